@@ -1,1 +1,119 @@
-fn main() {}
+//! The `daiku` command: runs build scripts, describes saves and exports glTF, with no window and no GPU.
+
+mod info;
+mod progress;
+mod run;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand, ValueHint};
+use daiku::{ExportOptions, Refusal, World};
+
+const EXAMPLES: &str = r#"Examples:
+  daiku run house.jsonl                      run a script, and print a reply for each op
+  echo '{"op":"stats"}' | daiku run -        run ops from another program
+  daiku info house.daiku                     describe a save or a script
+  daiku export house.jsonl house.glb         write a model for Blender, Godot or Unity
+  daiku completions bash > daiku.bash        write shell completions
+
+A script has one JSON op to a line:
+  {"op":"place","kind":"wall","cell":[0,0,0],"side":"-z","as":"front"}
+  {"op":"cut","piece":"front","at":[3,2,0],"shape":{"circle":0.8},"fill":"glass"}
+  {"op":"save","file":"house.daiku"}
+
+Exit status: 0 if all went well, 1 if an op was refused, 2 if a file could not be read or written."#;
+
+/// Daiku, the building system for games, from the command line.
+#[derive(Parser)]
+#[command(name = "daiku", version, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Run a build script, and print a JSON reply for each op
+    Run {
+        /// The script, or - for standard input
+        #[arg(value_hint = ValueHint::FilePath)]
+        file: PathBuf,
+    },
+    /// Describe a save, a blueprint, or the world that a script builds
+    Info {
+        /// A save, a blueprint or a script
+        #[arg(value_hint = ValueHint::FilePath)]
+        file: PathBuf,
+    },
+    /// Write a save, or the world that a script builds, as binary glTF
+    Export {
+        /// A save or a script
+        #[arg(value_hint = ValueHint::FilePath)]
+        file: PathBuf,
+        /// The .glb file to write
+        #[arg(value_hint = ValueHint::FilePath)]
+        out: PathBuf,
+        /// Add the colliders, named so that Godot imports them as such
+        #[arg(long)]
+        colliders: bool,
+    },
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+fn open(file: &std::path::Path) -> Result<World, Refusal> {
+    progress::during("Opening", file, || daiku::script::open(file))
+}
+
+fn print(text: &[u8]) -> Result<(), Refusal> {
+    match std::io::stdout().write_all(text) {
+        // The reader has seen all that it wants, as `head` does.
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Refusal::Io(format!("cannot print: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn perform(action: Action) -> Result<ExitCode, Refusal> {
+    match action {
+        Action::Run { file } => return run::script(&file),
+        Action::Info { file } => {
+            let text = open(&file).map(|world| info::of_world(&world)).or_else(|refusal| {
+                daiku::Blueprint::load(&file).map(|blueprint| info::of_blueprint(&blueprint)).map_err(|_| refusal)
+            });
+            print(text?.as_bytes())?;
+        }
+        Action::Export { file, out, colliders } => {
+            if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb")) {
+                // Swapped arguments would otherwise overwrite the save.
+                return Err(Refusal::Io(format!(
+                    "will not write {}: the output's name must end in .glb",
+                    out.display()
+                )));
+            }
+            let world = open(&file)?;
+            progress::during("Exporting", &out, || {
+                world.export(&out, ExportOptions::default().with_colliders(colliders))
+            })?;
+        }
+        Action::Completions { shell } => {
+            let mut text = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "daiku", &mut text);
+            print(&text)?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn main() -> ExitCode {
+    perform(Arguments::parse().action).unwrap_or_else(|refusal| {
+        eprintln!("daiku: {refusal}");
+        ExitCode::from(if matches!(refusal, Refusal::Io(_) | Refusal::Corrupt(_)) { 2 } else { 1 })
+    })
+}

@@ -1,1 +1,69 @@
+//! A building system for games, with no engine: walls, floors, ramps and roofs on a grid, real holes of any shape, and
+//! a walker that never goes through, snags or shakes.
+//!
+//! ```
+//! use daiku::{Input, Opening, Piece, Shape, Side, Walker, World};
+//!
+//! let mut world = World::default();
+//! let wall = world.place(Piece::wall([0, 0, 0], Side::NegZ))?;
+//! world.cut(wall, Opening::new(Shape::circle(0.8), [3.0, 2.0, 0.0]))?;
+//! assert!(world.ray([3.0, 2.0, 5.0], [0.0, 0.0, -1.0], 10.0).is_none());
+//!
+//! let mut walker = Walker::at([3.0, 0.0, 4.0]);
+//! walker.step(&world, Input::walk([0.0, 0.0, -3.0]), 1.0 / 60.0);
+//! # Ok::<(), daiku::Refusal>(())
+//! ```
+//!
+//! Space is in metres and degrees, right-handed, with +Y up. Cell `[i, j, k]` of the default grid spans x from `6i`,
+//! y from `4j` and z from `6k`.
+//!
+//! | To | Start at |
+//! |---|---|
+//! | build, cut and demolish | [`World`], [`Command`], [`Piece`], [`Opening`], [`World::aim`] |
+//! | draw it, or hand it to a physics engine | [`Changes`], [`Geometry`] |
+//! | shoot and look | [`World::ray`], [`World::sweep`], [`World::boom`] |
+//! | walk | [`Walker`] |
+//! | undo, copy and save | [`History`], [`Blueprint`], [`World::save`] |
+//!
+//! The features `gltf`, `obj`, `svg` and `script` are on by default, and each adds that format. `mint` adds conversions.
 
+#![forbid(unsafe_code)]
+#![deny(missing_docs)]
+
+mod aim;
+mod format;
+mod geometry;
+mod grid;
+mod history;
+mod id;
+pub mod limits;
+mod math;
+mod opening;
+mod piece;
+mod query;
+mod refusal;
+mod scenery;
+#[cfg(feature = "script")]
+pub mod script;
+mod settings;
+mod shape;
+mod space;
+mod walker;
+mod world;
+
+#[cfg(feature = "gltf")]
+pub use format::ExportOptions;
+pub use geometry::{Collider, Frame, Geometry, Mesh, Pane, Part};
+pub use grid::Side;
+pub use history::History;
+pub use id::{OpeningId, PieceId, SceneryId, Target};
+pub use math::{Pose, Vec3};
+pub use opening::{Fill, Hinge, Opening, PlacedOpening};
+pub use piece::{Edit, Facing, Flight, FreeWall, Kind, Piece, Site, Tiles};
+pub use query::{Capsule, Filter, Hit, Query};
+pub use refusal::{Refusal, Result};
+pub use scenery::Scenery;
+pub use settings::{Material, MaterialId, Rules, Settings};
+pub use shape::Shape;
+pub use walker::{Input, Step, Touch, Walker, WalkerSettings};
+pub use world::{Blueprint, Change, Changes, Command, Door, Fallen, Patch, PieceRef, World};

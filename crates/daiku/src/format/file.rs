@@ -1,0 +1,55 @@
+//! Reading a file within the limit, and replacing one so that a crash cannot spoil it.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::limits;
+use crate::refusal::{Refusal, Result, at_most, require};
+
+pub(crate) fn failed(verb: &str, path: &Path, error: &io::Error) -> Refusal {
+    Refusal::Io(format!("cannot {verb} {}: {error}", path.display()))
+}
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    let failed = |error| failed("read", path, &error);
+    let metadata = fs::metadata(path).map_err(failed)?;
+    // A pipe or a device might never end.
+    require!(metadata.is_file(), Io, "cannot read {}: it is not a file", path.display());
+    let size = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
+    at_most("bytes in a file", size, limits::FILE_BYTES).map_err(|refusal| refusal.within(path.display()))?;
+    let mut bytes = Vec::with_capacity(size);
+    File::open(path).and_then(|file| file.take(limits::FILE_BYTES as u64).read_to_end(&mut bytes)).map_err(failed)?;
+    Ok(bytes)
+}
+
+/// Writes to a temporary file beside the target, syncs it, and renames it over the target.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    at_most("bytes in a file", bytes.len(), limits::FILE_BYTES)?;
+    // Follow a link, so that it is the file that is replaced.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let old = fs::metadata(&target).ok();
+    let is_file = target.file_name().is_some() && old.as_ref().is_none_or(fs::Metadata::is_file);
+    require!(is_file, Io, "cannot write {:?}: it is not a file", path.display());
+    let temporary =
+        target.with_file_name(format!(".daiku-{}-{}.tmp", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed)));
+    let write = || {
+        let mut file = File::create(&temporary)?;
+        file.write_all(bytes)?;
+        old.iter().try_for_each(|old| file.set_permissions(old.permissions()))?;
+        file.sync_all()?;
+        drop(file);
+        fs::rename(&temporary, &target)
+    };
+    if let Err(error) = write() {
+        // The first error is the one to report.
+        let _ = fs::remove_file(&temporary);
+        return Err(failed("write", path, &error));
+    }
+    // This makes the rename last too. Not every system can sync a folder, and the file is whole either way.
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    Ok(())
+}

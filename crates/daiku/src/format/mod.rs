@@ -1,0 +1,20 @@
+//! Files: saves and blueprints, scenery coming in, and glTF going out.
+
+mod envelope;
+#[cfg(feature = "gltf")]
+mod export;
+pub(crate) mod file;
+mod fingerprint;
+#[cfg(feature = "gltf")]
+mod gltf_scene;
+#[cfg(any(feature = "gltf", feature = "obj"))]
+mod import;
+#[cfg(feature = "obj")]
+mod obj;
+mod rows;
+mod save;
+
+#[cfg(feature = "script")]
+pub(crate) use envelope::is_ours;
+#[cfg(feature = "gltf")]
+pub use export::ExportOptions;

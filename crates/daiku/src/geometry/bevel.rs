@@ -1,0 +1,136 @@
+//! Bevelled joints: ramps and roofs against the grid and against themselves, and free walls end to end.
+//!
+//! A bevelled edge is drawn out past the joint and then trimmed back by planes.
+
+use smallvec::SmallVec;
+
+use super::facet::Facet;
+use super::recipe::Form;
+use crate::grid::{Grid, Side};
+use crate::math::{Plane, Vec3};
+use crate::piece::{Edit, Flight, Tiles};
+
+// What stands round a level edge of a ramp's or roof's cell. "Inner" pieces are faces of that cell.
+pub(crate) const INNER_FLOOR: u8 = 1;
+pub(crate) const OUTER_FLOOR: u8 = 2;
+pub(crate) const INNER_WALL: u8 = 4;
+pub(crate) const OUTER_WALL: u8 = 8;
+/// A ramp or roof in the next cell ends on the same edge: a ridge or a valley.
+pub(crate) const SLOPE_BESIDE: u8 = 16;
+/// A ramp or roof in the cell above or below ends on the same edge: a switchback.
+pub(crate) const SLOPE_STACKED: u8 = 32;
+
+/// How far a bevelled edge is drawn out, in half thicknesses. A sharper mitre than this reaches is cut off square.
+const DRAWN_OUT: f64 = 4.0;
+/// How far a ramp or roof may reach out of its cell, in half thicknesses. The cell index relies on it.
+pub(crate) const OVERSHOOT: f64 = 2.0;
+
+/// The number of a level edge of a cell: 0 to 3 at the bottom, and 4 to 7 at the top.
+pub(crate) fn edge(side: Side, top: bool) -> usize {
+    side as usize + 4 * usize::from(top)
+}
+
+/// The level edges of its cell on which a ramp or roof ends, a bit for each.
+pub(crate) fn ends(form: Form, edit: Edit) -> u8 {
+    if let Form::Ramp(side) = form {
+        let right = Side::nearest(side.direction().cross(Vec3::Y));
+        let head = match edit {
+            Edit::Flight(Flight::LLeft) => right.opposite(),
+            Edit::Flight(Flight::LRight) => right,
+            Edit::Flight(Flight::ULeft | Flight::URight) => side.opposite(),
+            _ => side,
+        };
+        return 1 << edge(side.opposite(), false) | 1 << edge(head, true);
+    }
+    let raised = if let Edit::Raised(corners) = edit { corners } else { Tiles::default() };
+    let is_eave = |side: &Side| {
+        raised.iter().all(|corner| Tiles::place(corner, 2)[side.axis() / 2] != i32::from(side.is_positive()))
+    };
+    Side::ALL.into_iter().filter(is_eave).fold(0, |all, side| all | 1 << edge(side, false))
+}
+
+/// How far each edge of a facet is drawn out, and the planes, in the piece's space, that trim it.
+#[derive(Default)]
+pub(super) struct Bevels {
+    pub margins: SmallVec<[f64; 4]>,
+    pub planes: Vec<Plane>,
+}
+
+/// The bevels of one facet of a ramp or roof.
+pub(super) fn of_slope(facets: &[Facet], index: usize, around: [u8; 8], grid: &Grid) -> Bevels {
+    let (facet, mut bevels) = (&facets[index], Bevels::default());
+    let same = |a: Vec3, b: Vec3| (a - b).largest() < 1e-9;
+    for (p, q) in facet.edges() {
+        let before = bevels.planes.len();
+        let shares_edge = |&(a, b): &(Vec3, Vec3)| (same(a, p) && same(b, q)) || (same(a, q) && same(b, p));
+        let mut others = facets.iter().enumerate().filter(|&(i, _)| i != index);
+        let on_side = |side: &Side| {
+            let wall = if side.is_positive() { grid.cell[side.axis()] } else { 0.0 };
+            [p, q].iter().all(|end| (end[side.axis()] - wall).abs() < 1e-9)
+        };
+        if let Some((other, shared)) = others.find_map(|(_, f)| Some((f, f.edges().find(shares_edge)?))) {
+            if other.axes.w.cross(facet.axes.w).length() > 1e-9 {
+                let between = facet.outward((p, q)) - other.outward(shared);
+                bevels.planes.extend(between.normalized().map(|normal| Plane::through(p, normal)));
+            }
+        } else if let Some(side) = Side::ALL.into_iter().find(on_side) {
+            let level = |y: f64| (p.y - y).abs() < 1e-9 && (q.y - y).abs() < 1e-9;
+            if let Some(top) = [false, true].into_iter().find(|&top| level(if top { grid.cell.y } else { 0.0 })) {
+                if around[edge(side, top)] != 0 {
+                    let [out, over] = reach(around[edge(side, top)], top).map(|halves| halves * grid.half);
+                    let (outward, upward) = (side.direction(), if top { Vec3::Y } else { -Vec3::Y });
+                    bevels.planes.push(Plane::through(p + outward * out, outward));
+                    bevels.planes.push(Plane::through(p + upward * over, upward));
+                }
+            } else if facet.axes.w.dot(side.direction()).abs() > 1e-9 {
+                // A plumb cut, so that two roofs side by side make a clean ridge.
+                bevels.planes.push(Plane::through(p, side.direction()));
+            }
+        }
+        bevels.margins.push(if bevels.planes.len() > before { DRAWN_OUT * grid.half } else { 0.0 });
+    }
+    if facets.len() == 4 && facet.corners.len() == 3 {
+        // In a cell that is not square, opposite faces of a pyramid meet along a short ridge.
+        let uphill = facet.axes.v.flat().normalized();
+        bevels.planes.extend(uphill.map(|normal| Plane::through(grid.cell * 0.5, normal)));
+    }
+    bevels
+}
+
+/// How far past a level edge a slope may go, outward and then up or down, in half thicknesses.
+fn reach(around: u8, top: bool) -> [f64; 2] {
+    let has = |what: u8| around & what != 0;
+    let [mut out, mut over] = match (has(INNER_WALL), has(INNER_FLOOR), has(OUTER_WALL), has(OUTER_FLOOR)) {
+        (true, true, ..) => [-1.0, -1.0],
+        (true, false, ..) => [-1.0, OVERSHOOT],
+        (false, true, ..) => [1.0, -1.0],
+        // The bar along the edge is full: a slope's head butts against it, and its foot stands on it.
+        (.., true, true) if top => [-1.0, OVERSHOOT],
+        (.., true, true) => [1.0, -1.0],
+        (.., true, false) => [1.0, 0.0],
+        (.., false, true) => [0.0, 1.0],
+        (.., false, false) => [OVERSHOOT; 2],
+    };
+    if has(SLOPE_BESIDE) {
+        out = out.min(0.0);
+    }
+    if has(SLOPE_STACKED) {
+        over = over.min(0.0);
+    }
+    [out, over]
+}
+
+/// The bevels of a free wall of this length: each end keeps what is nearer to it than to the walls that it meets.
+pub(super) fn of_free_wall(neighbours: &[[[i32; 2]; 2]; 2], length: f64, half: f64) -> Bevels {
+    let mut bevels = Bevels { margins: smallvec::smallvec![0.0; 4], planes: Vec::new() };
+    for (hands, (end, inward, edge)) in neighbours.iter().zip([(0.0, Vec3::X, 3), (length, -Vec3::X, 1)]) {
+        let directions = hands.iter().filter_map(|&[x, z]| Vec3::new(x.into(), 0.0, z.into()).normalized());
+        let normals: Vec<_> = directions.filter_map(|direction| (direction - inward).normalized()).collect();
+        if normals.iter().any(|normal| normal.z.abs() > 1e-4) {
+            bevels.margins[edge] = DRAWN_OUT * half;
+            bevels.planes.extend(normals.iter().map(|&normal| Plane::through(Vec3::X * end, normal)));
+        }
+    }
+    bevels.planes.dedup();
+    bevels
+}

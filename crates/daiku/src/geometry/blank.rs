@@ -1,0 +1,180 @@
+//! A piece's slabs with their joints and edits, ready for holes.
+
+use super::facet::{self, Facet};
+use super::recipe::{Cut, Form, Joints, Stock, Swing};
+use super::{bevel, boxes, butt, tiles};
+use crate::grid::{Grid, metres};
+use crate::math::Plane;
+use crate::opening::Fill;
+use crate::piece::Edit;
+use crate::shape::Outline;
+use crate::shape::loops::{Loop, Rect};
+use crate::shape::region::{self, Region};
+
+/// All the slabs of a piece, before holes. Pieces of equal [`Stock`] share them.
+#[derive(Debug)]
+pub(crate) struct Blanks {
+    pub form: Form,
+    pub facets: facet::Facets,
+    /// One for each facet.
+    pub sheets: Vec<Blank>,
+    /// Half the thickness, in metres.
+    pub half: f64,
+    /// The windows and the door of a tile edit.
+    tile_holes: Vec<(Outline, Fill)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Blank {
+    pub outline: Region,
+    /// A rectangle that is all solid. A hole inside it needs no boolean.
+    pub inner: Option<Rect>,
+    /// What lies in front of any of these, in the facet's own space, is trimmed off.
+    pub planes: Box<[Plane]>,
+}
+
+/// A framed hole in one slab.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hole<'a> {
+    pub outline: &'a Outline,
+    pub seat: facet::Seat,
+    pub fill: Fill,
+    pub swing: Swing,
+    /// Its place among the piece's openings, unless a tile edit made it.
+    pub cut: Option<u16>,
+}
+
+impl Hole<'_> {
+    pub fn rings(&self) -> impl Iterator<Item = Loop> + '_ {
+        self.outline.at(self.seat.at)
+    }
+
+    pub fn bounds(&self) -> Rect {
+        self.outline.bounds().moved(self.seat.at)
+    }
+}
+
+impl Blanks {
+    pub fn new(stock: &Stock, grid: &Grid) -> Self {
+        let (facets, half) = (facet::facets(stock.form, stock.edit, grid), metres(stock.form.half(grid)));
+        let cutters = tiles::cutters(stock.form, stock.edit, grid);
+        let sheet = |index: usize| {
+            let (rings, planes) = match (&stock.joints, stock.form.rect(grid)) {
+                (&Joints::Butt(butt::ALONE), Some(rect)) => (vec![rect.corners().to_vec()], Vec::new()),
+                (&Joints::Butt(patches), Some(rect)) => {
+                    (butt::rectangles(patches, rect.hi, grid.half_steps), Vec::new())
+                }
+                (joints, rect) => {
+                    let bevels = match (joints, rect) {
+                        (Joints::Mitre(ends), Some(rect)) => bevel::of_free_wall(ends, metres(rect.hi[0]), half),
+                        (&Joints::Bevel(around), _) => bevel::of_slope(&facets, index, around, grid),
+                        _ => bevel::of_slope(&facets, index, [0; 8], grid),
+                    };
+                    (vec![facets[index].outline(&bevels.margins)], bevels.planes)
+                }
+            };
+            Blank::new(&facets[index], rings, &cutters.trims, &planes)
+        };
+        let sheets = (0..facets.len()).map(sheet).collect();
+        let windows = cutters.windows.into_iter().map(|ring| (ring, Fill::Open));
+        let framed = windows.chain(cutters.door.map(|ring| (ring, Fill::Door)));
+        let tile_holes = framed.map(|(ring, fill)| (Outline::new(vec![ring]), fill)).collect();
+        Self { form: stock.form, facets, sheets, half, tile_holes }
+    }
+
+    /// The bare facets with their edit, as the rules see a piece: with no joints, not even between its own facets.
+    pub fn nominal(form: Form, edit: Edit, grid: &Grid) -> Self {
+        let mut blanks = Self::new(&Stock { form, edit, joints: Joints::NONE }, grid);
+        if form.rect(grid).is_none() {
+            let bare = |facet: &Facet| Blank::new(facet, vec![facet.outline(&[0.0; 4])], &[], &[]);
+            blanks.sheets = blanks.facets.iter().map(bare).collect();
+        }
+        blanks
+    }
+
+    /// The holes of the tile edit, then those of the openings.
+    pub fn holes<'a>(&'a self, door: Option<Swing>, cuts: &'a [Cut]) -> impl Iterator<Item = Hole<'a>> + 'a {
+        let (seat, swing) = (facet::Seat { facet: 0, at: [0; 2] }, door.unwrap_or_default());
+        let tiled =
+            self.tile_holes.iter().map(move |(outline, fill)| Hole { outline, seat, fill: *fill, swing, cut: None });
+        tiled.chain(cuts.iter().zip(0..).map(|(cut, index)| Hole {
+            outline: &cut.outline,
+            seat: facet::seat(self.form, &self.facets, cut.at),
+            fill: cut.fill,
+            swing: cut.swing,
+            cut: Some(index),
+        }))
+    }
+}
+
+impl Blank {
+    fn new(facet: &Facet, rings: Vec<Loop>, trims: &[Loop], planes: &[Plane]) -> Self {
+        let mut outline = if rings.len() == 1 { vec![rings] } else { region::union(&rings) };
+        if !trims.is_empty() {
+            outline = region::difference(outline.iter().flatten(), region::union(trims).iter().flatten());
+        }
+        let inner = boxes::split(&outline).filter(|_| outline.len() == 1);
+        let local = |plane: &Plane| Plane {
+            normal: facet.axes.local_vector(plane.normal),
+            offset: -plane.height(facet.axes.origin),
+        };
+        let inner = inner.and_then(|boxes| boxes.into_iter().max_by_key(Rect::area));
+        Self { outline, inner, planes: planes.iter().map(local).collect() }
+    }
+
+    /// The outline less the holes.
+    pub fn cut(&self, holes: &[Hole]) -> Region {
+        self.cut_apart(holes).unwrap_or_else(|| self.cut_by_boolean(holes))
+    }
+
+    /// The usual case: convex holes that keep clear of the edge and of each other are just more loops.
+    pub(super) fn cut_apart(&self, holes: &[Hole]) -> Option<Region> {
+        let is_apart = |(i, hole): (usize, &Hole)| {
+            let bounds = hole.bounds();
+            hole.outline.is_convex()
+                && self.inner.is_some_and(|inner| inner.surrounds(&bounds))
+                && holes[..i].iter().all(|other| !other.bounds().grown(1).overlaps(&bounds))
+        };
+        holes.iter().enumerate().all(is_apart).then(|| {
+            let mut region = self.outline.clone();
+            for mut ring in holes.iter().flat_map(Hole::rings) {
+                ring.reverse();
+                region[0].push(ring);
+            }
+            region
+        })
+    }
+
+    pub(super) fn cut_by_boolean(&self, holes: &[Hole]) -> Region {
+        let rings: Vec<_> = holes.iter().flat_map(Hole::rings).collect();
+        region::difference(self.outline.iter().flatten(), &rings)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Shape;
+
+    #[test]
+    fn holes_that_skip_the_boolean_give_what_it_would() {
+        let (grid, mut rng) = (Grid::new([6.0, 4.0, 6.0], 0.2), fastrand::Rng::with_seed(3));
+        let blanks = Blanks::nominal(Form::Floor, Edit::None, &grid);
+        let mut skipped = 0;
+        for _ in 0..500 {
+            let cut = |_| {
+                let shape = if rng.bool() { Shape::circle(0.5) } else { Shape::rect(1.0, 2.0) };
+                let outline = shape.flatten(f64::from(rng.u8(0..4)) * 30.0, [0.0; 2]).unwrap();
+                Cut { outline, at: [(); 2].map(|()| rng.i32(0..13) * 5000), fill: Fill::Open, swing: Swing::default() }
+            };
+            let cuts: Vec<_> = (0..2).map(cut).collect();
+            let holes: Vec<_> = blanks.holes(None, &cuts).collect();
+            if let Some(quick) = blanks.sheets[0].cut_apart(&holes) {
+                skipped += 1;
+                let [quick, slow] = [quick, blanks.sheets[0].cut_by_boolean(&holes)].map(|r| Outline::new(r.concat()));
+                assert_eq!(quick, slow);
+            }
+        }
+        assert!(skipped > 50, "{skipped}");
+    }
+}

@@ -1,0 +1,184 @@
+//! Butt joints between walls and floors on the grid.
+//!
+//! Where pieces cross, the bar along the shared edge and the cube at the shared vertex go to exactly one of them. So
+//! there is no notch, no two faces overlap in one plane, and every piece is still made of boxes.
+//!
+//! A piece's plane is divided into 5 × 5 patches, by lines at its edges and half a thickness to either side of them.
+//! Bit `i + 5 * j` says that it fills patch `i` along the first axis [`across`] its normal, and `j` along the second.
+
+use std::sync::OnceLock;
+
+use crate::grid::{Slot, across};
+use crate::shape::loops::{Loop, Rect};
+
+/// The patch in the middle, which no neighbour reaches.
+pub(crate) const MIDDLE: u32 = 1 << 12;
+/// The patches of a piece with no neighbours: the inner 3 × 3.
+pub(crate) const ALONE: u32 = 0b01110_01110_01110 << 5;
+
+/// Which plane, by the axis of its normal, takes a bar when two have an equal claim: floors, then walls along x.
+const PRIORITY: [u32; 3] = [0, 2, 1];
+
+/// For each face at a vertex, the patches that it fills at that corner and along the two edges that leave it.
+#[inline]
+pub(crate) fn shares(mask: u32) -> &'static [u32; 12] {
+    static TABLE: [OnceLock<[u32; 12]>; 4096] = [const { OnceLock::new() }; 4096];
+    let mask = mask & Slot::FACE_BITS;
+    TABLE[mask as usize].get_or_init(|| work_out(mask))
+}
+
+/// Patches, already in the order of u and v, as rectangles on a face of this size.
+pub(super) fn rectangles(patches: u32, size: [i32; 2], half: i32) -> Vec<Loop> {
+    let line = |a: usize, i: u32| [-half, 0, half, size[a] - half, size[a], size[a] + half][i as usize];
+    let rect = |(i, j)| Rect { lo: [line(0, i), line(1, j)], hi: [line(0, i + 1), line(1, j + 1)] };
+    crate::grid::bits(patches).map(|bit| rect((bit % 5, bit / 5)).corners().to_vec()).collect()
+}
+
+/// A face's patches in the order of its u and v, which only a wall along x has as the axes across its normal.
+#[inline]
+pub(crate) fn in_plane(slot: Slot, patches: u32) -> u32 {
+    if slot.face == 2 { patches } else { transposed(patches) }
+}
+
+/// The same patches with the two axes swapped.
+#[inline]
+fn transposed(patches: u32) -> u32 {
+    // Each diagonal of the 5 × 5 moves as one, by four bits for each step that it lies off the main one.
+    const ABOVE: [u32; 4] = [0x8_2082, 0x4104, 0x208, 0x10];
+    (0..4).fold(patches & 0x104_1041, |swapped, i| {
+        let shift = 4 * (i + 1);
+        swapped | (patches & ABOVE[i]) << shift | (patches >> shift) & ABOVE[i]
+    })
+}
+
+/// A quarter of a plane at a vertex, numbered as the faces in a vertex's mask are.
+#[derive(Clone, Copy, PartialEq)]
+struct Quarter(u32);
+
+impl Quarter {
+    fn axis(self) -> usize {
+        self.0 as usize / 4
+    }
+
+    /// Whether it lies on the positive side (1) or not (0), along the first or second axis across its normal.
+    fn side(self, which: usize) -> u32 {
+        self.0 >> which & 1
+    }
+
+    /// The two eighths of the vertex's cube that it runs through.
+    fn octants(self) -> u32 {
+        let [b, c] = across(self.axis());
+        let octant = self.side(0) << b | self.side(1) << c;
+        1 << octant | 1 << (octant | 1 << self.axis())
+    }
+}
+
+fn faces(mask: u32) -> impl Iterator<Item = Quarter> {
+    crate::grid::bits(mask).map(Quarter)
+}
+
+/// How many faces of a plane touch the edge that leaves the vertex along `edge`, toward `side`.
+fn count_at_edge(mask: u32, plane: usize, edge: usize, side: u32) -> u32 {
+    let which = usize::from(across(plane)[1] == edge);
+    faces(mask).filter(|f| f.axis() == plane && f.side(which) == side).count() as u32
+}
+
+/// Which halves of the bar a face fills, as two bits, along its edge that runs on the first or second axis.
+fn halves(mask: u32, face: Quarter, which: usize) -> u32 {
+    let (edge, rival) = (across(face.axis())[which], across(face.axis())[1 - which]);
+    let claim = |plane| (count_at_edge(mask, plane, edge, face.side(which)), PRIORITY[plane]);
+    match (claim(face.axis()), claim(rival)) {
+        (own, other) if own < other => 0,
+        ((1, _), (1, _)) => 0b11,
+        _ => 1 << face.side(1 - which),
+    }
+}
+
+/// The eighths of the cube that must be solid: those that a face runs through or a full bar ends on.
+fn needed_octants(mask: u32) -> u32 {
+    let mut needed = faces(mask).fold(0, |all, face| all | face.octants());
+    for (edge, side) in (0..3).flat_map(|edge| [(edge, 0), (edge, 1)]) {
+        if across(edge).iter().all(|&plane| count_at_edge(mask, plane, edge, side) > 0) {
+            needed |= (0..8u32).filter(|octant| octant >> edge & 1 == side).fold(0, |all, octant| all | 1 << octant);
+        }
+    }
+    // One eighth missing is the outer corner of a room.
+    if needed.count_ones() == 7 { 0xff } else { needed }
+}
+
+/// How ill a quarter of the cube suits a face: 0 if it squares off its corner, more if it sticks out or hangs loose.
+fn misfit(mask: u32, face: Quarter, quarter: Quarter) -> u32 {
+    let beside = [0, 1].map(|which| halves(mask, face, which) >> quarter.side(1 - which) & 1 == 1);
+    let joined = (0..2).any(|which| beside[which] && quarter.side(which) == face.side(which));
+    match (beside, joined) {
+        ([true, true], _) => 0,
+        (_, true) => 5,
+        _ => 12,
+    }
+}
+
+fn work_out(mask: u32) -> [u32; 12] {
+    let taker = |quarter: Quarter| {
+        faces(mask).filter(|f| f.axis() == quarter.axis()).map(|f| (misfit(mask, f, quarter), f.0)).min()
+    };
+    let (needed, takers) = (needed_octants(mask), std::array::from_fn::<_, 12, _>(|q| taker(Quarter(q as u32))));
+    // Try every way to fill the cube with quarters that do not overlap, and keep the tidiest.
+    let cost = |chosen: u32| {
+        let (mut filled, mut cost) = (0, 0);
+        for quarter in faces(chosen) {
+            if filled & quarter.octants() != 0 {
+                return None;
+            }
+            filled |= quarter.octants();
+            cost += takers[quarter.0 as usize]?.0;
+        }
+        let left_out = faces(!chosen & Slot::FACE_BITS).filter(|q| matches!(takers[q.0 as usize], Some((0, _))));
+        (filled & needed == needed).then(|| cost + 2 * left_out.count() as u32 + 50 * (filled ^ needed).count_ones())
+    };
+    let sets = (0..1u32 << 12).filter(|set| set.count_ones() <= 4);
+    let chosen = sets.filter_map(|set| Some((cost(set)?, set))).min().map_or(0, |(_, set)| set);
+
+    let mut shares = [0; 12];
+    // A face on the positive side has the vertex at its low end, between patches 0 and 1; else between 3 and 4.
+    let patch = |face: Quarter, which: usize, side: u32| 3 * (1 - face.side(which)) + side;
+    for face in faces(mask) {
+        let first = crate::grid::bits(halves(mask, face, 0)).map(|side| 2 + 5 * patch(face, 1, side));
+        let second = crate::grid::bits(halves(mask, face, 1)).map(|side| patch(face, 0, side) + 10);
+        shares[face.0 as usize] = first.chain(second).fold(0, |all, bit| all | 1 << bit);
+    }
+    for quarter in faces(chosen) {
+        if let Some((_, face)) = takers[quarter.0 as usize] {
+            let [i, j] = [0, 1].map(|which| patch(Quarter(face), which, quarter.side(which)));
+            shares[face as usize] |= 1 << (i + 5 * j);
+        }
+    }
+    shares
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn transposing_swaps_rows_and_columns() {
+        for bit in 0..25 {
+            assert_eq!(transposed(1 << bit), 1 << (bit / 5 + 5 * (bit % 5)));
+        }
+    }
+
+    #[test]
+    fn every_vertex_is_filled_once_and_no_more() {
+        for mask in 0..4096 {
+            let mut filled = 0;
+            for face in faces(mask) {
+                let corner = crate::grid::bits(shares(mask)[face.0 as usize]).filter(|b| b % 5 != 2 && b / 5 != 2);
+                for bit in corner {
+                    let octants = Quarter((face.0 & !3) + bit % 5 % 3 + 2 * (bit / 5 % 3)).octants();
+                    assert_eq!(filled & octants, 0, "two faces overlap in {mask:012b}");
+                    filled |= octants;
+                }
+            }
+            assert_eq!(filled, needed_octants(mask), "{mask:012b}");
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Triangle meshes of slabs.
+
+use super::Part;
+use super::trim::{self, Surface, lift};
+use crate::math::{Axes, Plane, Vec3};
+use crate::shape::loops::Point;
+use crate::shape::region::{self, Region, Triangles};
+
+/// A closed triangle mesh in a piece's local space. There is one position, normal and UV to a vertex.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Mesh {
+    /// Where the vertices are.
+    pub positions: Vec<[f32; 3]>,
+    /// Their unit normals.
+    pub normals: Vec<[f32; 3]>,
+    /// Their u and v, in metres. Add [`Geometry::uv_offset`](crate::Geometry::uv_offset) to run on across neighbours.
+    pub uvs: Vec<[f32; 2]>,
+    /// Three to a triangle, counter-clockwise from outside, in the order front, back, rim, lining.
+    pub indices: Vec<u32>,
+    /// Where each of those groups ends in `indices`.
+    ends: [usize; 4],
+}
+
+impl Mesh {
+    /// The indices of the front, the back, the rim or the lining, so that each can have its own finish.
+    pub fn group(&self, part: Part) -> &[u32] {
+        let group = part as usize;
+        let start = group.checked_sub(1).and_then(|before| self.ends.get(before)).copied().unwrap_or(0);
+        self.ends.get(group).and_then(|&end| self.indices.get(start..end)).unwrap_or(&[])
+    }
+}
+
+/// A slab to be meshed.
+pub(super) struct Sheet<'a> {
+    pub axes: &'a Axes,
+    pub region: &'a Region,
+    pub depth: [f64; 2],
+    pub planes: &'a [Plane],
+    /// Whether the face toward +w is the front.
+    pub front_is_high: bool,
+    /// Whether a point on a side, in fixed point's units, is on the rim.
+    pub is_rim: &'a dyn Fn([f64; 2]) -> bool,
+}
+
+impl Sheet<'_> {
+    fn face(&self, high: bool) -> Part {
+        if high == self.front_is_high { Part::Front } else { Part::Back }
+    }
+
+    fn side(&self, a: Point, b: Point) -> Part {
+        if (self.is_rim)([f64::from(a.x + b.x) / 2.0, f64::from(a.y + b.y) / 2.0]) { Part::Rim } else { Part::Lining }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Builder {
+    mesh: Mesh,
+    groups: [Vec<u32>; 4],
+}
+
+impl Builder {
+    pub fn add(&mut self, sheet: &Sheet) {
+        region::triangulate(sheet.region, |triangles| {
+            let (points, count) = (triangles.points().len(), triangles.iter().len());
+            self.mesh.positions.reserve(6 * points);
+            self.mesh.normals.reserve(6 * points);
+            self.mesh.uvs.reserve(6 * points);
+            self.groups.iter_mut().for_each(|group| group.reserve(6 * count));
+            if trim::is_trimmed(triangles.points(), sheet.depth, sheet.planes) {
+                self.add_trimmed(sheet, &triangles);
+            } else {
+                self.add_whole(sheet, &triangles);
+            }
+        });
+    }
+
+    fn add_whole(&mut self, sheet: &Sheet, triangles: &Triangles) {
+        let ([low, high], points) = (sheet.depth, triangles.points());
+        let upper = self.vertices(sheet, points.iter().map(|&p| lift(p, high)), Vec3::Z);
+        let lower = self.vertices(sheet, points.iter().map(|&p| lift(p, low)), -Vec3::Z);
+        for (corners, on_boundary) in triangles.iter() {
+            let [a, b, c] = corners.map(|i| i as u32);
+            self.groups[sheet.face(true) as usize].extend([upper + a, upper + b, upper + c]);
+            self.groups[sheet.face(false) as usize].extend([lower + a, lower + c, lower + b]);
+            for i in (0..3).filter(|&i| on_boundary[i]) {
+                let (a, b) = (points[corners[i]], points[corners[(i + 1) % 3]]);
+                let quad = [lift(a, low), lift(b, low), lift(b, high), lift(a, high)];
+                self.polygon(sheet, &quad, trim::side_normal(a, b), sheet.side(a, b));
+            }
+        }
+    }
+
+    fn add_trimmed(&mut self, sheet: &Sheet, triangles: &Triangles) {
+        for (corners, on_boundary) in triangles.iter() {
+            let ring = corners.map(|i| triangles.points()[i]);
+            for polygon in trim::prism(&ring, sheet.depth, sheet.planes) {
+                let part = match polygon.surface {
+                    Surface::Face(high) => sheet.face(high),
+                    Surface::Side(i) if on_boundary[i] => sheet.side(ring[i], ring[(i + 1) % 3]),
+                    Surface::Side(_) => continue,
+                    Surface::Bevel => Part::Rim,
+                };
+                self.polygon(sheet, &polygon.corners, polygon.normal, part);
+            }
+        }
+    }
+
+    #[inline]
+    fn polygon(&mut self, sheet: &Sheet, corners: &[Vec3], normal: Vec3, part: Part) {
+        let first = self.vertices(sheet, corners.iter().copied(), normal);
+        for i in first + 2..first + corners.len() as u32 {
+            self.groups[part as usize].extend([first, i - 1, i]);
+        }
+    }
+
+    /// Adds vertices that share a normal, and gives the number of the first.
+    #[inline]
+    fn vertices(&mut self, sheet: &Sheet, points: impl Iterator<Item = Vec3>, normal: Vec3) -> u32 {
+        let first = self.mesh.positions.len();
+        for p in points {
+            self.mesh.positions.push(sheet.axes.point(p).to_f32());
+            // A side's UVs are the face's, folded over the edge.
+            self.mesh.uvs.push([(p.x + normal.x * p.z) as f32, (p.y + normal.y * p.z) as f32]);
+        }
+        self.mesh.normals.resize(self.mesh.positions.len(), (sheet.axes.vector(normal) + Vec3::ZERO).to_f32());
+        first as u32
+    }
+
+    pub fn finish(mut self) -> Mesh {
+        self.mesh.indices = self.groups.concat();
+        let mut end = 0;
+        self.mesh.ends = self.groups.map(|group| {
+            end += group.len();
+            end
+        });
+        self.mesh
+    }
+}

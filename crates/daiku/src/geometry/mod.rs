@@ -1,0 +1,243 @@
+//! A piece is a flat outline, less its holes, given a thickness. Its mesh, its colliders and what queries strike all
+//! come from that one region.
+
+pub(crate) mod bevel;
+pub(crate) mod blank;
+pub(crate) mod body;
+mod boxes;
+pub(crate) mod butt;
+pub(crate) mod facet;
+mod frame;
+mod mesh;
+pub(crate) mod recipe;
+pub(crate) mod slab;
+mod tiles;
+mod trim;
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+pub use mesh::Mesh;
+
+use crate::grid::{Grid, metres};
+use crate::id::OpeningId;
+use crate::math::{Axes, Pose, Vec3};
+use crate::opening::Fill;
+use crate::piece::{Facing, Piece};
+use crate::shape::region;
+use body::Body;
+use slab::Slab;
+
+/// A part of a piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Part {
+    /// The face toward its [`Facing`].
+    Front,
+    /// The other face.
+    Back,
+    /// Its outer edge.
+    Rim,
+    /// The side of a hole.
+    Lining,
+    /// Glass in a hole.
+    Glass,
+    /// A door in a hole.
+    Door,
+}
+
+/// A convex collider in a piece's local space, as any physics engine takes it.
+///
+/// There will always be just these two, so that a game can match on them.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Collider {
+    /// A box.
+    Box {
+        /// Its middle.
+        center: [f32; 3],
+        /// Half its size along each of its own axes.
+        half: [f32; 3],
+        /// Its turn, as a quaternion `[x, y, z, w]`.
+        rotation: [f32; 4],
+    },
+    /// The convex hull of these points, which has fewer than 255 triangles.
+    ///
+    /// Unless a bevel has trimmed it, it is a prism, and its points are the ring of one face, then that of the other.
+    Hull(Vec<[f32; 3]>),
+}
+
+/// The frame round a hole, as far as it lies on one piece. It is only drawn.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The opening that it frames, unless a tile edit made the hole.
+    pub opening: Option<OpeningId>,
+    /// Its triangles.
+    pub mesh: Mesh,
+}
+
+/// The glass or door in a hole, as far as it lies on one piece.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Pane {
+    /// The opening that it fills, unless it is the door of a tile edit.
+    pub opening: Option<OpeningId>,
+    /// Whether it is glass or a door.
+    pub fill: Fill,
+    /// Its triangles, as if it were shut.
+    pub mesh: Mesh,
+    /// Its colliders, where it stands now.
+    pub colliders: Vec<Collider>,
+    /// Whether it is a door that stands open: turned 90° counter-clockwise about `axis` through `pivot`.
+    pub open: bool,
+    /// A point on its hinge.
+    pub pivot: [f32; 3],
+    /// The direction of its hinge.
+    pub axis: [f32; 3],
+}
+
+/// How a piece looks and collides, as it was when this was taken. It is cheap to take, to clone and to keep.
+///
+/// Meshes and colliders are in the piece's local space, which [`pose`](Self::pose) puts in the world.
+///
+/// ```
+/// use daiku::{Opening, Piece, Shape, Side, World};
+///
+/// let mut world = World::default();
+/// let wall = world.place(Piece::wall([0, 0, 0], Side::NegZ))?;
+/// world.cut(wall, Opening::new(Shape::rect(2.0, 1.0), [3.0, 2.0, 0.0]))?;
+///
+/// let geometry = world.geometry(wall).unwrap();
+/// assert_eq!(geometry.colliders().len(), 4);
+/// assert_eq!(geometry.mesh().indices.len() / 3, 32);
+/// # Ok::<(), daiku::Refusal>(())
+/// ```
+#[derive(Clone)]
+pub struct Geometry {
+    body: Arc<Body>,
+    axes: Axes,
+    backward: bool,
+    grid: Grid,
+    openings: SmallVec<[OpeningId; 2]>,
+}
+
+/// Whether a piece's front is its slabs' lower side, which in a wall is local −z.
+pub(crate) fn is_backward(piece: &Piece) -> bool {
+    piece.facing.flipped_if(piece.site.is_reversed()) == Facing::Negative
+}
+
+impl Geometry {
+    pub(crate) fn new(body: Arc<Body>, piece: &Piece, grid: &Grid, openings: &[OpeningId]) -> Self {
+        Self { body, axes: piece.site.axes(grid), backward: is_backward(piece), grid: *grid, openings: openings.into() }
+    }
+
+    /// Where its local space lies. It is only ever turned about +Y.
+    ///
+    /// A wall's local x is its u and y its v, from its low corner. Other pieces start at their cell's low corner.
+    pub fn pose(&self) -> Pose {
+        self.axes.pose()
+    }
+
+    /// A number that is equal for pieces whose local meshes and colliders are equal, so that a game can share them.
+    /// It may differ between releases and machines, so do not save it.
+    pub fn key(&self) -> u64 {
+        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+        (&self.body.recipe, self.backward, self.grid.steps, self.grid.half_steps).hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// What to add to its meshes' UVs for a texture to run on across its neighbours.
+    pub fn uv_offset(&self) -> [f64; 2] {
+        match &self.body.blanks.facets[..] {
+            [facet] => [facet.axes.u, facet.axes.v].map(|axis| self.axes.vector(axis).dot(self.axes.origin) + 0.0),
+            _ => [0.0; 2],
+        }
+    }
+
+    /// The low and high corners of a local box round its body, glass and doors.
+    pub fn bounds(&self) -> [[f32; 3]; 2] {
+        let bounds = self.body.bounds();
+        if bounds.is_empty() { [[0.0; 3]; 2] } else { [bounds.lo.to_f32(), bounds.hi.to_f32()] }
+    }
+
+    /// The mesh of its body, without frames, glass or doors.
+    pub fn mesh(&self) -> Mesh {
+        let mut builder = mesh::Builder::default();
+        self.body.slabs.iter().filter(|slab| slab.pane.is_none()).for_each(|slab| self.add(&mut builder, slab));
+        builder.finish()
+    }
+
+    /// The colliders of its body, which neither overlap nor leave a gap. They are boxes where all edges are square.
+    pub fn colliders(&self) -> Vec<Collider> {
+        let mut colliders = Vec::new();
+        self.body.slabs.iter().filter(|slab| slab.pane.is_none()).for_each(|slab| add_colliders(&mut colliders, slab));
+        colliders
+    }
+
+    /// The frames round its holes.
+    pub fn frames(&self) -> Vec<Frame> {
+        let frames = frame::frames(&self.body, self.backward);
+        frames.into_iter().map(|(cut, mesh)| Frame { opening: self.opening(cut), mesh }).collect()
+    }
+
+    /// Its glass and doors.
+    pub fn panes(&self) -> Vec<Pane> {
+        let holes = self.body.holes().filter(|hole| hole.fill != Fill::Open);
+        let slabs = self.body.slabs.iter().filter(|slab| slab.pane.is_some());
+        let pane = |(hole, slab): (blank::Hole, &Slab)| {
+            let (mut builder, mut colliders) = (mesh::Builder::default(), Vec::new());
+            self.add(&mut builder, slab);
+            add_colliders(&mut colliders, slab);
+            let [pivot, axis] = <[Vec3; 2]>::from(body::hinge(&self.body.blanks, &hole)).map(Vec3::to_f32);
+            let (opening, mesh) = (self.opening(hole.cut), builder.finish());
+            Pane { opening, fill: hole.fill, mesh, colliders, open: hole.swing.open, pivot, axis }
+        };
+        holes.zip(slabs).filter(|(_, slab)| !slab.parts.is_empty()).map(pane).collect()
+    }
+
+    /// All that openings and edits take out of a wall or floor (or a slope's first slab), as loops in its u and v that
+    /// are filled even-odd. A shader can discard these from a model that cannot be cut.
+    pub fn holes(&self) -> Vec<Vec<[f32; 2]>> {
+        let stock = &self.body.recipe.stock;
+        let mut rings = tiles::cutters(stock.form, stock.edit, &self.grid).trims;
+        self.body.holes().filter(|hole| hole.seat.facet == 0).for_each(|hole| rings.extend(hole.rings()));
+        let merged = region::union(&rings).into_iter().flatten();
+        merged.map(|ring| ring.iter().map(|p| [metres(p.x) as f32, metres(p.y) as f32]).collect()).collect()
+    }
+
+    /// The triangles of each collider of its body, glass and doors.
+    #[cfg(feature = "gltf")]
+    pub(crate) fn collider_triangles(&self) -> impl Iterator<Item = Vec<[f32; 3]>> + '_ {
+        self.body.slabs.iter().flat_map(|slab| slab.parts.iter().map(|part| slab.triangles(part)))
+    }
+
+    fn opening(&self, cut: Option<u16>) -> Option<OpeningId> {
+        self.openings.get(usize::from(cut?)).copied()
+    }
+
+    fn add(&self, builder: &mut mesh::Builder, slab: &Slab) {
+        let facet = &self.body.blanks.facets[slab.facet];
+        builder.add(&mesh::Sheet {
+            axes: &facet.axes,
+            region: &slab.region,
+            depth: slab.depth,
+            planes: &slab.planes,
+            front_is_high: (facet.up() > 0.0) != self.backward,
+            is_rim: &|at| slab.pane.is_some() || self.body.is_rim(slab.facet, at),
+        });
+    }
+}
+
+fn add_colliders(colliders: &mut Vec<Collider>, slab: &Slab) {
+    let rotation = slab.axes.pose().rotation.map(|c| c as f32);
+    colliders.extend(slab.parts.iter().map(|part| slab.collider(part, rotation)));
+}
+
+impl std::fmt::Debug for Geometry {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Geometry").field("key", &self.key()).field("pose", &self.pose()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,108 @@
+//! All that a piece's geometry depends on. Pieces with equal recipes share one body.
+
+use super::butt;
+use crate::grid::{Grid, Side};
+use crate::opening::{Fill, Hinge};
+use crate::piece::{Edit, Piece, Site};
+use crate::shape::Outline;
+use crate::shape::loops::Rect;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Recipe {
+    pub stock: Stock,
+    /// How the door of a tile edit hangs, if there is one.
+    pub door: Option<Swing>,
+    /// Its openings, in the order of their ids.
+    pub cuts: Vec<Cut>,
+}
+
+impl Recipe {
+    pub fn new(piece: &Piece, grid: &Grid, joints: Joints, cuts: Vec<Cut>) -> Self {
+        let swing = || Swing { open: piece.door_open, hinge: Hinge::LowU, backward: super::is_backward(piece) };
+        let door = piece.has_door().then(swing);
+        Self { stock: Stock { form: Form::of(&piece.site, grid), edit: piece.edit, joints }, door, cuts }
+    }
+}
+
+/// A piece before any hole is cut in it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Stock {
+    pub form: Form,
+    pub edit: Edit,
+    pub joints: Joints,
+}
+
+/// A site without its place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Form {
+    /// A wall, on the grid or off it, with its size and half its thickness in fixed point.
+    Wall {
+        size: [i32; 2],
+        half: i32,
+    },
+    Floor,
+    Ramp(Side),
+    Roof,
+}
+
+impl Form {
+    pub fn of(site: &Site, grid: &Grid) -> Self {
+        match *site {
+            Site::Wall { side, .. } => Self::Wall { size: grid.face_size(side.axis()), half: grid.half_steps },
+            Site::FreeWall(wall) => Self::Wall { size: wall.size(), half: wall.half_steps(grid) },
+            Site::Floor { .. } => Self::Floor,
+            Site::Ramp { side, .. } => Self::Ramp(side),
+            Site::Roof { .. } => Self::Roof,
+        }
+    }
+
+    /// The rectangle of a wall or floor.
+    pub fn rect(self, grid: &Grid) -> Option<Rect> {
+        match self {
+            Self::Wall { size, .. } => Some(Rect::sized(size)),
+            Self::Floor => Some(Rect::sized(grid.face_size(1))),
+            Self::Ramp(_) | Self::Roof => None,
+        }
+    }
+
+    /// Half its thickness, in fixed point.
+    pub fn half(self, grid: &Grid) -> i32 {
+        if let Self::Wall { half, .. } = self { half } else { grid.half_steps }
+    }
+}
+
+/// How a piece meets its neighbours.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Joints {
+    /// A wall or floor on the grid: which patches of its plane it fills. See [`butt`].
+    Butt(u32),
+    /// A ramp or roof: what stands round each level edge of its cell. See [`super::bevel`].
+    Bevel([u8; 8]),
+    /// A free wall: at its start and its end, the directions of the walls on either hand, in its own x and z as
+    /// millionths; zero for none.
+    Mitre(Box<[[[i32; 2]; 2]; 2]>),
+}
+
+impl Joints {
+    /// Those of a piece that stands alone.
+    pub const NONE: Self = Self::Butt(butt::ALONE);
+}
+
+/// An opening as one piece sees it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Cut {
+    pub outline: Outline,
+    /// Its origin: in u and v, or in a ramp or roof the local x and z.
+    pub at: [i32; 2],
+    pub fill: Fill,
+    pub swing: Swing,
+}
+
+/// How a door hangs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Swing {
+    pub open: bool,
+    pub hinge: Hinge,
+    /// Whether it opens against the slab's upper side, which in a wall is local +z.
+    pub backward: bool,
+}

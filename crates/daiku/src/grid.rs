@@ -1,0 +1,201 @@
+//! The grid: cells, the slots in them, and the fixed point that the model is kept in.
+
+use serde::{Deserialize, Serialize};
+
+use crate::math::{Vec3, floor};
+
+/// Steps of fixed point in a metre. At 0.1 mm a step, the world's extent fits an `i32`.
+pub(crate) const STEPS: f64 = 10_000.0;
+
+/// Metres in fixed point, saturating. The nudge makes a value that is a tie but for rounding error round one way.
+#[inline]
+pub(crate) fn fixed(metres: f64) -> i32 {
+    floor(metres * STEPS + 0.5001)
+}
+
+#[inline]
+pub(crate) fn metres(steps: i32) -> f64 {
+    f64::from(steps) / STEPS
+}
+
+/// One of the four upright sides of a cell, or the horizontal direction toward it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Side {
+    /// Toward −X.
+    NegX,
+    /// Toward +X.
+    PosX,
+    /// Toward −Z.
+    NegZ,
+    /// Toward +Z.
+    PosZ,
+}
+
+impl Side {
+    /// All four.
+    pub const ALL: [Self; 4] = [Self::NegX, Self::PosX, Self::NegZ, Self::PosZ];
+
+    /// The unit vector toward this side.
+    pub fn direction(self) -> Vec3 {
+        self.step([0; 3]).map(f64::from).into()
+    }
+
+    /// The side across the cell.
+    #[must_use]
+    pub fn opposite(self) -> Self {
+        Self::along(self.axis(), !self.is_positive())
+    }
+
+    /// The side that a direction points to most nearly.
+    pub(crate) fn nearest(dir: Vec3) -> Self {
+        if dir.x.abs() > dir.z.abs() { Self::along(0, dir.x > 0.0) } else { Self::along(2, dir.z > 0.0) }
+    }
+
+    pub(crate) fn along(axis: usize, positive: bool) -> Self {
+        Self::ALL[axis + usize::from(positive)]
+    }
+
+    pub(crate) fn axis(self) -> usize {
+        self as usize & 2
+    }
+
+    pub(crate) fn is_positive(self) -> bool {
+        self as usize & 1 == 1
+    }
+
+    /// The next cell on this side.
+    pub(crate) fn step(self, cell: Cell) -> Cell {
+        shifted(cell, self.axis(), if self.is_positive() { 1 } else { -1 })
+    }
+}
+
+/// A cell, or the grid vertex at its low corner.
+pub(crate) type Cell = [i32; 3];
+
+#[inline]
+pub(crate) fn shifted(mut cell: Cell, axis: usize, by: i32) -> Cell {
+    cell[axis] = cell[axis].saturating_add(by);
+    cell
+}
+
+/// The two axes other than this one, in cyclic order.
+#[inline]
+pub(crate) const fn across(axis: usize) -> [usize; 2] {
+    [[1, 2], [2, 0], [0, 1]][axis]
+}
+
+/// The world axes that are u and v of a wall or floor whose normal lies along `axis`.
+#[inline]
+pub(crate) const fn plane_axes(axis: usize) -> [usize; 2] {
+    [[2, 1], [0, 2], [0, 1]][axis]
+}
+
+/// A place for one piece. Each cell has four: its three low faces, and its inside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub(crate) struct Slot {
+    pub cell: Cell,
+    /// The axis of the face's normal, or [`Slot::INSIDE`].
+    pub face: u8,
+}
+
+impl Slot {
+    /// The face number of the slot that ramps and roofs share.
+    pub const INSIDE: u8 = 3;
+    /// The bits of a vertex's mask that stand for walls and floors.
+    pub const FACE_BITS: u32 = 0xfff;
+
+    pub fn face(cell: Cell, axis: usize) -> Self {
+        Self { cell, face: axis as u8 }
+    }
+
+    pub fn inside(cell: Cell) -> Self {
+        Self { cell, face: Self::INSIDE }
+    }
+
+    pub fn wall(cell: Cell, side: Side) -> Self {
+        Self::face(if side.is_positive() { side.step(cell) } else { cell }, side.axis())
+    }
+
+    /// The axis of its normal, unless it is the inside of a cell.
+    pub fn axis(self) -> Option<usize> {
+        (self.face != Self::INSIDE).then_some(usize::from(self.face))
+    }
+
+    /// Twenty slots touch a grid vertex, and a mask has a bit for each. Bits 0 to 11 are the faces, four to an axis,
+    /// and 12 to 19 the insides. Within a group, each bit of the number says whether the slot lies on the positive side
+    /// along one axis: for a face those [`across`] its normal, and for an inside x, y and z.
+    #[inline]
+    pub fn at_vertex(vertex: Cell, bit: u32) -> Self {
+        let back = |number: u32, i: u32| (number >> i & 1) as i32 - 1;
+        if bit >= 12 {
+            let n = bit - 12;
+            return Self::inside([vertex[0] + back(n, 0), vertex[1] + back(n, 1), vertex[2] + back(n, 2)]);
+        }
+        let axis = bit as usize / 4;
+        let (mut cell, [b, c]) = (vertex, across(axis));
+        cell[b] += back(bit, 0);
+        cell[c] += back(bit, 1);
+        Self::face(cell, axis)
+    }
+
+    /// The vertices that it touches, and its bit in the mask of each.
+    #[inline]
+    pub fn vertices(self) -> impl Iterator<Item = (Cell, u32)> {
+        let first = u32::from(self.face) * 4;
+        (first..first + if self.face == Self::INSIDE { 8 } else { 4 }).map(move |bit| {
+            let back = Self::at_vertex([0; 3], bit).cell;
+            ([self.cell[0] - back[0], self.cell[1] - back[1], self.cell[2] - back[2]], bit)
+        })
+    }
+}
+
+/// The numbers of the bits that are set, lowest first.
+#[inline]
+pub(crate) fn bits(mut mask: u32) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros())?;
+        mask &= mask - 1;
+        Some(bit)
+    })
+}
+
+/// The sizes of a grid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Grid {
+    /// A cell, in fixed point.
+    pub steps: [i32; 3],
+    /// Half the thickness of a piece, in fixed point.
+    pub half_steps: i32,
+    /// A cell, in metres.
+    pub cell: Vec3,
+    /// Half the thickness of a piece, in metres.
+    pub half: f64,
+}
+
+impl Grid {
+    pub fn new(cell: [f64; 3], thickness: f64) -> Self {
+        let (steps, half_steps) = (cell.map(fixed), fixed(thickness / 2.0));
+        Self { steps, half_steps, cell: steps.map(metres).into(), half: metres(half_steps) }
+    }
+
+    /// Where a cell's low corner is.
+    #[inline]
+    pub fn corner(&self, cell: Cell) -> Vec3 {
+        Vec3::from(cell.map(f64::from)).zip(self.cell, |index, size| index * size)
+    }
+
+    #[inline]
+    pub fn cell_of(&self, point: Vec3) -> Cell {
+        point.zip(self.cell, |p, size| p / size).to_array().map(floor)
+    }
+
+    /// The width and height of a face whose normal lies along `axis`, in fixed point.
+    pub fn face_size(&self, axis: usize) -> [i32; 2] {
+        plane_axes(axis).map(|a| self.steps[a])
+    }
+
+    /// Where a face's low corner lies in its plane, in fixed point.
+    pub fn face_corner(&self, cell: Cell, axis: usize) -> [i32; 2] {
+        plane_axes(axis).map(|a| cell[a] * self.steps[a])
+    }
+}

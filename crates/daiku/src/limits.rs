@@ -1,0 +1,45 @@
+//! Every limit, in one place. Past one, a command or a file is refused with [`Refusal::TooLarge`] before memory is
+//! taken for it. Later releases may raise a limit, and never lower one.
+//!
+//! [`Refusal::TooLarge`]: crate::Refusal::TooLarge
+
+/// How far anything may be from the origin along each axis, in metres.
+pub const EXTENT: f64 = 100_000.0;
+/// The longest side of a cell, a free wall or a shape, in metres.
+pub const SIZE: f64 = 1_000.0;
+/// Pieces in a world or a blueprint.
+pub const PIECES: usize = 16_000_000;
+/// Openings in a world or a blueprint.
+pub const OPENINGS: usize = 4_000_000;
+/// Openings that cut one piece.
+pub const OPENINGS_IN_A_PIECE: usize = 1_024;
+/// Points in one shape, once its curves are flattened.
+pub const POINTS_IN_A_SHAPE: usize = 4_096;
+/// Points in all the openings that cut one piece.
+pub const POINTS_IN_A_PIECE: usize = 32_768;
+/// Places where outlines cross, within one shape or among the openings of one piece.
+pub const CROSSINGS: usize = 16_384;
+/// Grid slots under the bounding box of one opening.
+pub const SLOTS_UNDER_AN_OPENING: usize = 4_096;
+/// Materials in a world.
+pub const MATERIALS: usize = 4_096;
+/// Triangles, and vertices, in one item of scenery.
+pub const TRIANGLES: usize = 16_000_000;
+/// How deep groups of commands may nest.
+pub const GROUP_DEPTH: usize = 32;
+/// The longest time step of a walker, in seconds.
+pub const TIME_STEP: f64 = 10.0;
+/// The highest speed of a walker, in metres a second.
+pub const SPEED: f64 = 10_000.0;
+/// Ticks in one `walk` of a script.
+pub const TICKS: u64 = 1_000_000;
+/// Metres that one `walk` of a script may ask for.
+pub const WALK_DISTANCE: f64 = 1_000_000.0;
+/// Seconds that one `walk` of a script may last.
+pub const WALK_TIME: f64 = 20_000.0;
+/// Bytes in one line of a script.
+pub const LINE_BYTES: usize = 64 << 20;
+/// Bytes of SVG path data.
+pub const SVG_BYTES: usize = 1 << 20;
+/// Bytes in a save, a blueprint, a scenery file or an export.
+pub const FILE_BYTES: usize = 1 << 30;

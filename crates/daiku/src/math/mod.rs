@@ -1,0 +1,29 @@
+//! Vectors, frames and convex distance. Only `+ - * / sqrt` and `libm` are used, so results match on every machine.
+
+mod bounds;
+pub(crate) mod convex;
+mod pose;
+mod vec3;
+
+pub(crate) use bounds::Bounds;
+pub use pose::Pose;
+pub(crate) use pose::{Axes, Plane};
+pub use vec3::Vec3;
+
+/// The sine and cosine of an angle in degrees, exact at quarter turns.
+pub(crate) fn sin_cos(degrees: f64) -> (f64, f64) {
+    match degrees.rem_euclid(360.0) {
+        0.0 => (0.0, 1.0),
+        90.0 => (1.0, 0.0),
+        180.0 => (0.0, -1.0),
+        270.0 => (-1.0, 0.0),
+        other => libm::sincos(other.to_radians()),
+    }
+}
+
+/// Rounds down, saturating. `f64::floor` is a library call on baseline x86-64, which shows in every query.
+#[inline]
+pub(crate) fn floor(x: f64) -> i32 {
+    let truncated = x as i32;
+    truncated.saturating_sub(i32::from(f64::from(truncated) > x))
+}

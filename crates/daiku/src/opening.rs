@@ -1,0 +1,216 @@
+//! Openings: one to be cut, and one that has been.
+
+use serde::{Deserialize, Serialize};
+
+use crate::grid::{Grid, Slot, fixed, plane_axes};
+use crate::id::PieceId;
+use crate::limits;
+use crate::math::Vec3;
+use crate::piece::Facing;
+use crate::refusal::{Result, at_most, require};
+use crate::shape::loops::{self, Rect};
+use crate::shape::{Outline, Shape};
+
+/// What is in an opening.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Fill {
+    /// Nothing. Glass that has been broken leaves this.
+    #[default]
+    Open,
+    /// A pane that blocks rays and walkers.
+    Glass,
+    /// A leaf that swings, and collides where it stands. It starts shut.
+    Door,
+}
+
+/// The edge of an opening's bounding box about which its door swings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Hinge {
+    /// Where u is least.
+    #[default]
+    LowU,
+    /// Where u is greatest.
+    HighU,
+    /// Where v is least: a drawbridge.
+    LowV,
+    /// Where v is greatest: a flap.
+    HighV,
+}
+
+impl Hinge {
+    /// The direction, in u and v, from the hinge across the leaf.
+    pub(crate) fn across(self) -> [i32; 2] {
+        [[1, 0], [-1, 0], [0, 1], [0, -1]][self as usize]
+    }
+
+    pub(crate) fn from_across(across: [i32; 2]) -> Self {
+        [Self::HighU, Self::LowV, Self::HighV].into_iter().find(|h| h.across() == across).unwrap_or(Self::LowU)
+    }
+}
+
+/// An opening to be cut: a window, a doorway, a hatch or a skylight.
+///
+/// ```
+/// use daiku::{Fill, Opening, Shape};
+///
+/// let diamond = Opening::new(Shape::rect(1.0, 1.0), [3.0, 2.0, 0.0]).rotated(45.0).with_fill(Fill::Glass);
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Opening {
+    /// Its shape.
+    pub shape: Shape,
+    /// Where the shape's origin goes: a world point, which is projected onto the piece.
+    pub at: Vec3,
+    /// How far the shape is turned, in degrees from u toward v.
+    pub rotate: f64,
+    /// What is in it.
+    pub fill: Fill,
+    /// Whose it is; by default the piece's owner's.
+    pub owner: Option<u64>,
+    /// The game's own data.
+    pub data: u64,
+    /// A key by which the game picks its own frame, glass and door models.
+    pub style: u32,
+    /// Where its front looks, and its door swings to; by default as the piece does.
+    pub facing: Option<Facing>,
+    /// The edge about which its door swings.
+    pub hinge: Hinge,
+}
+
+impl Opening {
+    /// An empty opening of a shape, at a world point.
+    pub fn new(shape: Shape, at: impl Into<Vec3>) -> Self {
+        let (fill, hinge) = Default::default();
+        Self { shape, at: at.into(), rotate: 0.0, fill, owner: None, data: 0, style: 0, facing: None, hinge }
+    }
+
+    /// Sets [`rotate`](Self::rotate).
+    #[must_use]
+    pub fn rotated(self, degrees: f64) -> Self {
+        Self { rotate: degrees, ..self }
+    }
+
+    /// Sets [`fill`](Self::fill).
+    #[must_use]
+    pub fn with_fill(self, fill: Fill) -> Self {
+        Self { fill, ..self }
+    }
+
+    /// Sets [`owner`](Self::owner).
+    #[must_use]
+    pub fn with_owner(self, owner: u64) -> Self {
+        Self { owner: Some(owner), ..self }
+    }
+
+    /// Sets [`data`](Self::data).
+    #[must_use]
+    pub fn with_data(self, data: u64) -> Self {
+        Self { data, ..self }
+    }
+
+    /// Sets [`style`](Self::style).
+    #[must_use]
+    pub fn with_style(self, style: u32) -> Self {
+        Self { style, ..self }
+    }
+
+    /// Sets [`facing`](Self::facing).
+    #[must_use]
+    pub fn with_facing(self, facing: Facing) -> Self {
+        Self { facing: Some(facing), ..self }
+    }
+
+    /// Sets [`hinge`](Self::hinge).
+    #[must_use]
+    pub fn with_hinge(self, hinge: Hinge) -> Self {
+        Self { hinge, ..self }
+    }
+}
+
+/// An opening in a world. [`World::opening_pose`](crate::World::opening_pose) says where it is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PlacedOpening {
+    pub(crate) anchor: Anchor,
+    /// Its origin in fixed point: u and v of the plane or the piece, or in a ramp or roof the local x and z.
+    pub(crate) at: [i32; 2],
+    pub(crate) outline: Outline,
+    /// What is in it.
+    pub fill: Fill,
+    /// Whether its door stands open.
+    pub door_open: bool,
+    /// The health that it has lost.
+    pub damage: f64,
+    /// Whose it is.
+    pub owner: u64,
+    /// The game's own data.
+    pub data: u64,
+    /// A key by which the game picks its own frame, glass and door models.
+    pub style: u32,
+    /// Where its front looks, and its door swings to.
+    pub facing: Facing,
+    /// The edge about which its door swings.
+    pub hinge: Hinge,
+}
+
+/// What an opening belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Anchor {
+    /// One owner's walls or floors in a plane of the grid.
+    Plane {
+        axis: u8,
+        index: i32,
+        owner: u64,
+    },
+    Piece(PieceId),
+}
+
+impl PlacedOpening {
+    /// Its loops in u and v about its origin, as turned. Outer loops run counter-clockwise, and islands clockwise.
+    pub fn outline(&self) -> Vec<Vec<[f64; 2]>> {
+        self.outline.to_metres()
+    }
+
+    /// Checks what a file or the network could have got wrong.
+    pub(crate) fn check(&self, grid: &Grid, health: f64) -> Result<()> {
+        require!((0.0..health).contains(&self.damage), Invalid, "an opening's damage must be from 0 to under {health}");
+        let Anchor::Plane { axis, index, .. } = self.anchor else {
+            let near = self.at.iter().all(|c| c.unsigned_abs() <= fixed(4.0 * limits::SIZE).unsigned_abs());
+            return if near { Ok(()) } else { Err(crate::Refusal::MissesPiece) };
+        };
+        require!(axis < 3, Invalid, "an opening's plane has no axis {axis}");
+        let depth = f64::from(index) * grid.cell[usize::from(axis)];
+        let [u, v] = self.at.map(crate::grid::metres);
+        Vec3::new(u, v, depth).checked("the opening")?;
+        let [columns, rows] = self.cells(grid, usize::from(axis));
+        at_most("slots under an opening", columns.len() * rows.len(), limits::SLOTS_UNDER_AN_OPENING)
+    }
+
+    /// The columns and rows of its plane that its bounding box reaches.
+    fn cells(&self, grid: &Grid, axis: usize) -> [std::ops::Range<i32>; 2] {
+        let (bounds, size) = (self.outline.bounds().moved(self.at), grid.face_size(axis));
+        [0, 1].map(|a| bounds.lo[a].div_euclid(size[a])..(bounds.hi[a] - 1).div_euclid(size[a]) + 1)
+    }
+
+    /// The slots of its plane that its shape reaches; none if it belongs to one piece.
+    pub(crate) fn slots(&self, grid: &Grid) -> smallvec::SmallVec<[Slot; 4]> {
+        let Anchor::Plane { axis, index, .. } = self.anchor else { return Default::default() };
+        let axis = usize::from(axis);
+        let ([columns, rows], [u, v]) = (self.cells(grid, axis), plane_axes(axis));
+        let alone = columns.len() == 1 && rows.len() == 1;
+        let mut slots = smallvec::SmallVec::new();
+        for (column, row) in columns.flat_map(|column| rows.clone().map(move |row| (column, row))) {
+            let mut cell = [index; 3];
+            (cell[u], cell[v]) = (column, row);
+            let corner = grid.face_corner(cell, axis);
+            let face = Rect::sized(grid.face_size(axis)).moved([corner[0] - self.at[0], corner[1] - self.at[1]]);
+            if alone || loops::overlaps_rect(self.outline.rings(), &face) {
+                slots.push(Slot::face(cell, axis));
+            }
+        }
+        slots
+    }
+}

@@ -1,0 +1,162 @@
+//! Pieces: where one stands, and what the game keeps on it.
+
+mod edit;
+mod site;
+
+use serde::{Deserialize, Serialize};
+
+pub use edit::{Edit, Flight, Tiles};
+pub use site::{FreeWall, Kind, Site};
+
+use crate::grid::{Grid, Side};
+use crate::math::Vec3;
+use crate::refusal::{Result, require};
+use crate::settings::{MaterialId, Settings};
+
+/// Which way the front of a piece or an opening looks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Facing {
+    /// Toward +X or +Z in a grid wall, up in a floor, ramp or roof, and along u × v in a free wall.
+    #[default]
+    Positive,
+    /// The other way.
+    Negative,
+}
+
+impl Facing {
+    pub(crate) fn flipped_if(self, flip: bool) -> Self {
+        if (self == Self::Negative) != flip { Self::Negative } else { Self::Positive }
+    }
+}
+
+/// A wall, floor, ramp, roof or free wall.
+///
+/// ```
+/// use daiku::{Edit, MaterialId, Piece, Side};
+///
+/// let wall = Piece::wall([0, 0, 0], Side::NegZ).with_material(MaterialId::STONE).with_edit(Edit::tiles([5]));
+/// let slanted = Piece::free_wall([0.0, 0.0, 0.0], [4.0, 0.0, 3.0], 2.5).with_owner(7);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Piece {
+    /// What kind it is, and where it stands.
+    pub site: Site,
+    /// The tiles taken out of it, or the form that it was given.
+    pub edit: Edit,
+    /// What it is made of.
+    pub material: MaterialId,
+    /// Whose it is. An opening reaches across the pieces of one owner only.
+    pub owner: u64,
+    /// The game's own data.
+    pub data: u64,
+    /// A key by which the game picks its own models.
+    pub style: u32,
+    /// Which of its faces is the front.
+    pub facing: Facing,
+    /// The health that it has lost.
+    pub damage: f64,
+    /// Whether the door of a tile edit stands open.
+    pub door_open: bool,
+}
+
+impl Piece {
+    /// An undamaged piece of the first material. A wall's front looks toward its `side`, out of its `cell`.
+    pub fn new(site: Site) -> Self {
+        let facing = Facing::Positive.flipped_if(matches!(site, Site::Wall { side, .. } if !side.is_positive()));
+        let (edit, material) = (Edit::None, MaterialId::default());
+        Self { site, edit, material, owner: 0, data: 0, style: 0, facing, damage: 0.0, door_open: false }
+    }
+
+    /// A wall on one side of a cell.
+    pub fn wall(cell: [i32; 3], side: Side) -> Self {
+        Self::new(Site::Wall { cell, side })
+    }
+
+    /// A floor on the bottom of a cell.
+    pub fn floor(cell: [i32; 3]) -> Self {
+        Self::new(Site::Floor { cell })
+    }
+
+    /// A ramp that rises toward one side of a cell.
+    pub fn ramp(cell: [i32; 3], side: Side) -> Self {
+        Self::new(Site::Ramp { cell, side })
+    }
+
+    /// A pyramid over the bottom of a cell, half a cell high.
+    pub fn roof(cell: [i32; 3]) -> Self {
+        Self::new(Site::Roof { cell })
+    }
+
+    /// A wall off the grid. `from` and `to` are the ends of its foot, at the same height.
+    pub fn free_wall(from: impl Into<Vec3>, to: impl Into<Vec3>, height: f64) -> Self {
+        Self::new(Site::FreeWall(FreeWall::new(from.into(), to.into(), height)))
+    }
+
+    /// Gives a free wall its own thickness. Pieces on the grid keep the world's.
+    #[must_use]
+    pub fn with_thickness(mut self, thickness: f64) -> Self {
+        if let Site::FreeWall(wall) = &mut self.site {
+            wall.set_thickness(thickness);
+        }
+        self
+    }
+
+    /// Sets [`material`](Self::material).
+    #[must_use]
+    pub fn with_material(self, material: MaterialId) -> Self {
+        Self { material, ..self }
+    }
+
+    /// Sets [`edit`](Self::edit).
+    #[must_use]
+    pub fn with_edit(self, edit: Edit) -> Self {
+        Self { edit, ..self }
+    }
+
+    /// Sets [`owner`](Self::owner).
+    #[must_use]
+    pub fn with_owner(self, owner: u64) -> Self {
+        Self { owner, ..self }
+    }
+
+    /// Sets [`data`](Self::data).
+    #[must_use]
+    pub fn with_data(self, data: u64) -> Self {
+        Self { data, ..self }
+    }
+
+    /// Sets [`style`](Self::style).
+    #[must_use]
+    pub fn with_style(self, style: u32) -> Self {
+        Self { style, ..self }
+    }
+
+    /// Sets [`facing`](Self::facing).
+    #[must_use]
+    pub fn with_facing(self, facing: Facing) -> Self {
+        Self { facing, ..self }
+    }
+
+    /// The same piece in its one spelling, if a world with these settings can hold it.
+    pub(crate) fn checked(mut self, settings: &Settings, grid: &Grid) -> Result<Self> {
+        self.site.check(grid)?;
+        self.edit = self.edit.checked(self.site.kind())?;
+        let health = settings.full_health(self.material)?;
+        require!((0.0..health).contains(&self.damage), Invalid, "damage must be from 0 to under {health}");
+        self.damage += 0.0;
+        self.door_open &= self.has_door();
+        Ok(self)
+    }
+
+    /// Whether its tile edit gives it a door.
+    pub(crate) fn has_door(&self) -> bool {
+        matches!((self.site.kind(), self.edit), (Kind::Wall | Kind::FreeWall, Edit::Tiles(t)) if t.door().is_some())
+    }
+}
+
+impl From<Site> for Piece {
+    fn from(site: Site) -> Self {
+        Self::new(site)
+    }
+}

@@ -1,0 +1,228 @@
+//! Rays, sweeps and overlaps against pieces, scenery and the ground.
+
+mod ray;
+mod sweep;
+
+use crate::geometry::slab::Slab;
+use crate::geometry::{self, Part};
+use crate::id::{OpeningId, PieceId, Target};
+use crate::math::{Bounds, Vec3};
+use crate::opening::Fill;
+use crate::space::solid::{self, Lump, Solid, Solids};
+use crate::space::{Near, Record};
+use crate::world::{Door, World};
+
+/// How far from the origin a query may start or reach, in metres. Beyond that there is only the ground.
+const FURTHEST: f64 = 1e9;
+
+/// What a ray or a sweep struck.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// How far the ray or the shape went, in metres; 0 if it started inside.
+    pub distance: f64,
+    /// The point that was struck.
+    pub point: Vec3,
+    /// The unit normal there, facing back toward the query.
+    pub normal: Vec3,
+    /// What was struck.
+    pub target: Target,
+    /// The opening whose lining, glass or door was struck.
+    pub opening: Option<OpeningId>,
+    /// The part that was struck, if it was a piece.
+    pub part: Option<Part>,
+}
+
+impl Hit {
+    /// The piece that was struck, if it was one.
+    pub fn piece(&self) -> Option<PieceId> {
+        self.target.piece()
+    }
+
+    /// The door that was struck, if it was one.
+    pub fn door(&self) -> Option<Door> {
+        self.opening.map(Door::Opening).or(self.piece().map(Door::Piece)).filter(|_| self.part == Some(Part::Door))
+    }
+}
+
+/// All points within a radius of a segment. With both ends equal, it is a sphere.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Capsule {
+    /// One end of the segment.
+    pub a: Vec3,
+    /// The other end.
+    pub b: Vec3,
+    /// The radius.
+    pub radius: f64,
+}
+
+impl Capsule {
+    /// A capsule round the segment from `a` to `b`.
+    pub fn new(a: impl Into<Vec3>, b: impl Into<Vec3>, radius: f64) -> Self {
+        Self { a: a.into(), b: b.into(), radius }
+    }
+
+    /// A sphere.
+    pub fn sphere(center: impl Into<Vec3>, radius: f64) -> Self {
+        let center = center.into();
+        Self::new(center, center, radius)
+    }
+
+    fn bounds(&self) -> Bounds {
+        Bounds::of([self.a, self.b]).grown(self.radius)
+    }
+
+    fn makes_sense(&self) -> bool {
+        is_within_reach(self.a) && is_within_reach(self.b) && (0.0..=FURTHEST).contains(&self.radius)
+    }
+}
+
+fn is_within_reach(point: Vec3) -> bool {
+    point.is_finite() && point.largest() <= FURTHEST
+}
+
+/// What a query or a walker can meet. By default, everything.
+///
+/// ```
+/// use daiku::{Filter, Piece, Side, Target, World};
+///
+/// let mut world = World::default();
+/// let shield = world.place(Piece::wall([0, 0, 0], Side::NegZ))?;
+/// let not_the_shield = |target| target != Target::Piece(shield);
+/// let query = world.filtered(Filter::default().with(&not_the_shield));
+/// assert!(query.ray([3.0, 2.0, 5.0], [0.0, 0.0, -1.0], 10.0).is_none());
+/// # Ok::<(), daiku::Refusal>(())
+/// ```
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Filter<'a> {
+    /// Whether pieces are met.
+    pub pieces: bool,
+    /// Whether scenery is met.
+    pub scenery: bool,
+    /// Whether the ground plane is met.
+    pub ground: bool,
+    /// Whether the glass in pieces is met.
+    pub glass: bool,
+    /// Whether the doors in pieces are met.
+    pub doors: bool,
+    test: Option<&'a (dyn Fn(Target) -> bool + Sync)>,
+}
+
+impl Default for Filter<'_> {
+    fn default() -> Self {
+        Self { pieces: true, scenery: true, ground: true, glass: true, doors: true, test: None }
+    }
+}
+
+impl<'a> Filter<'a> {
+    /// Also leaves out whatever fails a test of the game's own.
+    #[must_use]
+    pub fn with(self, test: &'a (dyn Fn(Target) -> bool + Sync)) -> Self {
+        Self { test: Some(test), ..self }
+    }
+
+    #[inline]
+    fn admits(&self, target: Target) -> bool {
+        let kind = match target {
+            Target::Piece(_) => self.pieces,
+            Target::Scenery(_) => self.scenery,
+            Target::Ground => self.ground,
+        };
+        kind && self.test.is_none_or(|test| test(target))
+    }
+
+    #[inline]
+    fn admits_slab(&self, slab: &Slab) -> bool {
+        slab.pane.is_none_or(|pane| if pane.fill == Fill::Door { self.doors } else { self.glass })
+    }
+}
+
+impl std::fmt::Debug for Filter<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { pieces, scenery, ground, glass, doors, .. } = self;
+        write!(
+            f,
+            "Filter {{ pieces: {pieces}, scenery: {scenery}, ground: {ground}, glass: {glass}, doors: {doors}, .. }}"
+        )
+    }
+}
+
+/// A world seen through a [`Filter`]. It has the world's queries, and a [`Walker`](crate::Walker) can step in it.
+///
+/// A query whose numbers are not finite, or whose direction is zero, meets nothing.
+#[derive(Clone, Copy, Debug)]
+pub struct Query<'a> {
+    pub(crate) world: &'a World,
+    filter: Filter<'a>,
+}
+
+impl<'a> From<&'a World> for Query<'a> {
+    fn from(world: &'a World) -> Self {
+        world.filtered(Filter::default())
+    }
+}
+
+impl World {
+    /// The same queries, for only what passes a filter.
+    pub fn filtered<'a>(&'a self, filter: Filter<'a>) -> Query<'a> {
+        Query { world: self, filter }
+    }
+
+    /// The first surface along a ray, within `max` metres. `dir` may have any length but zero.
+    #[inline]
+    pub fn ray(&self, from: impl Into<Vec3>, dir: impl Into<Vec3>, max: f64) -> Option<Hit> {
+        Query::from(self).ray(from, dir, max)
+    }
+
+    /// The first thing that a sphere or capsule strikes as it moves along `dir`, within `max` metres.
+    ///
+    /// A shape that starts in contact strikes at once if it moves further in, and is free to slide or move away.
+    pub fn sweep(&self, shape: Capsule, dir: impl Into<Vec3>, max: f64) -> Option<Hit> {
+        Query::from(self).sweep(shape, dir, max)
+    }
+
+    /// All that a sphere or capsule overlaps: pieces by id, then scenery, then the ground.
+    pub fn overlap(&self, shape: Capsule) -> Vec<Target> {
+        Query::from(self).overlap(shape)
+    }
+
+    /// Where to put a camera: as far from `pivot` toward `wanted` as a sphere of `radius` can go.
+    pub fn boom(&self, pivot: impl Into<Vec3>, wanted: impl Into<Vec3>, radius: f64) -> Vec3 {
+        Query::from(self).boom(pivot, wanted, radius)
+    }
+}
+
+impl<'a> Query<'a> {
+    /// Adds every convex solid that may meet a box, in an order that does not depend on the world's history.
+    #[inline]
+    pub(crate) fn gather(&self, bounds: Bounds, solids: &mut Solids<'a>) {
+        let (space, mut near) = (&self.world.space, Near::default());
+        if let Some(height) = self.ground().filter(|&height| bounds.lo.y <= height) {
+            solids.push(Solid { target: Target::Ground, form: Lump::Ground(height) });
+        }
+        space.near(bounds, &mut near);
+        for record in near.records.iter().filter(|record| self.filter.admits(Target::Piece(record.id))) {
+            let placed = (Target::Piece(record.id), &*record.body, &record.piece.site.axes(&space.grid));
+            solid::add_parts(solids, placed, bounds, |slab| self.filter.admits_slab(slab));
+        }
+        for &(id, scenery) in near.scenery.iter().filter(|&&(id, _)| self.filter.admits(Target::Scenery(id))) {
+            solid::add_triangles(solids, id, scenery, bounds);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn ground(&self) -> Option<f64> {
+        self.world.settings.ground.filter(|_| self.filter.admits(Target::Ground))
+    }
+
+    /// Fills in which part of a piece was struck, from the point and normal in the slab's own space.
+    #[inline]
+    fn name_part(&self, hit: &mut Hit, record: &Record, slab: &Slab, [point, normal]: [Vec3; 2]) {
+        let (part, cut) = record.body.part_at(slab, point, normal, geometry::is_backward(&record.piece));
+        hit.part = Some(part);
+        hit.opening =
+            cut.and_then(|cut| self.world.openings_of(record.id, &record.piece).get(usize::from(cut)).copied());
+    }
+}

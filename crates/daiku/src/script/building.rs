@@ -1,0 +1,248 @@
+//! The ops that change the world. Each builds one command.
+
+use serde_json::json;
+
+use super::fields::{Fields, unknown};
+use super::ops::{self, Action};
+use super::{Answer, Runner};
+use crate::refusal::require;
+use crate::{
+    Blueprint, Changes, Command, Door, Edit, Kind, MaterialId, Opening, OpeningId, Piece, PieceId, PieceRef, Pose,
+    Refusal, Result, Scenery, SceneryId, Vec3,
+};
+
+/// A new piece, from the fields that give its site.
+pub(super) fn piece_at_site(fields: &mut Fields) -> Result<Piece> {
+    Ok(match fields.take("kind")? {
+        Kind::Wall => Piece::wall(fields.take("cell")?, fields.take("side")?),
+        Kind::Floor => Piece::floor(fields.take("cell")?),
+        Kind::Ramp => Piece::ramp(fields.take("cell")?, fields.take("side")?),
+        Kind::Roof => Piece::roof(fields.take("cell")?),
+        Kind::FreeWall => {
+            let wall =
+                Piece::free_wall(fields.take::<Vec3>("from")?, fields.take::<Vec3>("to")?, fields.take("height")?);
+            fields.optional("thickness")?.map_or(wall, |thickness| wall.with_thickness(thickness))
+        }
+    })
+}
+
+fn pose(fields: &mut Fields, default: Pose) -> Result<Pose> {
+    let (at, turn) = (fields.or("at", default.position)?, fields.optional("turn")?);
+    let unturned = if turn.is_some() { Pose::IDENTITY } else { default };
+    Ok(Pose::new(at, fields.or("rotation", unturned.rotation)?).turned(turn.unwrap_or(0.0)))
+}
+
+impl Runner {
+    fn piece(&self, fields: &mut Fields) -> Result<PieceRef> {
+        Ok(PieceId(self.labels.take(fields, "piece")?).into())
+    }
+
+    pub(super) fn opening(&self, fields: &mut Fields) -> Result<OpeningId> {
+        self.labels.take(fields, "opening").map(OpeningId)
+    }
+
+    fn material(&self, name: &str) -> Result<MaterialId> {
+        let settings = self.world.settings();
+        let names = settings.materials.iter().map(|material| material.name.as_str());
+        settings.material(name.trim()).ok_or_else(|| Refusal::Invalid(unknown("a material", name, names)))
+    }
+
+    /// Labels the thing that a command is about to make.
+    fn label(&mut self, fields: &mut Fields, kind: &'static str, next_id: &mut u64) -> Result<()> {
+        *next_id += 1;
+        self.labels.give(fields, (kind, *next_id - 1))
+    }
+
+    pub(super) fn place(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
+        let mut piece = piece_at_site(fields)?;
+        piece.material =
+            fields.optional::<String>("material")?.map_or(Ok(piece.material), |name| self.material(&name))?;
+        fields.set("owner", &mut piece.owner)?;
+        fields.set("data", &mut piece.data)?;
+        fields.set("style", &mut piece.style)?;
+        fields.set("facing", &mut piece.facing)?;
+        self.label(fields, "piece", next_id).map(|()| Command::Place(piece))
+    }
+
+    pub(super) fn remove(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+        Ok(match fields.one_of(&["piece", "opening", "scenery"])? {
+            "piece" => Command::Remove(self.piece(fields)?),
+            "opening" => Command::RemoveOpening(self.opening(fields)?),
+            _ => Command::RemoveScenery(SceneryId(self.labels.take(fields, "scenery")?)),
+        })
+    }
+
+    pub(super) fn edit(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+        // A number that is no tile becomes 0, which the world refuses with the right range.
+        let tiles = |numbers: Vec<i32>| numbers.into_iter().map(|n| u8::try_from(n).unwrap_or(0));
+        let edit = match fields.one_of(&["tiles", "flight", "raise"])? {
+            "tiles" => Edit::tiles(tiles(fields.take("tiles")?)),
+            "flight" => Edit::Flight(fields.take("flight")?),
+            _ => Edit::raised(tiles(fields.take("raise")?)),
+        };
+        Ok(Command::Edit { piece: self.piece(fields)?, edit })
+    }
+
+    pub(super) fn damage(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+        let amount = fields.take("amount")?;
+        Ok(match fields.one_of(&["piece", "opening"])? {
+            "piece" => Command::Damage { piece: self.piece(fields)?, amount },
+            _ => Command::DamageOpening { opening: self.opening(fields)?, amount },
+        })
+    }
+
+    pub(super) fn repair(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+        Ok(Command::Repair { piece: self.piece(fields)?, amount: fields.or("amount", f64::MAX)? })
+    }
+
+    pub(super) fn set_material(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+        Ok(Command::SetMaterial {
+            piece: self.piece(fields)?,
+            material: self.material(&fields.take::<String>("material")?)?,
+        })
+    }
+
+    pub(super) fn tag(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+        let (data, style) = (fields.optional("data")?, fields.optional("style")?);
+        Ok(match fields.one_of(&["piece", "opening"])? {
+            "piece" => Command::Tag { piece: self.piece(fields)?, data, style },
+            _ => Command::TagOpening { opening: self.opening(fields)?, data, style },
+        })
+    }
+
+    pub(super) fn cut(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
+        let (piece, mut opening) =
+            (self.piece(fields)?, Opening::new(fields.take("shape")?, fields.take::<Vec3>("at")?));
+        (opening.owner, opening.facing) = (fields.optional("owner")?, fields.optional("facing")?);
+        fields.set("rotate", &mut opening.rotate)?;
+        fields.set("fill", &mut opening.fill)?;
+        fields.set("data", &mut opening.data)?;
+        fields.set("style", &mut opening.style)?;
+        fields.set("hinge", &mut opening.hinge)?;
+        self.label(fields, "opening", next_id).map(|()| Command::Cut { piece, opening })
+    }
+
+    pub(super) fn relocate(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+        if fields.one_of(&["opening", "scenery"])? == "opening" {
+            return Ok(Command::MoveOpening { opening: self.opening(fields)?, at: fields.take("at")? });
+        }
+        let scenery = SceneryId(self.labels.take(fields, "scenery")?);
+        let now = self.world.scenery(scenery).map(|scenery| scenery.pose).unwrap_or_default();
+        Ok(Command::MoveScenery { scenery, pose: pose(fields, now)? })
+    }
+
+    pub(super) fn reshape(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+        Ok(Command::ReshapeOpening {
+            opening: self.opening(fields)?,
+            shape: fields.take("shape")?,
+            rotate: fields.or("rotate", 0.0)?,
+        })
+    }
+
+    pub(super) fn fill(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+        Ok(Command::SetFill { opening: self.opening(fields)?, fill: fields.take("fill")? })
+    }
+
+    pub(super) fn door(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+        let door = match fields.one_of(&["opening", "piece"])? {
+            "opening" => Door::Opening(self.opening(fields)?),
+            _ => Door::Piece(PieceId(self.labels.take(fields, "piece")?)),
+        };
+        Ok(Command::SwingDoor { door, open: fields.or("open", true)? })
+    }
+
+    pub(super) fn scenery(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
+        let scenery = match fields.one_of(&["triangles", "file", "heights"])? {
+            "triangles" => Scenery::from_triangles(fields.take::<Vec<[Vec3; 3]>>("triangles")?)?,
+            "file" => Scenery::from_file(self.path(fields)?)?,
+            _ => {
+                let rows: Vec<Vec<f64>> = fields.take("heights")?;
+                let columns = rows.first().map_or(0, Vec::len);
+                require!(rows.iter().all(|row| row.len() == columns), Invalid, "heights: the rows differ in length");
+                let heights: Vec<f32> = rows.iter().flatten().map(|&height| height as f32).collect();
+                Scenery::height_field(&heights, columns, fields.or("spacing", 1.0)?)?
+            }
+        };
+        let scenery = scenery.with_pose(pose(fields, Pose::IDENTITY)?).with_support(fields.or("supports", true)?);
+        self.label(fields, "scenery", next_id).map(|()| Command::AddScenery(scenery))
+    }
+
+    pub(super) fn paste(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
+        let blueprint = match fields.one_of(&["blueprint", "file"])? {
+            "file" => Blueprint::load(self.path(fields)?)?,
+            _ => {
+                let number = self.labels.take(fields, "blueprint")?;
+                self.blueprints.get(&number).cloned().ok_or_else(|| Refusal::missing("blueprint", number))?
+            }
+        };
+        *next_id += (blueprint.piece_count() + blueprint.opening_count()) as u64;
+        let (cell, turns) = (fields.take("cell")?, fields.or::<i32>("turns", 0)?.rem_euclid(4) as u8);
+        Ok(Command::Paste {
+            blueprint,
+            cell,
+            turns,
+            mirror: fields.or("mirror", false)?,
+            owner: fields.optional("owner")?,
+        })
+    }
+
+    pub(super) fn group(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
+        let mut command = |mut fields: Fields| match ops::find(&mut fields)? {
+            (_, Action::Command(build)) => {
+                build(self, &mut fields, next_id).and_then(|command| fields.finish().map(|()| command))
+            }
+            (name, _) => Err(Refusal::Invalid(format!("{name} does not change the world, so it cannot be in a group"))),
+        };
+        let inner = fields.take::<Vec<Fields>>("ops")?.into_iter().zip(1..);
+        inner
+            .map(|(fields, n)| command(fields).map_err(|r| r.within(format!("op {n}"))))
+            .collect::<Result<_>>()
+            .map(Command::Group)
+    }
+
+    /// Applies or checks a command, and says what came of it.
+    pub(super) fn perform(&mut self, command: Command, fields: &mut Fields) -> Result<Answer> {
+        let (is_check, player) = (fields.or("check", false)?, fields.or("player", 0)?);
+        fields.finish()?;
+        let changes = if is_check { self.world.check(&command)? } else { self.world.apply(command.clone())? };
+        if is_check {
+            self.labels.end_line(false);
+        } else {
+            self.histories.entry(player).or_insert_with(|| self.new_history.clone()).record(&changes);
+        }
+        let (settings, collapsed) = (self.world.settings(), summary(&changes).pop());
+        Ok(match command {
+            Command::Place(_) => vec![("piece", json!(changes.placed().next()))],
+            Command::Cut { .. } => {
+                vec![("opening", json!(changes.openings().iter().find(|c| c.before.is_none()).map(|c| c.id)))]
+            }
+            Command::AddScenery(_) => vec![("scenery", json!(changes.scenery().first().map(|change| change.id)))],
+            Command::Damage { piece: PieceRef::Id(id), .. } | Command::Repair { piece: PieceRef::Id(id), .. } => {
+                let piece =
+                    changes.pieces().iter().find(|c| c.id == id).map_or(self.world.piece(id), |c| c.after.as_ref());
+                let health = piece.map_or(0.0, |p| settings.materials[usize::from(p.material.0)].health - p.damage);
+                [("health", json!(health))].into_iter().chain(collapsed).collect()
+            }
+            Command::DamageOpening { opening: id, .. } => {
+                let opening = changes.openings().first().map_or(self.world.opening(id), |change| change.after.as_ref());
+                let health = opening.map_or(0.0, |opening| settings.opening_health - opening.damage);
+                [("health", json!(health))].into_iter().chain(collapsed).collect()
+            }
+            Command::Remove(_)
+            | Command::RemoveOpening(_)
+            | Command::RemoveScenery(_)
+            | Command::MoveScenery { .. } => Vec::from_iter(collapsed),
+            Command::Paste { .. } | Command::Group(_) => summary(&changes),
+            _ => Vec::new(),
+        })
+    }
+}
+
+/// The pieces that were placed, removed and collapsed, in that order.
+pub(super) fn summary(changes: &Changes) -> Answer {
+    vec![
+        ("placed", json!(changes.placed().collect::<Vec<_>>())),
+        ("removed", json!(changes.removed().collect::<Vec<_>>())),
+        ("collapsed", json!(changes.collapsed().iter().map(|fallen| fallen.piece).collect::<Vec<_>>())),
+    ]
+}

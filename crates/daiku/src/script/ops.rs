@@ -1,0 +1,88 @@
+//! The table of ops: each one's name, its fields, and what runs it.
+
+use super::fields::{Fields, same_word, unknown};
+use super::{Answer, Runner};
+use crate::{Command, Refusal, Result};
+
+#[derive(Clone, Copy)]
+pub(super) enum Action {
+    /// Builds a command, given the id that the next new thing will get, which it advances.
+    Command(fn(&mut Runner, &mut Fields, &mut u64) -> Result<Command>),
+    Other(fn(&mut Runner, &mut Fields) -> Result<Answer>),
+}
+
+use Action::{Command as Changes, Other};
+
+/// Fields that every op which changes the world takes, unless it is inside a group.
+const COMMON: [&str; 2] = ["check", "player"];
+
+const OPS: &[(&str, &str, Action)] = &[
+    (
+        "world",
+        "cell thickness ground support materials opening_health overhang overlap confine max_openings replace_oldest history",
+        Other(Runner::new_world),
+    ),
+    ("place", "kind cell side from to height thickness material owner data style facing as", Changes(Runner::place)),
+    ("remove", "piece opening scenery", Changes(Runner::remove)),
+    ("edit", "piece tiles flight raise", Changes(Runner::edit)),
+    ("damage", "piece opening amount", Changes(Runner::damage)),
+    ("repair", "piece amount", Changes(Runner::repair)),
+    ("material", "piece material", Changes(Runner::set_material)),
+    ("tag", "piece opening data style", Changes(Runner::tag)),
+    ("cut", "piece at shape rotate fill owner data style facing hinge as", Changes(Runner::cut)),
+    ("move", "opening scenery at turn rotation", Changes(Runner::relocate)),
+    ("reshape", "opening shape rotate", Changes(Runner::reshape)),
+    ("fill", "opening fill", Changes(Runner::fill)),
+    ("door", "opening piece open", Changes(Runner::door)),
+    ("scenery", "triangles file heights spacing at turn rotation supports as", Changes(Runner::scenery)),
+    ("copy", "from to file as", Other(Runner::copy)),
+    ("paste", "blueprint file cell turns mirror owner", Changes(Runner::paste)),
+    ("group", "ops", Changes(Runner::group)),
+    ("undo", "player discard", Other(Runner::undo)),
+    ("redo", "player discard", Other(Runner::redo)),
+    ("aim", "kind feet eye look", Other(Runner::aim)),
+    ("ray", "from dir max ignore", Other(Runner::ray)),
+    ("sweep", "from to radius dir max ignore", Other(Runner::sweep)),
+    ("overlap", "from to radius ignore", Other(Runner::overlap)),
+    ("boom", "pivot eye radius ignore", Other(Runner::boom)),
+    ("mesh", "piece", Other(Runner::mesh)),
+    ("colliders", "piece", Other(Runner::colliders)),
+    ("inspect", "piece opening", Other(Runner::inspect)),
+    ("stats", "", Other(Runner::stats)),
+    ("digest", "", Other(Runner::digest)),
+    ("walker", "at radius height crouch_height step slope gravity jump comfort as", Other(Runner::walker)),
+    ("walk", "walker velocity ticks dt jump crouch impulse trace ignore", Other(Runner::walk)),
+    ("traps", "walker kind cell side from to height thickness", Other(Runner::traps)),
+    ("save", "file", Other(Runner::save)),
+    ("load", "file", Other(Runner::load)),
+    ("export", "file colliders", Other(Runner::export)),
+];
+
+/// Takes the op out of a line's fields, and checks that it knows all the others.
+pub(super) fn find(fields: &mut Fields) -> Result<(&'static str, Action)> {
+    let typed: String = fields.take("op")?;
+    let Some(&(name, known, action)) = OPS.iter().find(|op| same_word(&typed, op.0)) else {
+        return Err(Refusal::Invalid(unknown("an op", &typed, OPS.iter().map(|op| op.0))));
+    };
+    let common = if matches!(action, Changes(_)) { &COMMON[..] } else { &[] };
+    fields.allow(name, &known.split_whitespace().chain(common.iter().copied()).collect::<Vec<_>>())?;
+    Ok((name, action))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_names_every_op_and_field() {
+        let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/script.md")).unwrap();
+        for (name, fields, _) in OPS {
+            let row =
+                manual.lines().find(|row| row.starts_with(&format!("| `{name}` "))).unwrap_or_else(|| panic!("{name}"));
+            for field in fields.split_whitespace() {
+                let is_of_site = row.contains("a site") && "kind cell side from to height thickness".contains(field);
+                assert!(is_of_site || row.contains(&format!("`{field}`")), "{name} {field}");
+            }
+        }
+    }
+}

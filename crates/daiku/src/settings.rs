@@ -1,0 +1,155 @@
+//! What a game decides once, when it makes a world.
+
+use serde::{Deserialize, Serialize};
+
+use crate::grid::{Grid, metres};
+use crate::limits;
+use crate::refusal::{Refusal, Result, at_most, in_range, require};
+
+/// The fixed facts of a world. The defaults work; change the fields that you need.
+///
+/// ```
+/// use daiku::{Material, Settings, World};
+///
+/// let mut settings = Settings::default();
+/// settings.cell = [5.12, 3.84, 5.12];
+/// settings.materials.push(Material::new("ice", 40.0));
+/// settings.rules.allow_overlap = false;
+/// let world = World::new(settings)?;
+/// assert!(world.settings().material("ice").is_some());
+/// # Ok::<(), daiku::Refusal>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// A cell's size along x, y and z: 6 × 4 × 6 m by default, and at least 0.1 m each way.
+    pub cell: [f64; 3],
+    /// How thick pieces are: 0.2 m by default, from 2 mm to a quarter of the cell's shortest side.
+    pub thickness: f64,
+    /// The height of an endless ground plane, 0 by default. Everything under it is solid.
+    pub ground: Option<f64>,
+    /// Whether pieces need holding up, and fall when they are not. On by default.
+    pub support: bool,
+    /// What pieces can be made of, in the order of their [`MaterialId`]s: wood, stone and metal by default.
+    pub materials: Vec<Material>,
+    /// The damage that destroys an opening, which restores the wall: 100 by default.
+    pub opening_health: f64,
+    /// Restrictions on openings; none by default.
+    pub rules: Rules,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            cell: [6.0, 4.0, 6.0],
+            thickness: 0.2,
+            ground: Some(0.0),
+            support: true,
+            materials: vec![Material::new("wood", 150.0), Material::new("stone", 300.0), Material::new("metal", 500.0)],
+            opening_health: 100.0,
+            rules: Rules::default(),
+        }
+    }
+}
+
+/// The most health that anything can have. Past it, single points of damage would be lost to rounding.
+const MOST_HEALTH: f64 = 1e15;
+
+impl Settings {
+    /// The material with this name, in any letter case.
+    pub fn material(&self, name: &str) -> Option<MaterialId> {
+        let name = name.to_lowercase();
+        self.materials.iter().position(|m| m.name.to_lowercase() == name).map(|index| MaterialId(index as u16))
+    }
+
+    /// The health of an undamaged piece of a material.
+    pub(crate) fn full_health(&self, material: MaterialId) -> Result<f64> {
+        let found = self.materials.get(usize::from(material.0));
+        found.map(|m| m.health).ok_or_else(|| Refusal::Invalid(format!("there is no material {}", material.0)))
+    }
+
+    /// The same settings with sizes rounded to fixed point, if they make sense.
+    pub(crate) fn checked(mut self) -> Result<Self> {
+        self.cell.iter().try_for_each(|&side| in_range("cell", side, 0.1, limits::SIZE))?;
+        in_range("thickness", self.thickness, 0.002, limits::SIZE)?;
+        let grid = Grid::new(self.cell, self.thickness);
+        let shortest = grid.steps.into_iter().min().unwrap_or(0);
+        require!(
+            8 * grid.half_steps <= shortest,
+            Invalid,
+            "thickness must be at most a quarter of the cell's shortest side: {} m, not {}",
+            metres(shortest / 8 * 2),
+            self.thickness
+        );
+        (self.cell, self.thickness) = (grid.cell.to_array(), 2.0 * grid.half);
+        if let Some(ground) = &mut self.ground {
+            in_range("the ground's distance from 0", ground.abs(), 0.0, limits::EXTENT)?;
+            *ground += 0.0;
+        }
+        in_range("opening_health", self.opening_health, 1e-6, MOST_HEALTH)?;
+        require!(!self.materials.is_empty(), Invalid, "materials must list at least one material");
+        at_most("materials", self.materials.len(), limits::MATERIALS)?;
+        let mut names = std::collections::BTreeSet::new();
+        for Material { name, health } in &self.materials {
+            in_range(&format!("the health of {name:?}"), *health, 1e-6, MOST_HEALTH)?;
+            require!(names.insert(name.to_lowercase()), Invalid, "two materials are named {name:?}");
+        }
+        require!(self.rules.max_openings != Some(0), Invalid, "max_openings must be at least 1");
+        Ok(self)
+    }
+}
+
+/// Something that pieces can be made of.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Material {
+    /// Its name in scripts, blueprints and exports.
+    pub name: String,
+    /// The damage that destroys a piece of it.
+    pub health: f64,
+}
+
+impl Material {
+    /// A material with a name and a health.
+    pub fn new(name: impl Into<String>, health: f64) -> Self {
+        Self { name: name.into(), health }
+    }
+}
+
+/// A material's place in [`Settings::materials`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct MaterialId(pub u16);
+
+impl MaterialId {
+    /// The first of the default materials, with 150 health.
+    pub const WOOD: Self = Self(0);
+    /// The second of the default materials, with 300 health.
+    pub const STONE: Self = Self(1);
+    /// The third of the default materials, with 500 health.
+    pub const METAL: Self = Self(2);
+}
+
+/// Restrictions on openings, for stricter games. They apply when an opening is cut, moved, reshaped or pasted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Rules {
+    /// Whether a shape may reach past the pieces that it cuts, making a notch. On by default.
+    pub allow_overhang: bool,
+    /// Whether openings may overlap. They may always touch. On by default.
+    pub allow_overlap: bool,
+    /// Whether an opening cuts only the piece that it was cut in, and not its neighbours. Off by default.
+    pub confine: bool,
+    /// The most openings that may cut one piece; no cap by default.
+    pub max_openings: Option<u32>,
+    /// At that cap, whether the oldest opening gives way to a new one. Off by default: the new one is refused.
+    pub replace_oldest: bool,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { allow_overhang: true, allow_overlap: true, confine: false, max_openings: None, replace_oldest: false }
+    }
+}

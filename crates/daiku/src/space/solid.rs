@@ -1,0 +1,198 @@
+//! Convex solids in the world, and how near a capsule's axis comes to them. Sweeps and walkers are built on this.
+
+use smallvec::SmallVec;
+
+use crate::geometry::body::Body;
+use crate::geometry::facet;
+use crate::geometry::recipe::Form;
+use crate::geometry::slab::{Convex, Slab};
+use crate::grid::{Grid, metres};
+use crate::id::{SceneryId, Target};
+use crate::math::{Axes, Bounds, Vec3, convex};
+use crate::piece::{Edit, Site};
+use crate::scenery::Scenery;
+
+/// Enough room for all near a walker in any building, so that a tick takes no memory. Denser scenery spills over.
+pub(crate) type Solids<'a> = SmallVec<[Solid<'a>; 128]>;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Solid<'a> {
+    pub target: Target,
+    pub form: Lump<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Lump<'a> {
+    /// A part of a slab, whose own space lies in the world at `axes`.
+    Part {
+        axes: Axes,
+        slab: &'a Slab,
+        part: &'a Convex,
+    },
+    Triangle([Vec3; 3]),
+    /// All below this height.
+    Ground(f64),
+}
+
+/// Where a solid is nearest to a segment.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Nearest {
+    /// Zero if they intersect; less if the segment is in the ground.
+    pub distance: f64,
+    /// From the solid toward the segment; zero if they intersect.
+    pub normal: Vec3,
+    /// On the solid.
+    pub point: Vec3,
+}
+
+impl Nearest {
+    #[inline]
+    fn new(gap: Vec3, point: Vec3) -> Self {
+        let distance = gap.length();
+        if distance < 1e-9 {
+            return Self { distance: 0.0, normal: Vec3::ZERO, point };
+        }
+        Self { distance, normal: gap / distance, point }
+    }
+}
+
+/// How much nearer, in metres, a sweep must come before it counts. Less, and sliding along a face would strike it.
+const GRAZE: f64 = 1e-7;
+
+impl Solid<'_> {
+    #[inline]
+    pub fn nearest(&self, a: Vec3, b: Vec3) -> Nearest {
+        self.nearest_directly(a, b).unwrap_or_else(|| self.nearest_by_search(a, b))
+    }
+
+    /// The usual cases, which have a formula.
+    #[inline]
+    pub(crate) fn nearest_directly(&self, a: Vec3, b: Vec3) -> Option<Nearest> {
+        match &self.form {
+            &Lump::Ground(height) => {
+                let low = if a.y <= b.y { a } else { b };
+                Some(Nearest { distance: low.y - height, normal: Vec3::Y, point: Vec3::new(low.x, height, low.z) })
+            }
+            Lump::Part { axes, slab, part } => {
+                let (a, b) = (axes.local(a), axes.local(b));
+                let (gap, point) = if part.is_box() && (0..3).filter(|&i| a[i] != b[i]).count() <= 1 {
+                    // A segment along an axis is a box too. Of equally near points, the highest is given.
+                    let (Bounds { lo, hi }, own) = (slab.bounds(part), Bounds::of([a, b]));
+                    let point = own.hi.min(hi).max(lo);
+                    (point.min(own.hi).max(own.lo) - point, point)
+                } else {
+                    let (low, high) = if a.z <= b.z { (a, b) } else { (b, a) };
+                    let (end, w) = if low.z > slab.depth[1] { (low, slab.depth[1]) } else { (high, slab.depth[0]) };
+                    let point = Vec3::new(end.x, end.y, w);
+                    if (low.z <= slab.depth[1] && high.z >= slab.depth[0]) || !slab.covers(part, point) {
+                        return None;
+                    }
+                    (end - point, point)
+                };
+                Some(Nearest::new(axes.vector(gap), axes.point(point)))
+            }
+            Lump::Triangle(_) => None,
+        }
+    }
+
+    pub(crate) fn nearest_by_search(&self, a: Vec3, b: Vec3) -> Nearest {
+        // Working about the segment's end keeps the numbers small, however far out it is.
+        let ends = |a: Vec3, b: Vec3| move |dir: Vec3| if (b - a).dot(dir) > 0.0 { b } else { a };
+        match &self.form {
+            Lump::Part { axes, slab, part } => {
+                let (gap, point) =
+                    convex::separation(ends(axes.local(a), axes.local(b)), |dir| slab.furthest(part, dir));
+                Nearest::new(axes.vector(gap), axes.point(point))
+            }
+            Lump::Triangle(corners) => {
+                let corners = corners.map(|corner| corner - a);
+                let (gap, point) = convex::separation(ends(Vec3::ZERO, b - a), |dir| convex::furthest(&corners, dir));
+                Nearest::new(gap, a + point)
+            }
+            Lump::Ground(_) => self.nearest(a, b),
+        }
+    }
+
+    /// How far it sticks out in front of a plane through `point`.
+    #[inline]
+    pub fn height_over(&self, point: Vec3, normal: Vec3) -> f64 {
+        match &self.form {
+            Lump::Part { axes, slab, part } => {
+                let normal = axes.local_vector(normal);
+                (slab.furthest(part, normal) - axes.local(point)).dot(normal)
+            }
+            Lump::Triangle(corners) => (convex::furthest(corners, normal) - point).dot(normal),
+            &Lump::Ground(height) if normal == Vec3::Y => height - point.y,
+            Lump::Ground(_) => f64::INFINITY,
+        }
+    }
+
+    /// A point in its middle plane, and that plane's normal.
+    pub fn middle(&self) -> (Vec3, Vec3) {
+        match self.form {
+            Lump::Part { axes, .. } => (axes.origin, axes.w),
+            Lump::Triangle([a, b, c]) => (a, (b - a).cross(c - a).normalized().unwrap_or(Vec3::Y)),
+            Lump::Ground(height) => (Vec3::Y * height, Vec3::Y),
+        }
+    }
+
+    /// How far a capsule can go along a unit direction, up to `max`, before it strikes this; and the contact there.
+    ///
+    /// The distance to a convex solid is convex along a line, so Newton's method never steps past the contact.
+    #[inline]
+    pub fn sweep(&self, [a, b]: [Vec3; 2], radius: f64, dir: Vec3, max: f64) -> Option<(f64, Nearest)> {
+        let mut gone = 0.0;
+        for round in 0.. {
+            let nearest = self.nearest(a + dir * gone, b + dir * gone);
+            let (gap, closing) = (nearest.distance - radius, -nearest.normal.dot(dir));
+            if nearest.normal == Vec3::ZERO {
+                return Some((gone, nearest));
+            }
+            if closing <= 1e-9 || closing * (max - gone) < gap.max(0.0) + GRAZE {
+                break;
+            }
+            if gap < GRAZE || round == 64 {
+                return Some((gone, nearest));
+            }
+            gone += gap / closing;
+        }
+        None
+    }
+}
+
+/// Adds the parts of a body, whose piece lies at `axes`, that may meet a box.
+#[inline]
+pub(crate) fn add_parts<'a>(
+    solids: &mut Solids<'a>,
+    (target, body, axes): (Target, &'a Body, &Axes),
+    bounds: Bounds,
+    wanted: impl Fn(&Slab) -> bool,
+) {
+    for slab in body.slabs.iter().filter(|slab| wanted(slab)) {
+        let axes = axes.then(&slab.axes);
+        for part in slab.parts_near(bounds.seen_from(&axes)) {
+            solids.push(Solid { target, form: Lump::Part { axes, slab, part } });
+        }
+    }
+}
+
+/// Adds the triangles of scenery that may meet a box.
+pub(crate) fn add_triangles(solids: &mut Solids, id: SceneryId, scenery: &Scenery, bounds: Bounds) {
+    let axes = scenery.pose.axes();
+    let mut near: SmallVec<[u32; 128]> = scenery.triangles_near(bounds.seen_from(&axes)).collect();
+    near.sort_unstable();
+    let placed = near.into_iter().map(|index| scenery.triangle(index).map(|corner| axes.point(corner)));
+    let met = placed.filter(|&corners| Bounds::of(corners).meets(&bounds));
+    solids.extend(met.map(|corners| Solid { target: Target::Scenery(id), form: Lump::Triangle(corners) }));
+}
+
+/// The corners, in the world, of each slab of a piece with no edit, opening or joint. Support goes by these.
+pub(crate) fn nominal_slabs(site: &Site, grid: &Grid) -> SmallVec<[SmallVec<[Vec3; 8]>; 1]> {
+    let (form, axes) = (Form::of(site, grid), site.axes(grid));
+    let slab = |facet: &facet::Facet| facet.prism(metres(form.half(grid))).iter().map(|&p| axes.point(p)).collect();
+    facet::facets(form, Edit::None, grid).iter().map(slab).collect()
+}
+
+pub(crate) fn nominal_bounds(site: &Site, grid: &Grid) -> Bounds {
+    Bounds::of(nominal_slabs(site, grid).into_iter().flatten())
+}

@@ -1,0 +1,141 @@
+//! Moving a walker out of what has been built through it.
+
+use smallvec::SmallVec;
+
+use super::planes::nearest_in_front;
+use super::surroundings::{Contact, Contacts, SKIN, Surroundings, TOUCH};
+use crate::id::Target;
+use crate::math::{Plane, Vec3};
+use crate::space::solid::Lump;
+
+/// How far past the thickness of what holds it, in its own radii, a walker is moved to find a way out.
+const SEARCH: f64 = 8.0;
+/// A slab whose normal's height is more than this lifts a walker; a steeper one pushes it aside.
+const LYING: f64 = 0.3;
+/// The most times that the planes are taken afresh in easing out of a shallow overlap.
+const PASSES: usize = 12;
+
+type Targets = SmallVec<[Target; 8]>;
+
+impl Surroundings<'_> {
+    /// Whether the capsule is clear of all that has been gathered.
+    #[inline]
+    pub fn is_free(&self, feet: Vec3) -> bool {
+        self.each_contact(self.axis(feet)).all(|contact| contact.gap > -TOUCH)
+    }
+
+    /// The nearest free place: on top of a floor or ramp that it is in, or out of a wall by the nearer side. The way
+    /// there passes through nothing but what the walker is in already.
+    pub fn escape(&mut self, mut feet: Vec3) -> Option<Vec3> {
+        if let Some(height) = self.query.ground() {
+            feet.y = feet.y.max(height + self.radius - self.ends[0]);
+        }
+        self.gather(feet, 0.0, 0.0, 0.0);
+        let deep: Contacts = self.each_contact(self.axis(feet)).filter(|contact| contact.gap < -SKIN).collect();
+        let target = |contact: &Contact| self.solid(contact).target;
+        let intruders: Targets = deep.iter().map(target).collect();
+        let lifters: Targets = deep.iter().filter(|contact| self.lifts(feet, contact)).map(target).collect();
+        let thickness = deep.iter().map(|contact| match self.solid(contact).form {
+            Lump::Part { slab, .. } => slab.depth[1] - slab.depth[0],
+            _ => 0.0,
+        });
+        let reach = SEARCH * self.radius + thickness.fold(0.0, f64::max);
+        let nearer_sides: SmallVec<[Vec3; 4]> =
+            deep.iter().filter_map(|contact| self.nearer_side(feet, contact)).take(4).collect();
+
+        let lifted =
+            (!lifters.is_empty()).then(|| self.march(feet, Vec3::Y, reach + self.ends[1], &intruders, &lifters, false));
+        lifted.flatten().into_iter().chain([feet]).find_map(|from| {
+            if let Some(free) = self.ease_out(from) {
+                return Some(free);
+            }
+            let mut way_out = |dir: Vec3, reach: f64| self.march(from, dir, reach, &intruders, &intruders, true);
+            let preferred = nearer_sides.iter().copied().reduce(|a, b| if a.dot(b).abs() < 0.9 { a + b } else { a });
+            if let Some(free) = preferred.and_then(Vec3::normalized).and_then(|dir| way_out(dir, reach)) {
+                return Some(free);
+            }
+            let round =
+                (0..8).map(|i| crate::math::sin_cos(45.0 * f64::from(i))).map(|(sin, cos)| Vec3::new(cos, 0.0, sin));
+            let others = nearer_sides.iter().flat_map(|&dir| [dir, -dir]).chain(round).chain([Vec3::Y, -Vec3::Y]);
+            others.fold(None, |best: Option<Vec3>, dir| {
+                let nearest = best.map_or(f64::INFINITY, |best| (best - from).length());
+                way_out(dir, reach.min(nearest)).filter(|&free| (free - from).length() < nearest).or(best)
+            })
+        })
+    }
+
+    /// Whether a contact is with a floor, ramp or terrain that the capsule's axis points through.
+    fn lifts(&self, feet: Vec3, contact: &Contact) -> bool {
+        let solid = self.solid(contact);
+        let above = feet + Vec3::Y * (self.ends[1] + 4.0 * self.radius);
+        solid.middle().1.y.abs() > LYING
+            && match solid.form {
+                Lump::Part { .. } => solid.nearest(feet - Vec3::Y * self.radius, above).distance == 0.0,
+                _ => contact.normal == Vec3::ZERO,
+            }
+    }
+
+    /// The level direction out of an upright solid.
+    fn nearer_side(&self, feet: Vec3, contact: &Contact) -> Option<Vec3> {
+        let (point, normal) = self.solid(contact).middle();
+        let side = if (self.axis(feet)[0] - point).dot(normal) < 0.0 { -normal } else { normal };
+        side.flat().normalized().filter(|_| normal.y.abs() <= LYING)
+    }
+
+    /// Slides along a direction, through `intruders` alone, until it is clear of those in `clear_of`; and, if it must
+    /// be `wholly` free, until it can be eased out of the rest.
+    fn march(
+        &mut self,
+        mut feet: Vec3,
+        dir: Vec3,
+        reach: f64,
+        intruders: &[Target],
+        clear_of: &[Target],
+        wholly: bool,
+    ) -> Option<Vec3> {
+        let pace = (self.radius / 4.0).max(reach / 64.0);
+        for _ in 0..=(reach / pace) as usize {
+            self.gather(feet, 2.0 * pace, 2.0 * pace, 2.0 * pace);
+            self.solids.retain(|solid| !intruders.contains(&solid.target));
+            let next = self.slide(feet, dir * pace, |_| false).0.feet;
+            let gained = (next - feet).dot(dir);
+            feet = next;
+
+            self.gather(feet, 0.0, 0.0, 0.0);
+            // The last of the way is left to easing out, which does not overshoot.
+            let is_behind = |c: Contact| c.gap > -TOUCH || (c.gap > -pace && c.normal.dot(dir) > 0.0);
+            if self.each_contact(self.axis(feet)).filter(|c| clear_of.contains(&self.solid(c).target)).all(is_behind) {
+                let free = if wholly { self.ease_out(feet) } else { Some(feet) };
+                if free.is_some() {
+                    return free;
+                }
+            }
+            if gained < pace / 10.0 {
+                break;
+            }
+        }
+        None
+    }
+
+    /// Takes the shortest way out of overlaps that the axis is not inside, but goes straight up off walkable ground.
+    fn ease_out(&mut self, start: Vec3) -> Option<Vec3> {
+        let (mut feet, reach, mut contacts) = (start, self.radius, Contacts::new());
+        for _ in 0..PASSES {
+            self.gather(feet, reach, reach, reach);
+            if self.is_free(feet) {
+                return Some(feet);
+            }
+            contacts.clear();
+            contacts.extend(self.each_contact(self.axis(feet)).filter(|contact| contact.gap <= reach));
+            if contacts.iter().any(|contact| contact.normal == Vec3::ZERO) {
+                return None;
+            }
+            let planes: SmallVec<[Plane; 64]> =
+                contacts.iter().map(|c| Plane { normal: c.normal, offset: -c.gap }).collect();
+            let lift = contacts.iter().filter(|c| self.is_walkable(c)).map(|c| -c.gap / c.normal.y).fold(0.0, f64::max);
+            let by = nearest_in_front(Vec3::Y * lift, &planes).filter(|by| by.length() <= SEARCH * reach)?;
+            feet += by * (reach / by.length()).min(1.0);
+        }
+        None
+    }
+}

@@ -1,0 +1,181 @@
+//! A capsule that walks, jumps, crouches or flies through a world.
+//!
+//! Every solid is convex, so the plane at its point nearest to the capsule has all of it behind. A move that keeps
+//! clear of those planes cannot pass through anything, however long it is. The walker solves its move against all the
+//! planes at once, takes the planes afresh where that leaves it, and repeats until it arrives or can get no nearer.
+
+mod comfort;
+mod escape;
+mod motion;
+mod planes;
+mod settings;
+mod step;
+mod surroundings;
+mod tick;
+
+use serde::{Deserialize, Serialize};
+
+pub use settings::WalkerSettings;
+pub use step::{Input, Step, Touch};
+
+use crate::id::{PieceId, Target};
+use crate::limits;
+use crate::math::Vec3;
+use crate::piece::Piece;
+use crate::query::{Capsule, Query};
+use crate::refusal::Result;
+use surroundings::Surroundings;
+
+/// A character controller that never goes through, snags on a seam or shakes in a corner.
+///
+/// It is a small value that the game owns. It only reads the world, so many can step at once on different threads.
+/// Walkers do not collide with each other.
+///
+/// ```
+/// use daiku::{Input, Piece, Side, Walker, World};
+///
+/// let mut world = World::default();
+/// world.place(Piece::wall([0, 0, 0], Side::NegZ))?;
+///
+/// let mut walker = Walker::at([3.0, 0.0, 4.0]);
+/// for _ in 0..120 {
+///     walker.step(&world, Input::walk([0.0, 0.0, -3.0]), 1.0 / 60.0);
+/// }
+/// assert!((walker.feet().z - 0.41).abs() < 1e-6); // half the wall, its radius and 1 cm of air
+/// # Ok::<(), daiku::Refusal>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Walker {
+    settings: WalkerSettings,
+    feet: Vec3,
+    /// What jumps, gravity and pushes have given it, beside what it is asked for.
+    momentum: Vec3,
+    velocity: Vec3,
+    /// What it stands on.
+    footing: Option<Footing>,
+    crouching: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Footing {
+    target: Target,
+    /// The height of the last walkable ground that it touched. Steps are measured from here.
+    height: f64,
+    /// The normal of that ground, or straight up while it is on an edge.
+    normal: Vec3,
+}
+
+impl Walker {
+    /// A walker with the default settings, whose feet are here.
+    pub fn at(feet: impl Into<Vec3>) -> Self {
+        let (settings, feet) = (WalkerSettings::default(), feet.into());
+        Self { settings, feet, momentum: Vec3::ZERO, velocity: Vec3::ZERO, footing: None, crouching: false }
+    }
+
+    /// A walker with its own settings, if they make sense.
+    pub fn new(feet: impl Into<Vec3>, settings: WalkerSettings) -> Result<Self> {
+        Ok(Self { settings: settings.checked()?, ..Self::at(feet.into().checked("at")?) })
+    }
+
+    /// Its settings.
+    pub fn settings(&self) -> &WalkerSettings {
+        &self.settings
+    }
+
+    /// Gives it other settings, if they make sense. If it grows into something, its next step moves it out.
+    pub fn set_settings(&mut self, settings: WalkerSettings) -> Result<()> {
+        settings.checked().map(|settings| self.settings = settings)
+    }
+
+    /// The lowest point of its capsule.
+    pub fn feet(&self) -> Vec3 {
+        self.feet
+    }
+
+    /// How fast it really moved in its last step, in metres a second.
+    pub fn velocity(&self) -> Vec3 {
+        self.velocity
+    }
+
+    /// Whether its last step left it standing on something.
+    pub fn is_grounded(&self) -> bool {
+        self.footing.is_some()
+    }
+
+    /// Whether it is crouching, by choice or for lack of room.
+    pub fn is_crouching(&self) -> bool {
+        self.crouching
+    }
+
+    /// How tall it is now.
+    pub fn height(&self) -> f64 {
+        let WalkerSettings { height, crouch_height, radius, .. } = self.settings;
+        if self.crouching { crouch_height.max(2.0 * radius).min(height) } else { height }
+    }
+
+    /// The space that it takes up now.
+    pub fn capsule(&self) -> Capsule {
+        let radius = self.settings.radius;
+        Capsule::new(self.feet + Vec3::Y * radius, self.feet + Vec3::Y * (self.height() - radius), radius)
+    }
+
+    /// Puts it somewhere else, at rest.
+    pub fn teleport(&mut self, feet: impl Into<Vec3>) {
+        *self = Self { settings: self.settings, crouching: self.crouching, ..Self::at(feet) };
+    }
+
+    /// Adds to its velocity, in metres a second, as a blast or a jump pad does. The ground soon wears that off again.
+    /// An impulse that is not finite is ignored.
+    pub fn push(&mut self, impulse: impl Into<Vec3>) {
+        self.momentum =
+            Some(self.momentum + impulse.into()).filter(|sum| sum.is_finite()).map_or(self.momentum, capped);
+    }
+
+    /// Moves it for `dt` seconds in a [`&World`](crate::World), or in a [`Query`] that filters one.
+    ///
+    /// If the input, `dt` or its own place is not finite, or `dt` is negative, it stays as it is and
+    /// [`Step::ignored`] says so. Speed and `dt` are held to their [`limits`].
+    pub fn step<'a>(&mut self, world: impl Into<Query<'a>>, input: Input, dt: f64) -> Step {
+        self.step_in(world.into(), input, dt)
+    }
+
+    fn step_in(&mut self, query: Query, input: Input, dt: f64) -> Step {
+        let mut step = Step::default();
+        if self.is_sound() && input.velocity.is_finite() && dt.is_finite() && dt >= 0.0 {
+            let input = Input { velocity: capped(input.velocity), ..input };
+            self.tick(&mut Surroundings::new(query, self), input, dt.min(limits::TIME_STEP), &mut step);
+        } else {
+            step.ignored = true;
+        }
+        step.ground = self.footing.map(|footing| footing.target);
+        step
+    }
+
+    /// Whether building this piece would leave the walker inside something, with no way to be moved out.
+    ///
+    /// A game can refuse such a placement. A piece that only pushes or lifts the walker does not trap it.
+    pub fn trapped_by<'a>(&self, world: impl Into<Query<'a>>, piece: &Piece) -> bool {
+        let query: Query = world.into();
+        let Some(body) = query.world.body_if_placed(piece).filter(|_| self.is_sound()) else { return false };
+        let mut around = Surroundings::new(query, self);
+        around.imagined = Some((Target::Piece(PieceId(u64::MAX)), &body, piece.site.axes(&query.world.space.grid)));
+        around.escape(self.feet).is_none()
+    }
+
+    /// Whether its numbers make sense: it may have come from a file or the network.
+    fn is_sound(&self) -> bool {
+        (self.feet + self.momentum).is_finite()
+            && self.footing.is_none_or(|footing| {
+                footing.height.is_finite() && footing.normal.y > 0.0 && footing.normal.is_finite()
+            })
+            && self.settings.checked().is_ok()
+    }
+}
+
+fn capped(velocity: Vec3) -> Vec3 {
+    if velocity.length() <= limits::SPEED {
+        velocity
+    } else {
+        velocity.normalized().unwrap_or_default() * limits::SPEED
+    }
+}

@@ -1,0 +1,177 @@
+//! The one way to change a world.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Blueprint, Patch};
+use crate::id::{OpeningId, PieceId, SceneryId};
+use crate::math::{Pose, Vec3};
+use crate::opening::{Fill, Opening};
+use crate::piece::{Edit, Piece, Site};
+use crate::scenery::Scenery;
+use crate::settings::MaterialId;
+use crate::shape::Shape;
+
+/// A change to a world. It is applied whole or not at all, and gives the same result on every machine.
+///
+/// Commands can be serialised and sent over a network. Everything in one is checked when it is applied.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Command {
+    /// Builds a piece.
+    Place(Piece),
+    /// Takes a piece away. All that it alone held up falls.
+    Remove(PieceRef),
+    /// Replaces a piece's edit; [`Edit::None`] resets it.
+    Edit {
+        /// The piece.
+        piece: PieceRef,
+        /// Its new edit.
+        edit: Edit,
+    },
+    /// Takes health from a piece. With none left it is removed.
+    Damage {
+        /// The piece.
+        piece: PieceRef,
+        /// The health to take.
+        amount: f64,
+    },
+    /// Gives health back to a piece, up to what its material has.
+    Repair {
+        /// The piece.
+        piece: PieceRef,
+        /// The health to give.
+        amount: f64,
+    },
+    /// Changes what a piece is made of. It keeps its openings, and the same share of its health.
+    SetMaterial {
+        /// The piece.
+        piece: PieceRef,
+        /// Its new material.
+        material: MaterialId,
+    },
+    /// Changes the game's own data and style on a piece.
+    Tag {
+        /// The piece.
+        piece: PieceRef,
+        /// Its new data, if any.
+        data: Option<u64>,
+        /// Its new style, if any.
+        style: Option<u32>,
+    },
+    /// Cuts an opening. In a grid wall or floor it also cuts the same owner's other pieces in that plane.
+    Cut {
+        /// A piece that the shape touches.
+        piece: PieceRef,
+        /// What to cut, and where.
+        opening: Opening,
+    },
+    /// Moves an opening within its plane or piece.
+    MoveOpening {
+        /// The opening.
+        opening: OpeningId,
+        /// A world point, which is projected to give its new origin.
+        at: Vec3,
+    },
+    /// Gives an opening another shape, size or turn about the same origin.
+    ReshapeOpening {
+        /// The opening.
+        opening: OpeningId,
+        /// Its new shape.
+        shape: Shape,
+        /// How far that is turned, in degrees from u toward v.
+        rotate: f64,
+    },
+    /// Takes an opening away, which restores what it cut.
+    RemoveOpening(OpeningId),
+    /// Takes health from an opening. With none left it is removed.
+    DamageOpening {
+        /// The opening.
+        opening: OpeningId,
+        /// The health to take.
+        amount: f64,
+    },
+    /// Changes the game's own data and style on an opening.
+    TagOpening {
+        /// The opening.
+        opening: OpeningId,
+        /// Its new data, if any.
+        data: Option<u64>,
+        /// Its new style, if any.
+        style: Option<u32>,
+    },
+    /// Changes what is in an opening. [`Fill::Open`] breaks its glass.
+    SetFill {
+        /// The opening.
+        opening: OpeningId,
+        /// Its new fill.
+        fill: Fill,
+    },
+    /// Opens or shuts a door.
+    SwingDoor {
+        /// The door.
+        door: Door,
+        /// Whether it should stand open.
+        open: bool,
+    },
+    /// Adds scenery.
+    AddScenery(Scenery),
+    /// Moves scenery. All that it no longer holds up falls.
+    MoveScenery {
+        /// The scenery.
+        scenery: SceneryId,
+        /// Its new pose.
+        pose: Pose,
+    },
+    /// Takes scenery away. All that it alone held up falls.
+    RemoveScenery(SceneryId),
+    /// Builds all of a blueprint, with new ids.
+    Paste {
+        /// What to build.
+        blueprint: Blueprint,
+        /// Where the lowest cell of its region goes, once it is mirrored and turned.
+        cell: [i32; 3],
+        /// Quarter turns, counter-clockwise seen from above.
+        turns: u8,
+        /// Whether it is mirrored along x before it is turned.
+        mirror: bool,
+        /// The owner of all that is built; by default each thing keeps the owner that it was copied with.
+        owner: Option<u64>,
+    },
+    /// Several commands in order, as one step.
+    Group(Vec<Command>),
+    /// Takes a step back, with the same ids. [`Changes::inverse`](crate::Changes::inverse) makes these.
+    Restore(Patch),
+}
+
+/// A piece, named by its id or by where it stands. Both convert with `into()`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum PieceRef {
+    /// The piece with this id.
+    Id(PieceId),
+    /// The piece in this site's slot, or the free wall that stands exactly here. So a [`Command::Group`] can build a
+    /// wall and cut it before its id is known.
+    At(Site),
+}
+
+impl From<PieceId> for PieceRef {
+    fn from(id: PieceId) -> Self {
+        Self::Id(id)
+    }
+}
+
+impl From<Site> for PieceRef {
+    fn from(site: Site) -> Self {
+        Self::At(site)
+    }
+}
+
+/// A door. [`Hit::door`](crate::Hit::door) names the one that a ray struck.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Door {
+    /// The door in an opening.
+    Opening(OpeningId),
+    /// The door of a wall's tile edit.
+    Piece(PieceId),
+}

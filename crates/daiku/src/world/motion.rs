@@ -1,0 +1,113 @@
+//! Mirrors, turns and moves pieces and openings over the grid.
+
+use super::seating::{keeping_axes, shape_axes, unit};
+use crate::grid::{Cell, Grid, Side, fixed, metres};
+use crate::id::PieceId;
+use crate::math::{Axes, Vec3, floor};
+use crate::opening::{Anchor, Hinge, PlacedOpening};
+use crate::piece::{Edit, FreeWall, Kind, Piece, Site, Tiles};
+
+/// How much of the old u and v make the new.
+type Matrix = [[i32; 2]; 2];
+
+fn apply([u, v]: Matrix, p: [i32; 2]) -> [i32; 2] {
+    [u[0] * p[0] + u[1] * p[1], v[0] * p[0] + v[1] * p[1]]
+}
+
+pub(super) struct Motion {
+    grid: Grid,
+    /// Left-handed if it mirrors.
+    axes: Axes,
+    mirror: bool,
+}
+
+impl Motion {
+    /// Takes the box from the origin to `far` to one whose low corner is `to`.
+    pub fn new(grid: Grid, turns: u8, mirror: bool, far: Vec3, to: Vec3) -> Self {
+        let turn = |v: Vec3| (0..turns % 4).fold(v, |v, _| Vec3::new(v.z, v.y, -v.x));
+        let mut axes = Axes { u: turn(if mirror { -Vec3::X } else { Vec3::X }), w: turn(Vec3::Z), ..Axes::IDENTITY };
+        axes.origin = to - axes.vector(far).min(Vec3::ZERO);
+        Self { grid, axes, mirror }
+    }
+
+    fn cell(&self, cell: Cell) -> Cell {
+        self.grid.cell_of(self.axes.point(self.grid.corner(cell) + self.grid.cell * 0.5))
+    }
+
+    fn side(&self, side: Side) -> Side {
+        Side::nearest(self.axes.vector(side.direction()))
+    }
+
+    fn matrix(&self, old: &Axes, new: &Axes) -> Matrix {
+        let matrix = [new.u, new.v].map(|new| [old.u, old.v].map(|old| floor(self.axes.vector(old).dot(new) + 0.5)));
+        // An opening exactly on a fold may land on the other face, where its axes match nothing.
+        let is_rigid = matrix.iter().flatten().map(|c| c.abs()).sum::<i32>() == 2;
+        if is_rigid && matrix[0][0] * matrix[1][1] != matrix[0][1] * matrix[1][0] { matrix } else { [[1, 0], [0, 1]] }
+    }
+
+    /// Whether what faced the positive way at a site faces the negative way after the motion.
+    fn flips(&self, site: &Site) -> bool {
+        match *site {
+            Site::Wall { side, .. } => !self.side(Side::along(side.axis(), true)).is_positive(),
+            Site::FreeWall(_) => self.mirror,
+            _ => false,
+        }
+    }
+
+    pub fn piece(&self, piece: &Piece) -> Piece {
+        let point = |p: Vec3| self.axes.point(p).to_array().map(fixed);
+        let site = match piece.site {
+            Site::Wall { cell, side } => Site::Wall { cell: self.cell(cell), side: self.side(side) },
+            Site::Floor { cell } => Site::Floor { cell: self.cell(cell) },
+            Site::Ramp { cell, side } => Site::Ramp { cell: self.cell(cell), side: self.side(side) },
+            Site::Roof { cell } => Site::Roof { cell: self.cell(cell) },
+            Site::FreeWall(wall) => {
+                Site::FreeWall(FreeWall { from: point(wall.start()), to: point(wall.end()), ..wall })
+            }
+        };
+        let mut moved = Piece { site, facing: piece.facing.flipped_if(self.flips(&piece.site)), ..*piece };
+        let tiles = |tiles: Tiles| {
+            let [old, new] = [piece, &Piece::new(site)].map(|p| keeping_axes(Anchor::Piece(PieceId(0)), p, &self.grid));
+            let side: u8 = if matches!(site.kind(), Kind::Wall | Kind::FreeWall) { 3 } else { 2 };
+            let (matrix, last) = (self.matrix(&old, &new), i32::from(side) - 1);
+            let about_middle =
+                |tile| apply(matrix, Tiles::place(tile, side).map(|c| 2 * c - last)).map(|c| (c + last) / 2);
+            tiles.iter().map(|tile| Tiles::number(about_middle(tile), side)).collect()
+        };
+        moved.edit = match piece.edit {
+            Edit::Tiles(taken) => Edit::Tiles(tiles(taken)),
+            Edit::Raised(corners) => Edit::Raised(tiles(corners)),
+            Edit::Flight(flight) if self.mirror => Edit::Flight(flight.mirrored()),
+            other => other,
+        };
+        moved
+    }
+
+    /// Moves an opening. If it belongs to a piece, that is `piece`, whose id becomes `id`.
+    pub fn opening(&self, opening: &PlacedOpening, piece: &Piece, id: PieceId) -> PlacedOpening {
+        let (grid, moved) = (&self.grid, self.piece(piece));
+        let kept = Vec3::new(metres(opening.at[0]), metres(opening.at[1]), 0.0);
+        let kept = self.axes.point(keeping_axes(opening.anchor, piece, grid).point(kept));
+        let (anchor, flips) = match opening.anchor {
+            Anchor::Piece(_) => (Anchor::Piece(id), self.flips(&piece.site)),
+            Anchor::Plane { axis, owner, .. } => {
+                let normal = self.axes.vector(unit(axis.into()));
+                let axis = (0..3).find(|&a| normal[a] != 0.0).unwrap_or(1);
+                let index = floor(kept[axis] / grid.cell[axis] + 0.5);
+                (Anchor::Plane { axis: axis as u8, index, owner }, normal[axis] < 0.0)
+            }
+        };
+        let local = keeping_axes(anchor, &moved, grid).local(kept);
+        let at = [fixed(local.x), fixed(local.y)];
+        let old = shape_axes(opening.anchor, opening.at, piece, grid);
+        let matrix = self.matrix(&old, &shape_axes(anchor, at, &moved, grid));
+        PlacedOpening {
+            anchor,
+            at,
+            outline: opening.outline.mapped(matrix),
+            facing: opening.facing.flipped_if(flips),
+            hinge: Hinge::from_across(apply(matrix, opening.hinge.across())),
+            ..*opening
+        }
+    }
+}

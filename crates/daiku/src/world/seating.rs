@@ -1,0 +1,62 @@
+//! Where an opening lies: in the world, and in each piece that it cuts.
+
+use crate::geometry::facet;
+use crate::geometry::recipe::{Cut, Form, Swing};
+use crate::grid::{Grid, metres, plane_axes};
+use crate::math::{Axes, Vec3};
+use crate::opening::{Anchor, Fill, PlacedOpening};
+use crate::piece::{Facing, Kind, Piece};
+
+pub(super) fn unit(axis: usize) -> Vec3 {
+    [Vec3::X, Vec3::Y, Vec3::Z][axis]
+}
+
+/// The axes in which an opening keeps its place. `piece` is any that it cuts; a plane's opening does not depend on it.
+pub(super) fn keeping_axes(anchor: Anchor, piece: &Piece, grid: &Grid) -> Axes {
+    match (anchor, piece.site.kind()) {
+        (Anchor::Plane { axis, index, .. }, _) => {
+            let (axis, [u, v]) = (usize::from(axis), plane_axes(axis.into()));
+            Axes::new(unit(axis) * (f64::from(index) * grid.cell[axis]), unit(u), unit(v))
+        }
+        (_, Kind::Wall | Kind::FreeWall) => piece.site.axes(grid),
+        _ => Axes::new(piece.site.axes(grid).origin, Vec3::X, Vec3::Z),
+    }
+}
+
+/// The place, in metres, that an opening keeps for a world point projected onto its plane or piece.
+pub(super) fn project(anchor: Anchor, piece: &Piece, grid: &Grid, point: Vec3) -> [f64; 2] {
+    if let Anchor::Plane { axis, .. } = anchor {
+        return plane_axes(axis.into()).map(|a| point[a]);
+    }
+    let form = Form::of(&piece.site, grid);
+    facet::place(form, &facet::facets(form, piece.edit, grid), piece.site.axes(grid).local(point))
+}
+
+/// The world axes of a shape that keeps its place at `at`.
+pub(super) fn shape_axes(anchor: Anchor, at: [i32; 2], piece: &Piece, grid: &Grid) -> Axes {
+    let (axes, at) = if let Anchor::Piece(_) = anchor {
+        let form = Form::of(&piece.site, grid);
+        let facets = facet::facets(form, piece.edit, grid);
+        let seat = facet::seat(form, &facets, at);
+        (piece.site.axes(grid).then(&facets[seat.facet].axes), seat.at)
+    } else {
+        (keeping_axes(anchor, piece, grid), at)
+    };
+    Axes { origin: axes.point(Vec3::new(metres(at[0]), metres(at[1]), 0.0)), ..axes }
+}
+
+/// An opening as one of the pieces that it cuts sees it.
+pub(crate) fn cut_in(opening: &PlacedOpening, piece: &Piece, grid: &Grid) -> Cut {
+    let corner = match (opening.anchor, piece.site.slot()) {
+        (Anchor::Plane { axis, .. }, Some(slot)) => grid.face_corner(slot.cell, axis.into()),
+        _ => [0; 2],
+    };
+    let backward = opening.facing.flipped_if(piece.site.is_reversed()) == Facing::Negative;
+    let swing = Swing { open: opening.door_open, hinge: opening.hinge, backward };
+    Cut {
+        outline: opening.outline.clone(),
+        at: [0, 1].map(|a| opening.at[a] - corner[a]),
+        fill: opening.fill,
+        swing: if opening.fill == Fill::Door { swing } else { Swing::default() },
+    }
+}
