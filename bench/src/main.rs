@@ -1,1 +1,47 @@
-fn main() {}
+//! Daiku beside Rapier and Manifold, on the same scenes in one run. It prints Markdown.
+
+mod cuts;
+mod rapier;
+mod scale;
+mod timing;
+mod towns;
+
+use clap::{Parser, ValueEnum};
+
+#[global_allocator]
+static ALLOCATOR: daiku_bench::memory::Counting = daiku_bench::memory::Counting;
+
+/// Measures Daiku beside Rapier and Manifold.
+#[derive(Parser)]
+struct Arguments {
+    /// Add a town of 1,000,000 pieces, which takes a few gigabytes
+    #[arg(long)]
+    million: bool,
+    /// Run only this part
+    #[arg(long)]
+    only: Option<Part>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    Towns,
+    Cuts,
+    Scale,
+}
+
+fn main() -> Result<(), String> {
+    let Arguments { million, only } = Arguments::parse();
+    let wants = |part| only.is_none_or(|only| only == part);
+    if wants(Part::Towns) {
+        let [_, small, _] = [100, 10_000, 100_000].map(towns::measure);
+        if million {
+            let large = towns::measure(1_000_000);
+            timing::heading("From 10,000 to 1,000,000 pieces", &["work", "growth"]);
+            ["a tick", "a ray", "a placement"].iter().enumerate().for_each(|(i, work)| println!("| {work} | {:.2}× |", large[i] / small[i]));
+        }
+    }
+    if wants(Part::Scale) {
+        scale::measure();
+    }
+    if wants(Part::Cuts) { cuts::measure() } else { Ok(()) }
+}

@@ -19,6 +19,8 @@ pub(crate) const OUTER_WALL: u8 = 8;
 pub(crate) const SLOPE_BESIDE: u8 = 16;
 /// A ramp or roof in the cell above or below ends on the same edge: a switchback.
 pub(crate) const SLOPE_STACKED: u8 = 32;
+/// A ramp or roof goes on from the same edge in the same plane: a flight.
+pub(crate) const SLOPE_ONWARD: u8 = 64;
 
 /// How far a bevelled edge is drawn out, in half thicknesses. A sharper mitre than this reaches is cut off square.
 const DRAWN_OUT: f64 = 4.0;
@@ -76,11 +78,18 @@ pub(super) fn of_slope(facets: &[Facet], index: usize, around: [u8; 8], grid: &G
         } else if let Some(side) = Side::ALL.into_iter().find(on_side) {
             let level = |y: f64| (p.y - y).abs() < 1e-9 && (q.y - y).abs() < 1e-9;
             if let Some(top) = [false, true].into_iter().find(|&top| level(if top { grid.cell.y } else { 0.0 })) {
-                if around[edge(side, top)] != 0 {
-                    let [out, over] = reach(around[edge(side, top)], top).map(|halves| halves * grid.half);
-                    let (outward, upward) = (side.direction(), if top { Vec3::Y } else { -Vec3::Y });
-                    bevels.planes.push(Plane::through(p + outward * out, outward));
-                    bevels.planes.push(Plane::through(p + upward * over, upward));
+                let (outward, upward) = (side.direction(), if top { Vec3::Y } else { -Vec3::Y });
+                let mut trim = |normal: Vec3, halves: f64| {
+                    bevels.planes.push(Plane::through(p + normal * (halves * grid.half), normal));
+                };
+                match around[edge(side, top)] {
+                    0 => {}
+                    // A flight runs on unbroken, and a third slope butts against it.
+                    met if [0, SLOPE_BESIDE, SLOPE_STACKED].contains(&(met ^ SLOPE_ONWARD)) => {}
+                    met if met == SLOPE_BESIDE | SLOPE_STACKED => {
+                        trim(outward * facet.axes.w.flat().length() + upward * facet.axes.w.y.abs(), -1.0);
+                    }
+                    met => [outward, upward].into_iter().zip(reach(met, top)).for_each(|(normal, far)| trim(normal, far)),
                 }
             } else if facet.axes.w.dot(side.direction()).abs() > 1e-9 {
                 // A plumb cut, so that two roofs side by side make a clean ridge.

@@ -178,7 +178,10 @@ mod tests {
                     filled |= octants;
                 }
             }
-            assert_eq!(filled, needed_octants(mask), "{mask:012b}");
+            // Each quarter covers one eighth of either parity, so an uneven need can only be met with some to spare.
+            let needed = needed_octants(mask);
+            let uneven = (needed & 0b1001_0110).count_ones().abs_diff((needed & 0b0110_1001).count_ones());
+            assert_eq!((filled & needed, (filled ^ needed).count_ones()), (needed, uneven), "{mask:012b}");
         }
     }
 }

@@ -2,6 +2,8 @@
 
 mod ray;
 mod sweep;
+#[cfg(test)]
+mod twins;
 
 use crate::geometry::slab::Slab;
 use crate::geometry::{self, Part};

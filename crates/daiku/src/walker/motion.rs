@@ -188,10 +188,10 @@ impl Surroundings<'_> {
             return false;
         }
         // Going over an edge, it holds on only if there is ground a step below.
-        let center = self.axis(feet)[0];
+        let below = Vec3::Y * (edge.y - self.step - 0.001 - feet.y).min(0.0);
         edge.y > footing.height + 0.001
             || heading.dot(out) < 0.0
-            || self.query.ray(center, -Vec3::Y, center.y - edge.y + self.step + 0.001).is_some()
+            || self.slide(feet, below, |c| self.is_walkable(c)).1.is_some()
     }
 
     #[inline]

@@ -149,7 +149,14 @@ impl Walker {
             }
         }
         self.arrive(around, &moved, step);
-        match ground.or_else(|| around.settle(moved.feet, snap, &footing, want)) {
+        let ground = ground.or_else(|| around.settle(moved.feet, snap, &footing, want));
+        // Ground that lifted it may have put it on a slope that is too steep, to slide back and try again for ever.
+        // So a stride must gain, or it is not taken.
+        let is_futile = match ground {
+            Some((feet, ..)) => (feet - start).flat().dot(want) < 0.0,
+            None => moved.feet.y > start.y && around.cast(moved.feet, -Vec3::Y, moved.feet.y - start.y).is_some(),
+        };
+        match is_futile.then(|| around.settle(start, snap, &footing, want)).flatten().or(ground) {
             Some(ground) => self.stand(around, ground, step),
             None => self.footing = None,
         }

@@ -53,6 +53,7 @@ impl Draft<'_> {
                 (bevel::OUTER_WALL, taken(Slot::wall(stacked, side))),
                 (bevel::SLOPE_BESIDE, ends_here(side.step(cell), side.opposite(), top)),
                 (bevel::SLOPE_STACKED, ends_here(stacked, side, !top)),
+                (bevel::SLOPE_ONWARD, ends_here(side.step(stacked), side.opposite(), !top)),
             ];
             around[end as usize] = found.into_iter().filter(|found| found.1).fold(0, |all, found| all | found.0);
         }

@@ -1,0 +1,89 @@
+//! Saves keep opening, and a damaged one never does.
+
+use daiku::{Blueprint, Command, Piece, Side, World};
+
+use crate::scenes::{front, one_wall, rect};
+
+const WORLD: &[u8] = include_bytes!("../samples/version-1.daiku");
+const BLUEPRINT: &[u8] = include_bytes!("../samples/version-1.blueprint");
+
+/// The samples were saved from this script, which uses every field of the format. Never save them again.
+#[test]
+fn the_samples_of_version_1_open_whole() {
+    let (world, built) = (World::from_bytes(WORLD).unwrap(), daiku::script::build(include_bytes!("../samples/version-1.jsonl")).unwrap());
+    assert_eq!((world.settings(), world.next_id()), (built.settings(), built.next_id()));
+    assert!(world.pieces().eq(built.pieces()) && world.openings().eq(built.openings()) && world.all_scenery().eq(built.all_scenery()));
+    assert_eq!((world.piece_count(), world.opening_count(), world.all_scenery().len()), (12, 5, 2));
+    assert_eq!(world.to_bytes(), WORLD);
+    assert_eq!(Blueprint::from_bytes(BLUEPRINT).unwrap(), built.copy([-1, 0, -1], [2, 1, 2]).unwrap());
+}
+
+#[test]
+fn every_truncation_and_every_changed_byte_is_refused() {
+    let world: fn(&[u8]) -> Option<&str> = |bytes| World::from_bytes(bytes).err().map(|refusal| refusal.code());
+    let blueprint: fn(&[u8]) -> Option<&str> = |bytes| Blueprint::from_bytes(bytes).err().map(|refusal| refusal.code());
+    for (good, refusal) in [(WORLD, world), (BLUEPRINT, blueprint)] {
+        let mut bytes = good.to_vec();
+        for at in 0..good.len() {
+            assert_eq!(refusal(&good[..at]), Some("corrupt"), "cut at {at}");
+            for _ in 0..255 {
+                bytes[at] = bytes[at].wrapping_add(1);
+                assert_eq!(refusal(&bytes), Some("corrupt"), "changed at {at}");
+            }
+            bytes[at] = good[at];
+        }
+    }
+}
+
+#[test]
+fn a_refusal_names_its_cause() {
+    let resealed = |at: usize, byte: u8| {
+        let mut bytes = WORLD[..WORLD.len() - 4].to_vec();
+        bytes[at] = byte;
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    };
+    let mut altered = WORLD.to_vec();
+    altered[40] ^= 1;
+    let cases = [(&WORLD[..99], "truncated"), (&altered, "checksum"), (&resealed(6, 2), "newer"), (BLUEPRINT, "is a blueprint"), (b"hello", "not a saved world")];
+    for (bytes, cause) in cases {
+        assert!(World::from_bytes(bytes).unwrap_err().to_string().contains(cause), "{cause}");
+    }
+    // Content that is wrong under a right checksum is refused or usable, and never panics.
+    let opened = (16..WORLD.len() - 4).flat_map(|at| [0, 1, 127, 255].map(|byte| World::from_bytes(&resealed(at, byte)).ok()));
+    for world in opened.flatten() {
+        assert_eq!(World::from_bytes(&world.to_bytes()).unwrap().digest(), world.digest());
+    }
+}
+
+#[test]
+fn a_failed_save_leaves_the_old_one_and_no_litter() {
+    let (folder, (mut world, wall)) = (tempfile::tempdir().unwrap(), one_wall());
+    let path = folder.path().join("my house.daiku");
+    world.save(&path).unwrap();
+    world.cut(wall, rect(3.0, 2.0, 1.0, 1.0)).unwrap();
+    world.save(&path).unwrap();
+    for bad in [path.join("inside"), folder.path().to_owned(), folder.path().join("no/such/folder")] {
+        assert_eq!([world.save(&bad).unwrap_err().code(), World::load(&bad).unwrap_err().code()], ["io"; 2]);
+    }
+    assert_eq!(World::load(&path).unwrap().digest(), world.digest());
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn the_fingerprint_knows_the_building_and_not_its_history() {
+    let fingerprint = |commands: &[Command]| {
+        let mut world = World::default();
+        world.apply(Command::Group(commands.to_vec())).unwrap();
+        world.fingerprint()
+    };
+    let place = Command::Place;
+    let cut = |piece: Piece, opening| Command::Cut { piece: piece.site.into(), opening };
+    let (ends, twin) = ([[0.0; 3], [6.0, 0.0, 0.0]], Piece::wall([0, 0, -1], Side::PosZ));
+    let square = daiku::Opening::new(daiku::Shape::polygon([[1.0, 1.0], [1.0, 2.0], [2.0, 2.0], [2.0, 1.0]]), [0.0; 3]);
+    let [one, other] = [0, 1].map(|i| Piece::free_wall(ends[i], ends[1 - i], 3.0));
+    let window = || rect(1.5, 1.5, 1.0, 1.0);
+    assert_eq!(fingerprint(&[place(front()), cut(front(), window())]), fingerprint(&[place(twin), cut(twin, square)]));
+    assert_eq!(fingerprint(&[place(one), cut(one, window())]), fingerprint(&[place(other), cut(other, window())]));
+    assert_ne!(fingerprint(&[place(one), cut(one, window())]), fingerprint(&[place(one), cut(one, rect(4.5, 1.5, 1.0, 1.0))]));
+}

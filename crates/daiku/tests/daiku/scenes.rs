@@ -1,0 +1,172 @@
+//! Scenes and random commands that many tests share.
+
+use daiku::{
+    Command, Door, Edit, Facing, Fill, Flight, Hinge, Input, Kind, MaterialId, Opening, OpeningId, Piece, PieceId, Pose,
+    Scenery, Settings, Shape, Side, Site, Vec3, Walker, World,
+};
+use fastrand::Rng;
+
+pub const DT: f64 = 1.0 / 60.0;
+
+#[track_caller]
+pub fn assert_near(got: impl Into<Vec3>, want: impl Into<Vec3>, tolerance: f64) {
+    let (got, want) = (got.into(), want.into());
+    assert!((got - want).length() <= tolerance, "{got:?} is not within {tolerance} of {want:?}");
+}
+
+pub fn world_with(change: impl FnOnce(&mut Settings)) -> World {
+    let mut settings = Settings::default();
+    change(&mut settings);
+    World::new(settings).unwrap()
+}
+
+/// No ground, and no need of support.
+pub fn void() -> World {
+    world_with(|settings| (settings.ground, settings.support) = (None, false))
+}
+
+/// The wall that fills x 0…6 and y 0…4 at z = 0.
+pub fn front() -> Piece {
+    Piece::wall([0, 0, 0], Side::NegZ)
+}
+
+pub fn one_wall() -> (World, PieceId) {
+    let mut world = World::default();
+    let wall = world.place(front()).unwrap();
+    (world, wall)
+}
+
+pub fn rect(u: f64, v: f64, width: f64, height: f64) -> Opening {
+    Opening::new(Shape::rect(width, height), [u, v, 0.0])
+}
+
+/// Whether a ray gets through the plane z = 0 here.
+pub fn is_open(world: &World, u: f64, v: f64) -> bool {
+    world.ray([u, v, 1.0], [0.0, 0.0, -1.0], 2.0).is_none()
+}
+
+pub fn quad(corners: [[f64; 3]; 4]) -> Scenery {
+    Scenery::new(corners.map(Vec3::from).to_vec(), vec![[0, 1, 2], [0, 2, 3]]).unwrap()
+}
+
+/// The feet after each tick.
+pub fn walk(world: &World, walker: &mut Walker, velocity: [f64; 3], ticks: usize) -> Vec<Vec3> {
+    let tick = |_| {
+        walker.step(world, Input::walk(velocity), DT);
+        walker.feet()
+    };
+    (0..ticks).map(tick).collect()
+}
+
+pub fn between(rng: &mut Rng, low: f64, high: f64) -> f64 {
+    low + (high - low) * rng.f64()
+}
+
+pub fn direction(rng: &mut Rng) -> Vec3 {
+    Vec3::from([(); 3].map(|()| between(rng, -1.0, 1.0))).normalized().unwrap_or(Vec3::X)
+}
+
+/// A point in or just round the 3 × 2 × 3 cells in which random pieces stand.
+pub fn point(rng: &mut Rng) -> Vec3 {
+    Vec3::new(between(rng, -7.0, 13.0), between(rng, 0.0, 9.0), between(rng, -7.0, 13.0))
+}
+
+pub fn grid_piece(rng: &mut Rng) -> Piece {
+    let (cell, side) = ([rng.i32(-1..2), rng.i32(0..2), rng.i32(-1..2)], Side::ALL[rng.usize(..4)]);
+    match rng.u8(..9) {
+        0..4 => Piece::wall(cell, side),
+        4..6 => Piece::floor(cell),
+        6..8 => Piece::ramp(cell, side),
+        _ => Piece::roof(cell),
+    }
+}
+
+pub fn piece(rng: &mut Rng) -> Piece {
+    if rng.u8(..7) > 0 {
+        return grid_piece(rng).with_material(MaterialId(rng.u16(..3)));
+    }
+    // Few ends, so that walls often share one.
+    let y = [0.0, 0.0, 4.1][rng.usize(..3)];
+    let [from, to] = [(); 2].map(|()| [f64::from(rng.i8(-1..3)) * 4.3, y, f64::from(rng.i8(-1..3)) * 3.7]);
+    Piece::free_wall(from, to, [0.3, 2.5, 4.0][rng.usize(..3)]).with_thickness([0.05, 0.3][rng.usize(..2)])
+}
+
+pub fn edit(rng: &mut Rng, kind: Kind) -> Edit {
+    const NAMED: [&[u8]; 9] = [&[5], &[4, 6], &[5, 8], &[4, 6, 7], &[5, 7, 8, 9], &[4, 5, 7, 8], &[1, 2, 4], &[6, 8, 9], &[]];
+    match kind {
+        Kind::Ramp => Edit::Flight(Flight::ALL[rng.usize(..6)]),
+        Kind::Roof => Edit::raised((1..=4).filter(|_| rng.bool())),
+        Kind::Floor => Edit::tiles((1..=4).filter(|_| rng.u8(..3) == 0)),
+        _ if rng.bool() => Edit::tiles(NAMED[rng.usize(..9)].iter().copied()),
+        _ => Edit::tiles((1..=9).filter(|_| rng.u8(..3) == 0)),
+    }
+}
+
+/// Sizes are half metres, so that edges and corners often coincide.
+pub fn shape(rng: &mut Rng) -> Shape {
+    let [a, b] = [(); 2].map(|()| f64::from(rng.u8(1..6)) / 2.0);
+    match rng.u8(..7) {
+        0..3 => Shape::rect(a, b),
+        3 => Shape::circle(a / 2.0),
+        4 => Shape::arch(a, a + b),
+        5 => Shape::polygon([[0.0, 0.0], [a, 0.0], [-0.5, b]]),
+        _ => Shape::polygon([[-a, -b], [a, -b], [a, b], [0.0, 0.0], [-a, b]]),
+    }
+}
+
+/// A point on a piece, at half metres of its own space.
+pub fn point_on(rng: &mut Rng, world: &World, id: PieceId) -> Vec3 {
+    let geometry = world.geometry(id).unwrap();
+    let [lo, hi] = geometry.bounds().map(Vec3::from);
+    geometry.pose().transform_point([0, 1, 2].map(|a| (between(rng, lo[a], hi[a]) * 2.0).round() / 2.0))
+}
+
+pub fn opening(rng: &mut Rng, world: &World, id: PieceId) -> Opening {
+    Opening::new(shape(rng), point_on(rng, world, id))
+        .rotated([0.0, 0.0, 90.0, 33.0][rng.usize(..4)])
+        .with_fill([Fill::Open, Fill::Open, Fill::Glass, Fill::Door][rng.usize(..4)])
+        .with_facing([Facing::Positive, Facing::Negative][rng.usize(..2)])
+        .with_hinge([Hinge::LowU, Hinge::HighU, Hinge::LowV][rng.usize(..3)])
+}
+
+pub fn hills(rng: &mut Rng) -> Scenery {
+    let roughness = [0.3, 1.5, 4.0][rng.usize(..3)];
+    let heights: Vec<f32> = (0..36).map(|_| rng.f32() * roughness - 0.2).collect();
+    Scenery::height_field(&heights, 6, 1.7).unwrap().with_pose(Pose::at([between(rng, -7.0, 5.0), 0.0, -3.0]).turned(between(rng, 0.0, 60.0)))
+}
+
+/// Any command. It may well be refused.
+pub fn command(rng: &mut Rng, world: &World) -> Command {
+    let pieces: Vec<_> = world.pieces().collect();
+    let openings: Vec<OpeningId> = world.openings().map(|(id, _)| id).collect();
+    let Some((id, found)) = rng.choice(pieces) else { return Command::Place(piece(rng)) };
+    let (scenery, piece_ref) = (world.all_scenery().next().map(|(id, _)| id), id.into());
+    match (rng.u8(..32), rng.choice(openings), scenery) {
+        (0..3, ..) => Command::Remove(piece_ref),
+        (3..6, ..) => Command::Edit { piece: piece_ref, edit: edit(rng, found.site.kind()) },
+        (6..11, ..) => Command::Cut { piece: piece_ref, opening: opening(rng, world, id) },
+        (11, ..) => Command::Damage { piece: piece_ref, amount: between(rng, 0.0, 200.0) },
+        (12, ..) => Command::SetMaterial { piece: piece_ref, material: MaterialId(rng.u16(..3)) },
+        (13, Some(opening), _) => Command::RemoveOpening(opening),
+        (14, Some(opening), _) => Command::MoveOpening { opening, at: point_on(rng, world, world.pieces_cut_by(opening)[0]) },
+        (15, Some(opening), _) => Command::ReshapeOpening { opening, shape: shape(rng), rotate: 0.0 },
+        (16..18, Some(opening), _) => Command::SwingDoor { door: Door::Opening(opening), open: rng.u8(..4) > 0 },
+        (18, _, None) => Command::AddScenery(hills(rng).with_support(rng.bool())),
+        (18, _, Some(scenery)) if rng.bool() => Command::RemoveScenery(scenery),
+        (18, _, Some(scenery)) => Command::MoveScenery { scenery, pose: hills(rng).pose },
+        (19, ..) => Command::Group(vec![command(rng, world), command(rng, world)]),
+        (20, ..) if let Site::Wall { cell, .. } = found.site && let Ok(blueprint) = world.copy(cell, cell) => {
+            Command::Paste { blueprint, cell: [rng.i32(-1..2), 0, rng.i32(-1..2)], turns: rng.u8(..4), mirror: rng.bool(), owner: None }
+        }
+        _ => Command::Place(piece(rng)),
+    }
+}
+
+/// A world after some random commands.
+pub fn jumble(rng: &mut Rng, commands: usize) -> World {
+    let mut world = World::default();
+    for _ in 0..commands {
+        let _ = world.apply(command(rng, &world));
+    }
+    world
+}

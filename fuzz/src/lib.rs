@@ -1,0 +1,21 @@
+//! What the fuzz targets do with a world that they were able to make.
+
+use daiku::{Command, Input, Vec3, Walker, World};
+
+/// Draws, shoots at, walks in, saves and demolishes a world, and panics if anything is amiss.
+pub fn exercise(mut world: World) {
+    let ids: Vec<_> = world.pieces().map(|(id, _)| id).take(24).collect();
+    for geometry in ids.iter().filter_map(|&id| world.geometry(id)) {
+        assert!(geometry.mesh().positions.iter().flatten().all(|c| c.is_finite()));
+        let _ = (geometry.colliders(), geometry.frames(), geometry.panes(), geometry.holes());
+        let mut walker = Walker::at(geometry.pose().transform_point([1.0, 0.0, 0.0]));
+        let _ = world.ray(walker.feet() + Vec3::new(1.0, 2.0, 3.0), [0.1, -0.2, -1.0], 20.0);
+        walker.step(&world, Input::walk([1.0, 0.0, 2.0]), 0.02);
+        assert!(walker.feet().length().is_finite());
+    }
+    let bytes = world.to_bytes();
+    assert_eq!(World::from_bytes(&bytes).expect("a world's own save loads").to_bytes(), bytes);
+    if let Some(&id) = ids.first() {
+        world.apply(Command::Remove(id.into())).expect("any piece can be removed");
+    }
+}
