@@ -16,7 +16,10 @@ fn rect([u, v]: [f64; 2]) -> Ring {
 }
 
 fn circle([u, v]: [f64; 2]) -> Ring {
-    (0..24).map(|i| (f64::from(i) * 15f64.to_radians()).sin_cos()).map(|(sin, cos)| [u + 0.5 * cos, v + 0.5 * sin]).collect()
+    (0..24)
+        .map(|i| (f64::from(i) * 15f64.to_radians()).sin_cos())
+        .map(|(sin, cos)| [u + 0.5 * cos, v + 0.5 * sin])
+        .collect()
 }
 
 /// The time for the command, the mesh and the colliders; and the volume that is left.
@@ -28,7 +31,10 @@ fn own(holes: &[Ring]) -> (f64, f64) {
             let id = world.place(Piece::wall([0, 0, 2 * i], Side::NegZ)).expect("the slot is free");
             // Each wall's holes lie a little further along, so that no geometry is shared.
             let at = [f64::from(i) * 1e-4, 0.0, 12.0 * f64::from(i)];
-            let cut = |ring: &Ring| Command::Cut { piece: id.into(), opening: Opening::new(Shape::polygon(ring.clone()), at) };
+            let cut = |ring: &Ring| Command::Cut {
+                piece: id.into(),
+                opening: Opening::new(Shape::polygon(ring.clone()), at),
+            };
             (id, if let [ring] = holes { cut(ring) } else { Command::Group(holes.iter().map(cut).collect()) })
         };
         let work: Vec<_> = (0..WALLS).map(wall).collect();
@@ -38,7 +44,8 @@ fn own(holes: &[Ring]) -> (f64, f64) {
             std::hint::black_box((geometry.mesh(), geometry.colliders())).0
         };
         let (time, mesh) = once(|| work.into_iter().map(cut).reduce(|_, last| last).expect("there are walls"));
-        let corners = mesh.indices.as_chunks::<3>().0.iter().map(|t| t.map(|i| daiku::Vec3::from(mesh.positions[i as usize])));
+        let corners =
+            mesh.indices.as_chunks::<3>().0.iter().map(|t| t.map(|i| daiku::Vec3::from(mesh.positions[i as usize])));
         volume = corners.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum();
         time / f64::from(WALLS)
     });
@@ -48,15 +55,23 @@ fn own(holes: &[Ring]) -> (f64, f64) {
 fn manifold(holes: &[Ring]) -> Result<(f64, f64), String> {
     let python = std::env::var("DAIKU_PYTHON").unwrap_or_else(|_| "python3".into());
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/manifold_cut.py");
-    let output = process::Command::new(python).arg(script).arg(json!(holes).to_string()).output().map_err(|e| e.to_string())?;
+    let output =
+        process::Command::new(python).arg(script).arg(json!(holes).to_string()).output().map_err(|e| e.to_string())?;
     serde_json::from_slice(&output.stdout).map_err(|_| String::from_utf8_lossy(&output.stderr).into_owned())
 }
 
 pub fn measure() -> Result<(), String> {
-    timing::heading("Cuts: Daiku's command, mesh and colliders, against Manifold's mesh", &["holes", "Daiku", "Manifold", "ratio"]);
+    timing::heading(
+        "Cuts: Daiku's command, mesh and colliders, against Manifold's mesh",
+        &["holes", "Daiku", "Manifold", "ratio"],
+    );
     let row = |v: f64| (0..4).map(move |i| [0.9 + 1.4 * f64::from(i), v]);
     let eight = row(1.0).map(rect).chain(row(2.8).map(circle)).collect();
-    for (name, holes) in [("a rectangle", vec![rect([3.0, 2.0])]), ("a 24-sided circle", vec![circle([3.0, 2.0])]), ("four of each", eight)] {
+    for (name, holes) in [
+        ("a rectangle", vec![rect([3.0, 2.0])]),
+        ("a 24-sided circle", vec![circle([3.0, 2.0])]),
+        ("four of each", eight),
+    ] {
         let (own, peer) = (own(&holes), manifold(&holes).map_err(|cause| format!("cannot run Manifold: {cause}"))?);
         assert!((own.1 - peer.1).abs() < 1e-3, "the volumes differ: {} and {}", own.1, peer.1);
         timing::compare(name, own.0, peer.0);

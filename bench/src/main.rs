@@ -37,7 +37,10 @@ fn main() -> Result<(), String> {
         if million {
             let large = towns::measure(1_000_000);
             timing::heading("From 10,000 to 1,000,000 pieces", &["work", "growth"]);
-            ["a tick", "a ray", "a placement"].iter().enumerate().for_each(|(i, work)| println!("| {work} | {:.2}× |", large[i] / small[i]));
+            ["a tick", "a ray", "a placement"]
+                .iter()
+                .enumerate()
+                .for_each(|(i, work)| println!("| {work} | {:.2}× |", large[i] / small[i]));
         }
     }
     if wants(Part::Scale) {

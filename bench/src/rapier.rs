@@ -19,11 +19,13 @@ pub fn colliders(id: PieceId, geometry: &Geometry) -> Vec<Collider> {
     let pose = geometry.pose();
     let pose = Pose::from_parts(vector(pose.position), Rotation::from_array(pose.rotation.map(|c| c as f32)));
     let builder = |collider| match collider {
-        daiku::Collider::Box { center, half: [x, y, z], rotation } => {
-            Some(ColliderBuilder::cuboid(x, y, z).position(pose * Pose::from_parts(center.into(), Rotation::from_array(rotation))))
-        }
+        daiku::Collider::Box { center, half: [x, y, z], rotation } => Some(
+            ColliderBuilder::cuboid(x, y, z)
+                .position(pose * Pose::from_parts(center.into(), Rotation::from_array(rotation))),
+        ),
         daiku::Collider::Hull(points) => {
-            ColliderBuilder::convex_hull(&points.into_iter().map(Vector::from).collect::<Vec<_>>()).map(|hull| hull.position(pose))
+            ColliderBuilder::convex_hull(&points.into_iter().map(Vector::from).collect::<Vec<_>>())
+                .map(|hull| hull.position(pose))
         }
     };
     geometry.colliders().into_iter().filter_map(builder).map(|builder| builder.user_data(id.0.into()).build()).collect()
@@ -32,7 +34,8 @@ pub fn colliders(id: PieceId, geometry: &Geometry) -> Vec<Collider> {
 /// All the colliders of a town, with its ground.
 pub fn town_colliders(town: &Town) -> Vec<Collider> {
     let half = town.side as f32 * 3.0;
-    let ground = ColliderBuilder::cuboid(half + 110.0, 0.5, half + 110.0).translation(Vector::new(half, -0.5, half)).build();
+    let ground =
+        ColliderBuilder::cuboid(half + 110.0, 0.5, half + 110.0).translation(Vector::new(half, -0.5, half)).build();
     let pieces = town.world.pieces().filter_map(|(id, _)| Some(colliders(id, &town.world.geometry(id)?)));
     pieces.flatten().chain([ground]).collect()
 }
@@ -68,7 +71,8 @@ impl Peer {
 
     /// The distance and the normal.
     pub fn ray(&self, from: Vec3, dir: Vec3, max: f32) -> Option<(f32, Vector)> {
-        let hit = self.physics.query_pipeline().cast_ray_and_get_normal(&Ray::new(vector(from), vector(dir)), max, true);
+        let hit =
+            self.physics.query_pipeline().cast_ray_and_get_normal(&Ray::new(vector(from), vector(dir)), max, true);
         hit.map(|(_, hit)| (hit.time_of_impact, hit.normal))
     }
 

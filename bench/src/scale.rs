@@ -11,7 +11,9 @@ use crate::towns::walk;
 fn block(n: i32) -> World {
     let mut world = World::default();
     for (j, i, k) in (0..n).flat_map(|j| (0..n * n).map(move |c| (j, c % n, c / n))) {
-        for piece in [Piece::wall([i, j, k], Side::NegX), Piece::wall([i, j, k], Side::NegZ), Piece::floor([i, j + 1, k])] {
+        for piece in
+            [Piece::wall([i, j, k], Side::NegX), Piece::wall([i, j, k], Side::NegZ), Piece::floor([i, j + 1, k])]
+        {
             world.place(piece).expect("what is under it stands");
         }
     }
@@ -55,7 +57,8 @@ pub fn measure() {
         std::thread::scope(|scope| {
             let world = &town.world;
             let share = |walks: &[_]| walks.iter().map(|start| walk(world, start, 30)).collect::<Vec<_>>();
-            let workers: Vec<_> = walks.chunks(walks.len() / threads).map(|walks| scope.spawn(move || share(walks))).collect();
+            let workers: Vec<_> =
+                walks.chunks(walks.len() / threads).map(|walks| scope.spawn(move || share(walks))).collect();
             workers.into_iter().flat_map(|worker| worker.join().expect("a walker never panics")).collect::<Vec<_>>()
         })
     };

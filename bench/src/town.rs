@@ -23,7 +23,9 @@ impl Town {
         for (i, k) in (0..).flat_map(|k| (0..side).map(move |i| (i, k))) {
             let walls = |level| [Side::NegX, Side::NegZ].map(|side| (0.5, Piece::wall([i, level, k], side)));
             let between = [(0.05, Piece::ramp([i, 0, k], Side::ALL[rng.usize(..4)])), (1.0, Piece::floor([i, 1, k]))];
-            for (chance, piece) in walls(0).into_iter().chain(between).chain(walls(1)).chain([(0.5, Piece::floor([i, 2, k]))]) {
+            for (chance, piece) in
+                walls(0).into_iter().chain(between).chain(walls(1)).chain([(0.5, Piece::floor([i, 2, k]))])
+            {
                 if world.piece_count() == pieces {
                     return Self { world, side };
                 }
@@ -76,7 +78,10 @@ impl Town {
     pub fn new_walls(&self, count: usize) -> Vec<Piece> {
         let (mut rng, mut seen) = (Rng::with_seed(9), std::collections::HashSet::new());
         let walls = (0..20 * count).map(|_| Piece::wall(self.cell(&mut rng), [Side::NegX, Side::NegZ][rng.usize(..2)]));
-        walls.filter(|&wall| self.world.check(&daiku::Command::Place(wall)).is_ok() && seen.insert(wall.site)).take(count).collect()
+        walls
+            .filter(|&wall| self.world.check(&daiku::Command::Place(wall)).is_ok() && seen.insert(wall.site))
+            .take(count)
+            .collect()
     }
 }
 

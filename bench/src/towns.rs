@@ -39,7 +39,8 @@ pub fn measure(pieces: usize) -> [f64; 3] {
 
     let place = placing(&mut town, &mut peer, pieces);
     let bytes = town.world.to_bytes();
-    let loading = (0..3).map(|_| once(|| World::from_bytes(&bytes).expect("it is a sound save")).0).fold(f64::INFINITY, f64::min);
+    let loading =
+        (0..3).map(|_| once(|| World::from_bytes(&bytes).expect("it is a sound save")).0).fold(f64::INFINITY, f64::min);
     compare("loading a save; inserting ready colliders", loading, inserting);
     println!("\n{same} of {} rays hit within 5 mm of each other, with the same normal.", rays.len());
     [tick, ray, place]
@@ -62,18 +63,24 @@ fn placing(town: &mut Town, peer: &mut Peer, pieces: usize) -> f64 {
     let mut own = batches();
     let place = least(|| {
         let batch = own.next().expect("there is one for each round");
-        let (time, ids) = once(|| batch.iter().map(|&wall| town.world.place(wall).expect("the slot is free")).collect::<Vec<_>>());
+        let (time, ids) =
+            once(|| batch.iter().map(|&wall| town.world.place(wall).expect("the slot is free")).collect::<Vec<_>>());
         ids.into_iter().rev().for_each(|id| drop(town.world.apply(Command::Remove(id.into()))));
         time / batch.len() as f64
     });
-    let routes = [("placing a wall", Peer::insert as fn(&mut Peer, _) -> _), ("the same, Rapier's upkeep put off", Peer::insert_without_upkeep)];
+    let routes = [
+        ("placing a wall", Peer::insert as fn(&mut Peer, _) -> _),
+        ("the same, Rapier's upkeep put off", Peer::insert_without_upkeep),
+    ];
     for (name, insert) in routes {
         let mut theirs = batches();
         let time = least(|| {
             let batch = theirs.next().expect("there is one for each round");
-            let ready = |wall| rapier::colliders(daiku::PieceId(0), &town.world.preview(wall).expect("it is a sound wall"));
+            let ready =
+                |wall| rapier::colliders(daiku::PieceId(0), &town.world.preview(wall).expect("it is a sound wall"));
             let ready: Vec<_> = batch.iter().map(ready).collect();
-            let (time, handles) = once(|| ready.into_iter().flat_map(|colliders| insert(peer, colliders)).collect::<Vec<_>>());
+            let (time, handles) =
+                once(|| ready.into_iter().flat_map(|colliders| insert(peer, colliders)).collect::<Vec<_>>());
             peer.remove(&handles);
             time / batch.len() as f64
         });

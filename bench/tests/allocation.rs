@@ -15,7 +15,9 @@ fn ticks_and_rays_allocate_nothing() {
     let (hits, calls, _) = measure(|| {
         for &(feet, velocity) in &walks {
             let mut walker = Walker::at(feet);
-            (0..300).for_each(|tick| drop(walker.step(&town.world, Input::walk(velocity).with_jump(tick % 90 == 0), 1.0 / 60.0)));
+            (0..300).for_each(|tick| {
+                drop(walker.step(&town.world, Input::walk(velocity).with_jump(tick % 90 == 0), 1.0 / 60.0))
+            });
         }
         rays.iter().filter(|&&(from, dir)| town.world.ray(from, dir, 100.0).is_some()).count()
     });

@@ -67,3 +67,12 @@ pub use settings::{Material, MaterialId, Rules, Settings};
 pub use shape::Shape;
 pub use walker::{Input, Step, Touch, Walker, WalkerSettings};
 pub use world::{Blueprint, Change, Changes, Command, Door, Fallen, Patch, PieceRef, World};
+
+/// The manual's programs, run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/building.md")]
+#[doc = include_str!("../../../docs/openings.md")]
+#[doc = include_str!("../../../docs/walking.md")]
+#[doc = include_str!("../../../docs/other-engines.md")]
+struct Manual;

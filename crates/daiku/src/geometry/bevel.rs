@@ -89,7 +89,9 @@ pub(super) fn of_slope(facets: &[Facet], index: usize, around: [u8; 8], grid: &G
                     met if met == SLOPE_BESIDE | SLOPE_STACKED => {
                         trim(outward * facet.axes.w.flat().length() + upward * facet.axes.w.y.abs(), -1.0);
                     }
-                    met => [outward, upward].into_iter().zip(reach(met, top)).for_each(|(normal, far)| trim(normal, far)),
+                    met => {
+                        [outward, upward].into_iter().zip(reach(met, top)).for_each(|(normal, far)| trim(normal, far))
+                    }
                 }
             } else if facet.axes.w.dot(side.direction()).abs() > 1e-9 {
                 // A plumb cut, so that two roofs side by side make a clean ridge.

@@ -45,14 +45,19 @@ fn band(hole: &Hole) -> Vec<Loop> {
     let out = |p: Point, by: Vec3| Point::new(p.x + fixed(by.x * WIDTH), p.y + fixed(by.y * WIDTH));
     let mut pieces: Vec<Loop> = hole.rings().collect();
     for ring in hole.rings() {
-        for (i, (a, b)) in loops::edges(&ring).enumerate() {
-            let c = ring[(i + 2) % ring.len()];
-            let (normal, next) = (side_normal(a, b), side_normal(b, c));
-            pieces.push(vec![a, out(a, normal), out(b, normal), b]);
-            if loops::turn(a, b, c) > 0 {
-                let mitre = (normal + next) / (1.0 + normal.dot(next));
-                let tip = (mitre.length() <= MITRE_LIMIT).then(|| out(b, mitre));
-                pieces.push([b, out(b, normal)].into_iter().chain(tip).chain([out(b, next)]).collect());
+        let at = |i: usize| ring[i % ring.len()];
+        let normal = |i: usize| side_normal(at(i), at(i + 1));
+        // Where the bands of an edge and of the next end, at the corner between them.
+        let ends = |i: usize| {
+            let mitre = (normal(i) + normal(i + 1)) / (1.0 + normal(i).dot(normal(i + 1)));
+            let is_mitred = loops::turn(at(i), at(i + 1), at(i + 2)) > 0 && mitre.length() <= MITRE_LIMIT;
+            if is_mitred { [mitre; 2] } else { [normal(i), normal(i + 1)] }.map(|by| out(at(i + 1), by))
+        };
+        for i in 1..=ring.len() {
+            let ([_, start], [end, next]) = (ends(i - 1), ends(i));
+            pieces.push(vec![at(i), start, end, at(i + 1)]);
+            if loops::turn(at(i + 1), end, next) > 0 {
+                pieces.push(vec![at(i + 1), end, next]);
             }
         }
     }

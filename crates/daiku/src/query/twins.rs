@@ -11,29 +11,50 @@ use crate::{Command, Door, Fill, Opening, Piece, Pose, Scenery, Settings, Shape,
 /// Half the time on a lattice of 10 cm, so that queries run exactly along faces, edges and seams.
 fn point(rng: &mut Rng) -> Vec3 {
     let snap = rng.bool();
-    let mut coordinate = |cell: f64| if snap { f64::from(rng.i8(-3..4)) * cell + f64::from(rng.i8(-1..2)) / 10.0 } else { (rng.f64() - 0.5) * 7.0 * cell };
+    let mut coordinate = |cell: f64| {
+        if snap {
+            f64::from(rng.i8(-3..4)) * cell + f64::from(rng.i8(-1..2)) / 10.0
+        } else {
+            (rng.f64() - 0.5) * 7.0 * cell
+        }
+    };
     Vec3::new(coordinate(6.0), coordinate(2.0), coordinate(6.0))
 }
 
 fn direction(rng: &mut Rng) -> Vec3 {
     let snap = rng.bool();
-    Vec3::from([(); 3].map(|()| if snap { rng.i8(-1..2).into() } else { rng.f64() - 0.5 })).normalized().unwrap_or(Vec3::X)
+    Vec3::from([(); 3].map(|()| if snap { rng.i8(-1..2).into() } else { rng.f64() - 0.5 }))
+        .normalized()
+        .unwrap_or(Vec3::X)
 }
 
 fn world(rng: &mut Rng) -> World {
     let mut world = World::new(Settings { support: false, ground: Some(-7.0), ..Settings::default() }).unwrap();
     let heights: Vec<_> = (0..64).map(|_| rng.f32() * 3.0).collect();
-    world.add_scenery(Scenery::height_field(&heights, 8, 2.0).unwrap().with_pose(Pose::at(point(rng)).turned(20.0))).unwrap();
+    world
+        .add_scenery(Scenery::height_field(&heights, 8, 2.0).unwrap().with_pose(Pose::at(point(rng)).turned(20.0)))
+        .unwrap();
     for _ in 0..250 {
-        let (cell, side, from) = ([rng.i32(-3..3), rng.i32(-2..2), rng.i32(-3..3)], Side::ALL[rng.usize(..4)], point(rng));
+        let (cell, side, from) =
+            ([rng.i32(-3..3), rng.i32(-2..2), rng.i32(-3..3)], Side::ALL[rng.usize(..4)], point(rng));
         let free = Piece::free_wall(from, from + point(rng).flat() * 0.3, 3.0);
-        let pieces = [Piece::wall(cell, side), Piece::wall(cell, side), Piece::floor(cell), Piece::ramp(cell, side), Piece::roof(cell), free];
+        let pieces = [
+            Piece::wall(cell, side),
+            Piece::wall(cell, side),
+            Piece::floor(cell),
+            Piece::ramp(cell, side),
+            Piece::roof(cell),
+            free,
+        ];
         let Ok(id) = world.place(pieces[rng.usize(..6)]) else { continue };
         let at = world.geometry(id).unwrap().pose().transform_point([1.5, 1.0, 1.5]);
-        let opening = Opening::new(if rng.bool() { Shape::circle(1.0) } else { Shape::rect(2.0, 1.0) }, at).with_fill(Fill::Door);
+        let opening =
+            Opening::new(if rng.bool() { Shape::circle(1.0) } else { Shape::rect(2.0, 1.0) }, at).with_fill(Fill::Door);
         let _ = match rng.u8(..5) {
             0 => world.remove(id),
-            1 | 2 => world.cut(id, opening).and_then(|id| world.apply(Command::SwingDoor { door: Door::Opening(id), open: rng.bool() })),
+            1 | 2 => world
+                .cut(id, opening)
+                .and_then(|id| world.apply(Command::SwingDoor { door: Door::Opening(id), open: rng.bool() })),
             _ => continue,
         };
     }
@@ -44,7 +65,12 @@ fn every_solid(world: &World) -> Solids<'_> {
     let (mut solids, all) = (Solids::new(), Bounds::of([Vec3::ZERO]).grown(1000.0));
     solids.push(Solid { target: Target::Ground, form: Lump::Ground(-7.0) });
     for record in &world.space.records {
-        solid::add_parts(&mut solids, (Target::Piece(record.id), &record.body, &record.piece.site.axes(&world.space.grid)), all, |_| true);
+        solid::add_parts(
+            &mut solids,
+            (Target::Piece(record.id), &record.body, &record.piece.site.axes(&world.space.grid)),
+            all,
+            |_| true,
+        );
     }
     world.all_scenery().for_each(|(id, scenery)| solid::add_triangles(&mut solids, id, scenery, all));
     solids
@@ -58,7 +84,8 @@ fn rays_match_trying_everything() {
         for _ in 0..3000 {
             let (from, dir, max) = (point(&mut rng), direction(&mut rng), [2.0, 100.0][rng.usize(..2)]);
             let [fast, slow] = [world.ray(from, dir, max), Query::from(&world).ray_by_brute_force(from, dir, max)];
-            let is_same = fast == slow || fast.zip(slow).is_some_and(|(a, b)| a.part.is_none() && (a.distance - b.distance).abs() < 1e-9);
+            let is_same = fast == slow
+                || fast.zip(slow).is_some_and(|(a, b)| a.part.is_none() && (a.distance - b.distance).abs() < 1e-9);
             assert!(is_same, "from {from:?} along {dir:?}: {fast:?}, not {slow:?}");
         }
     }
@@ -77,7 +104,10 @@ fn sweeps_and_overlaps_match_trying_everything() {
             let mut slow = None;
             strike(&solids, shape, dir, 30.0, &mut slow);
             let (fast, slow) = (world.sweep(shape, dir, 30.0).map(|hit| hit.distance), slow.map(|hit| hit.0));
-            assert!((fast.unwrap_or(99.0) - slow.unwrap_or(99.0)).abs() < 1e-6, "{shape:?} along {dir:?}: {fast:?}, not {slow:?}");
+            assert!(
+                (fast.unwrap_or(99.0) - slow.unwrap_or(99.0)).abs() < 1e-6,
+                "{shape:?} along {dir:?}: {fast:?}, not {slow:?}"
+            );
         }
     }
 }
@@ -92,7 +122,10 @@ fn the_formulas_for_nearest_points_match_the_search() {
         let b = a + [Vec3::Y, direction(&mut rng)][rng.usize(..2)];
         for (solid, quick) in solids.iter().filter_map(|solid| Some((solid, solid.nearest_directly(a, b)?))) {
             let slow = solid.nearest_by_search(a, b);
-            assert!((quick.distance - slow.distance).abs() < 1e-7 && (quick.normal - slow.normal).length() < 1e-5, "{quick:?} {slow:?}");
+            assert!(
+                (quick.distance - slow.distance).abs() < 1e-7 && (quick.normal - slow.normal).length() < 1e-5,
+                "{quick:?} {slow:?}"
+            );
             compared += 1;
         }
     }

@@ -40,6 +40,8 @@ pub struct Changes {
     pub(super) pieces: SmallVec<[Change<PieceId, Piece>; 1]>,
     pub(super) openings: Vec<Change<OpeningId, PlacedOpening>>,
     pub(super) scenery: Vec<Change<SceneryId, Scenery>>,
+    /// The owners of the pieces that the changed openings are cut in.
+    pub(super) hosts: Vec<u64>,
     pub(super) collapsed: Vec<Fallen>,
     pub(super) reshaped: SmallVec<[PieceId; 8]>,
 }
@@ -78,6 +80,16 @@ impl Changes {
     /// The pieces that stood before and stand still, but with other geometry: a joint, opening, edit, fill or door.
     pub fn reshaped(&self) -> &[PieceId] {
         &self.reshaped
+    }
+
+    /// The owner of every piece and opening that was made, altered or lost, and of the pieces that each such opening
+    /// is cut in, with repeats. A server can refuse a command that touches what is not its player's.
+    ///
+    /// A neighbour that only got another joint is not counted. Scenery has no owner.
+    pub fn owners(&self) -> impl Iterator<Item = u64> + '_ {
+        let pieces = self.pieces.iter().flat_map(|change| change.before.iter().chain(&change.after));
+        let openings = self.openings.iter().flat_map(|change| change.before.iter().chain(&change.after));
+        pieces.map(|piece| piece.owner).chain(openings.map(|opening| opening.owner)).chain(self.hosts.iter().copied())
     }
 
     /// Whether nothing changed.

@@ -7,6 +7,7 @@ use super::{Change, Changes, Host, Hosted, World};
 use crate::geometry::butt;
 use crate::geometry::recipe::{Joints, Recipe};
 use crate::grid::{Cell, Slot, bits};
+use crate::opening::Anchor;
 use crate::space::Record;
 
 /// All that is needed to apply a command. Applying it cannot fail.
@@ -78,6 +79,11 @@ impl Draft<'_> {
         plan.changes
             .scenery
             .extend(self.scenery.entries.iter().filter_map(|(id, s)| changed(*id, world.scenery(*id), s)));
+        let openings = plan.changes.openings.iter().flat_map(|change| change.before.iter().chain(&change.after));
+        plan.changes.hosts.extend(openings.filter_map(|opening| match opening.anchor {
+            Anchor::Plane { owner, .. } => Some(owner),
+            Anchor::Piece(id) => self.piece(id).or(world.piece(id)).map(|piece| piece.owner),
+        }));
         self.fallen
             .retain(|fallen| world.piece(fallen.piece).is_some() && self.pieces.get(&fallen.piece) == Some(&None));
         self.fallen.sort_by_key(|fallen| fallen.distance);

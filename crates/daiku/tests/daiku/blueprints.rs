@@ -20,16 +20,26 @@ fn a_pasted_building_is_the_original_turned_and_mirrored() {
         let mut pasted = void();
         pasted.apply(paste(&blueprint, [10, 0, 20], turns, mirror)).unwrap();
         assert_eq!((pasted.piece_count(), pasted.opening_count()), (world.piece_count(), world.opening_count()));
-        assert!(blueprint.pieces_at([10, 0, 20], turns, mirror).unwrap().iter().eq(pasted.pieces().map(|(_, piece)| piece)));
+        assert!(
+            blueprint.pieces_at([10, 0, 20], turns, mirror).unwrap().iter().eq(pasted.pieces().map(|(_, piece)| piece))
+        );
 
-        let turn = |v: Vec3| (0..turns).fold(Vec3::new(if mirror { -v.x } else { v.x }, v.y, v.z), |v, _| Vec3::new(v.z, v.y, -v.x));
+        let turn = |v: Vec3| {
+            (0..turns).fold(Vec3::new(if mirror { -v.x } else { v.x }, v.y, v.z), |v, _| Vec3::new(v.z, v.y, -v.x))
+        };
         let half = if turns % 2 == 0 { Vec3::new(21.0, 0.0, 24.0) } else { Vec3::new(24.0, 0.0, 21.0) };
         let carry = |p: Vec3| turn(p - Vec3::new(3.0, 0.0, 6.0)) + Vec3::new(60.0, 0.0, 120.0) + half;
         let differs = |_: &usize| {
             let (from, dir) = (scenes::point(&mut rng), scenes::direction(&mut rng));
-            match (world.filtered(filter).ray(from, dir, 30.0), pasted.filtered(filter).ray(carry(from), turn(dir), 30.0)) {
+            match (
+                world.filtered(filter).ray(from, dir, 30.0),
+                pasted.filtered(filter).ray(carry(from), turn(dir), 30.0),
+            ) {
                 // At a corner, the other wall may now hold the joint, and show its rim there.
-                (Some(a), Some(b)) => (a.distance - b.distance).abs() > 0.01 || (a.part != b.part && ![a.part, b.part].contains(&Some(daiku::Part::Rim))),
+                (Some(a), Some(b)) => {
+                    (a.distance - b.distance).abs() > 0.01
+                        || (a.part != b.part && ![a.part, b.part].contains(&Some(daiku::Part::Rim)))
+                }
                 (a, b) => a.is_some() != b.is_some(),
             }
         };
@@ -57,7 +67,9 @@ fn four_turns_and_two_mirrors_lead_back() {
 #[test]
 fn a_paste_is_whole_or_not_at_all() {
     let mut world = World::default();
-    [front(), Piece::floor([0, 1, 0]).with_material(MaterialId::STONE)].into_iter().for_each(|piece| assert!(world.place(piece).is_ok()));
+    [front(), Piece::floor([0, 1, 0]).with_material(MaterialId::STONE)]
+        .into_iter()
+        .for_each(|piece| assert!(world.place(piece).is_ok()));
     let (blueprint, digest) = (world.copy([0; 3], [0; 3]).unwrap(), world.digest());
     assert_eq!(world.apply(paste(&blueprint, [0; 3], 1, false)).unwrap_err().code(), "occupied");
     assert_eq!(world.apply(paste(&blueprint, [5, 3, 5], 0, false)), Err(Refusal::Unsupported));
@@ -65,10 +77,15 @@ fn a_paste_is_whole_or_not_at_all() {
     assert_eq!(world.digest(), digest);
     assert_eq!(one_wall().0.copy([5; 3], [6; 3]).unwrap_err().code(), "not_found");
 
-    let mut other = world_with(|settings| settings.materials = vec![Material::new("Stone", 1.0), Material::new("wood", 1.0)]);
-    other.apply(Command::Paste { blueprint: blueprint.clone(), cell: [0; 3], turns: 0, mirror: false, owner: Some(9) }).unwrap();
+    let mut other =
+        world_with(|settings| settings.materials = vec![Material::new("Stone", 1.0), Material::new("wood", 1.0)]);
+    other
+        .apply(Command::Paste { blueprint: blueprint.clone(), cell: [0; 3], turns: 0, mirror: false, owner: Some(9) })
+        .unwrap();
     assert_eq!(other.pieces().map(|(_, piece)| (piece.material.0, piece.owner)).collect::<Vec<_>>(), [(1, 9), (0, 9)]);
-    for mut unfit in [world_with(|settings| settings.materials.truncate(1)), world_with(|settings| settings.cell[1] = 3.0)] {
+    for mut unfit in
+        [world_with(|settings| settings.materials.truncate(1)), world_with(|settings| settings.cell[1] = 3.0)]
+    {
         assert_eq!(unfit.apply(paste(&blueprint, [0; 3], 0, false)).unwrap_err().code(), "invalid");
     }
 }

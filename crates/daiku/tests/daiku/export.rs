@@ -14,9 +14,14 @@ const VALIDATE: &str = "
 #[test]
 #[ignore = "needs Node.js and gltf-validator, which `cargo xtask test` provides"]
 fn the_validator_finds_no_error_and_no_warning() {
-    let modules = std::env::var_os("DAIKU_NODE_MODULES").expect("DAIKU_NODE_MODULES names the folder that has gltf-validator");
+    let modules =
+        std::env::var_os("DAIKU_NODE_MODULES").expect("DAIKU_NODE_MODULES names the folder that has gltf-validator");
     let (folder, mut rng) = (tempfile::tempdir().unwrap(), Rng::with_seed(14));
-    let worlds = [World::default(), World::from_bytes(include_bytes!("../samples/version-1.daiku")).unwrap(), crate::scenes::jumble(&mut rng, 200)];
+    let worlds = [
+        World::default(),
+        World::from_bytes(include_bytes!("../samples/version-1.daiku")).unwrap(),
+        crate::scenes::jumble(&mut rng, 200),
+    ];
     let mut node = std::process::Command::new("node");
     node.env("NODE_PATH", modules).args(["-e", VALIDATE]);
     for (i, (world, colliders)) in worlds.iter().flat_map(|world| [(world, false), (world, true)]).enumerate() {
@@ -25,13 +30,22 @@ fn the_validator_finds_no_error_and_no_warning() {
         node.arg(path);
     }
     let output = node.output().unwrap();
-    assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), "checked", "{}", String::from_utf8_lossy(&output.stderr));
+    assert_eq!(
+        String::from_utf8_lossy(&output.stdout).trim(),
+        "checked",
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
 }
 
 #[test]
 fn colliders_are_named_for_godot() {
     let (mut world, wall) = crate::scenes::one_wall();
     world.cut(wall, crate::scenes::rect(3.0, 2.0, 1.0, 1.0)).unwrap();
-    let count = |colliders| String::from_utf8_lossy(&world.to_glb(ExportOptions::default().with_colliders(colliders)).unwrap()).matches("-convcolonly\"").count();
+    let count = |colliders| {
+        String::from_utf8_lossy(&world.to_glb(ExportOptions::default().with_colliders(colliders)).unwrap())
+            .matches("-convcolonly\"")
+            .count()
+    };
     assert_eq!([count(false), count(true)], [0, 4]);
 }

@@ -8,7 +8,8 @@ use crate::scenes::{self, front, one_wall, rect};
 #[test]
 fn a_group_applies_whole_or_not_at_all() {
     let mut world = World::default();
-    let mut commands = vec![Command::Place(front()), Command::Cut { piece: front().site.into(), opening: rect(3.0, 2.0, 1.0, 1.0) }];
+    let mut commands =
+        vec![Command::Place(front()), Command::Cut { piece: front().site.into(), opening: rect(3.0, 2.0, 1.0, 1.0) }];
     commands.push(Command::Place(front()));
     assert_eq!(world.apply(Command::Group(commands.clone())).unwrap_err().code(), "occupied");
     assert_eq!(world.digest(), World::default().digest());
@@ -62,7 +63,10 @@ fn wear_does_not_make_an_undo_stale_and_is_not_undone() {
 fn a_history_keeps_to_its_bound() {
     let (mut world, mut history) = (World::default(), History::with_limit(2));
     (0..5).for_each(|i| assert!(history.apply(&mut world, Command::Place(Piece::floor([i, 0, 0]))).is_ok()));
-    assert_eq!([(); 3].map(|()| history.undo(&mut world).err().map(|refusal| refusal.code())), [None, None, Some("not_found")]);
+    assert_eq!(
+        [(); 3].map(|()| history.undo(&mut world).err().map(|refusal| refusal.code())),
+        [None, None, Some("not_found")]
+    );
     history.apply(&mut world, Command::Place(Piece::floor([9, 0, 0]))).unwrap();
     assert_eq!((world.piece_count(), history.next_redo()), (4, None));
 }
@@ -75,7 +79,11 @@ fn replicas_of_a_long_scene_match_each_other_and_the_pinned_digest() {
     for round in 0..1500 {
         let undo = history.next_undo().filter(|_| rng.u8(..8) == 0).cloned();
         let command = undo.clone().unwrap_or_else(|| scenes::command(&mut rng, &replicas[0].0));
-        let first = if undo.is_some() { history.undo(&mut replicas[0].0) } else { history.apply(&mut replicas[0].0, command.clone()) };
+        let first = if undo.is_some() {
+            history.undo(&mut replicas[0].0)
+        } else {
+            history.apply(&mut replicas[0].0, command.clone())
+        };
         let wire = serde_json::to_string(&command).unwrap();
         for (world, _) in &mut replicas[1..] {
             assert_eq!(world.apply(serde_json::from_str(&wire).unwrap()), first, "round {round}");
@@ -93,7 +101,10 @@ fn replicas_of_a_long_scene_match_each_other_and_the_pinned_digest() {
     }
     let (world, walkers) = &replicas[0];
     assert!(replicas.iter().all(|replica| replica.0.to_bytes() == world.to_bytes() && replica.1 == *walkers));
-    let bits = walkers.iter().flat_map(|walker| walker.feet().to_array()).fold(0u64, |sum, c| sum.rotate_left(7) ^ c.to_bits());
+    let bits = walkers
+        .iter()
+        .flat_map(|walker| walker.feet().to_array())
+        .fold(0u64, |sum, c| sum.rotate_left(7) ^ c.to_bits());
     // This may change only with the save format or the walker's behaviour: never from one machine to another.
     assert_eq!(format!("{:032x} {bits:016x}", world.digest()), "PINNED");
 }

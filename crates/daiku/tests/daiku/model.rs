@@ -58,9 +58,13 @@ fn is_cut(site: Site, [lo, hi]: [Vec3; 2]) -> bool {
 impl Model {
     /// Drops all that no chain of pieces joins to the ground, and the openings that cut nothing.
     fn settle(&mut self) {
-        let mut standing: BTreeMap<_, _> = self.pieces.extract_if(.., |_, (site, _)| site.cell().unwrap()[1] <= 0).collect();
+        let mut standing: BTreeMap<_, _> =
+            self.pieces.extract_if(.., |_, (site, _)| site.cell().unwrap()[1] <= 0).collect();
         loop {
-            let held: Vec<_> = self.pieces.extract_if(.., |_, piece| standing.values().any(|other: &(Site, f64)| meet(piece.0, other.0))).collect();
+            let held: Vec<_> = self
+                .pieces
+                .extract_if(.., |_, piece| standing.values().any(|other: &(Site, f64)| meet(piece.0, other.0)))
+                .collect();
             if held.is_empty() {
                 break;
             }
@@ -84,7 +88,8 @@ impl Model {
         assert_eq!(pieces.collect::<BTreeMap<_, _>>(), self.pieces);
         assert!(world.openings().map(|(id, _)| id.0).eq(self.openings.keys().copied()));
         for (&id, &(site, _)) in &self.pieces {
-            let cutting = self.openings.iter().filter(|&(_, &square)| is_cut(site, square)).map(|(&id, _)| daiku::OpeningId(id));
+            let cutting =
+                self.openings.iter().filter(|&(_, &square)| is_cut(site, square)).map(|(&id, _)| daiku::OpeningId(id));
             assert_eq!(world.openings_in(PieceId(id)), cutting.collect::<Vec<_>>());
         }
     }
@@ -123,16 +128,25 @@ fn the_world_matches_a_naive_model() {
                     (Command::Damage { piece: PieceId(id).into(), amount }, Ok(()))
                 }
                 (9..11, Some((id, (site @ (Site::Wall { .. } | Site::Floor { .. }), _)))) => {
-                    let [a, _, c, _] = outline(site).map(|[i, j, k]| Vec3::new(6.0 * f64::from(i), 4.0 * f64::from(j), 6.0 * f64::from(k)));
-                    let at = Vec3::from([0, 1, 2].map(|axis| a[axis] + (c[axis] - a[axis]) * f64::from(rng.u8(..3)) / 2.0));
+                    let [a, _, c, _] = outline(site)
+                        .map(|[i, j, k]| Vec3::new(6.0 * f64::from(i), 4.0 * f64::from(j), 6.0 * f64::from(k)));
+                    let at =
+                        Vec3::from([0, 1, 2].map(|axis| a[axis] + (c[axis] - a[axis]) * f64::from(rng.u8(..3)) / 2.0));
                     let half = Vec3::from([0, 1, 2].map(|axis| if a[axis] == c[axis] { 0.0 } else { 0.5 }));
                     model.openings.insert(next, [at - half, at + half]);
                     next += 1;
-                    (Command::Cut { piece: PieceId(id).into(), opening: Opening::new(Shape::rect(1.0, 1.0), at) }, Ok(()))
+                    (
+                        Command::Cut { piece: PieceId(id).into(), opening: Opening::new(Shape::rect(1.0, 1.0), at) },
+                        Ok(()),
+                    )
                 }
                 _ => {
                     let mut site = scenes::grid_piece(&mut rng).site;
-                    if let Site::Wall { cell, .. } | Site::Floor { cell } | Site::Ramp { cell, .. } | Site::Roof { cell } = &mut site {
+                    if let Site::Wall { cell, .. }
+                    | Site::Floor { cell }
+                    | Site::Ramp { cell, .. }
+                    | Site::Roof { cell } = &mut site
+                    {
                         // Few on the ground, so that much depends on each.
                         cell[1] = [0, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3][rng.usize(..12)];
                     }
@@ -158,8 +172,19 @@ fn the_world_matches_a_naive_model() {
 /// changed, that geometry is what a freshly loaded world works out, and the inverse leads back.
 #[test]
 fn any_command_keeps_the_promises() {
-    let keys = |world: &World| world.pieces().map(|(id, _)| (id, world.geometry(id).unwrap().key())).collect::<BTreeMap<_, _>>();
-    let things = |world: &World| format!("{:?}", (world.pieces().collect::<Vec<_>>(), world.openings().collect::<Vec<_>>(), world.all_scenery().collect::<Vec<_>>()));
+    let keys = |world: &World| {
+        world.pieces().map(|(id, _)| (id, world.geometry(id).unwrap().key())).collect::<BTreeMap<_, _>>()
+    };
+    let things = |world: &World| {
+        format!(
+            "{:?}",
+            (
+                world.pieces().collect::<Vec<_>>(),
+                world.openings().collect::<Vec<_>>(),
+                world.all_scenery().collect::<Vec<_>>()
+            )
+        )
+    };
     for seed in 0..10 {
         let (mut rng, mut world) = (Rng::with_seed(100 + seed), World::default());
         for round in 0..250 {
@@ -172,7 +197,8 @@ fn any_command_keeps_the_promises() {
                 continue;
             };
             let (old, new) = (keys(&before), keys(&world));
-            let differing: Vec<_> = new.iter().filter(|(id, key)| old.get(id).is_some_and(|old| old != *key)).map(|(&id, _)| id).collect();
+            let differing: Vec<_> =
+                new.iter().filter(|(id, key)| old.get(id).is_some_and(|old| old != *key)).map(|(&id, _)| id).collect();
             assert_eq!(changes.reshaped(), differing, "{context}");
             assert_eq!(keys(&World::from_bytes(&world.to_bytes()).unwrap()), new, "{context}");
             let mut undone = world.clone();

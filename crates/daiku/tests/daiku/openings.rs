@@ -1,6 +1,9 @@
 //! Holes: the mesh, the colliders and the rays agree, and openings keep their rules.
 
-use daiku::{Collider, Command, Door, Edit, Facing, Fill, Filter, Opening, Part, Piece, Refusal, Shape, Side, Target, Vec3, World};
+use daiku::{
+    Collider, Command, Door, Edit, Facing, Fill, Filter, Opening, Part, Piece, Refusal, Shape, Side, Target, Vec3,
+    World,
+};
 use fastrand::Rng;
 
 use crate::oracle;
@@ -23,11 +26,13 @@ fn mesh_colliders_and_rays_agree_on_any_piece() {
             (filter.glass, filter.doors) = (false, false);
             for _ in (0..30).take_while(|_| !triangles.is_empty()) {
                 let [a, b, c] = *rng.choice(&triangles).unwrap();
-                let point = a + (b - a) * rng.f64() * 0.6 + (c - a) * rng.f64() * 0.6 + scenes::direction(&mut rng) * 0.12;
+                let point =
+                    a + (b - a) * rng.f64() * 0.6 + (c - a) * rng.f64() * 0.6 + scenes::direction(&mut rng) * 0.12;
                 if oracle::distance(&triangles, point) < 0.001 {
                     continue;
                 }
-                let (winding, depths) = (oracle::winding(&triangles, point), depths(pose.inverse_transform_point(point)));
+                let (winding, depths) =
+                    (oracle::winding(&triangles, point), depths(pose.inverse_transform_point(point)));
                 let context = format!("round {round}, {piece:?} at {point:?}");
                 assert_eq!(winding, i32::from(depths.iter().any(|&depth| depth > -1e-5)), "{context}");
                 assert!(depths.iter().filter(|&&depth| depth > 2e-4).count() <= 1, "colliders overlap: {context}");
@@ -36,10 +41,15 @@ fn mesh_colliders_and_rays_agree_on_any_piece() {
                 match (world.filtered(filter).ray(point, dir, 50.0), oracle::ray(&triangles, point, dir)) {
                     (Some(hit), _) if winding == 1 => assert_eq!(hit.distance, 0.0, "{context}"),
                     (Some(hit), Some((distance, normal))) => {
-                        assert!((hit.distance - distance).abs() < 1e-3 && hit.normal.dot(normal) > 0.999, "{context}: {hit:?}");
+                        assert!(
+                            (hit.distance - distance).abs() < 1e-3 && hit.normal.dot(normal) > 0.999,
+                            "{context}: {hit:?}"
+                        );
                         struck += 1;
                     }
-                    (hit, expected) => assert!(hit.is_none() && expected.is_none(), "{context}: {hit:?}, not {expected:?}"),
+                    (hit, expected) => {
+                        assert!(hit.is_none() && expected.is_none(), "{context}: {hit:?}, not {expected:?}")
+                    }
                 }
             }
         }
@@ -52,28 +62,46 @@ fn random_holes_leave_what_no_shape_covers() {
     let mut rng = Rng::with_seed(6);
     for _ in 0..150 {
         let (mut world, wall) = one_wall();
-        let shapes = (0..rng.usize(1..7)).map(|_| Opening::new(scenes::shape(&mut rng), scenes::point_on(&mut rng, &world, wall)));
-        let cut: Vec<_> = shapes.collect::<Vec<_>>().into_iter().filter(|opening| world.cut(wall, opening.clone()).is_ok()).collect();
-        let rings = cut.iter().map(|o| o.shape.outline().unwrap()[0].iter().map(|p| [p[0] + o.at.x, p[1] + o.at.y]).collect());
+        let shapes = (0..rng.usize(1..7))
+            .map(|_| Opening::new(scenes::shape(&mut rng), scenes::point_on(&mut rng, &world, wall)));
+        let cut: Vec<_> =
+            shapes.collect::<Vec<_>>().into_iter().filter(|opening| world.cut(wall, opening.clone()).is_ok()).collect();
+        let rings =
+            cut.iter().map(|o| o.shape.outline().unwrap()[0].iter().map(|p| [p[0] + o.at.x, p[1] + o.at.y]).collect());
         let rings: Vec<Vec<[f64; 2]>> = rings.collect();
         oracle::assert_closed(&world.geometry(wall).unwrap().mesh());
-        let frames: Vec<_> = world.geometry(wall).unwrap().frames().iter().flat_map(|f| oracle::triangles(&f.mesh, daiku::Pose::IDENTITY)).collect();
+        let frames: Vec<_> = world
+            .geometry(wall)
+            .unwrap()
+            .frames()
+            .iter()
+            .flat_map(|f| oracle::triangles(&f.mesh, daiku::Pose::IDENTITY))
+            .collect();
         for _ in 0..40 {
             let (u, v) = (between(&mut rng, 0.0, 6.0), between(&mut rng, 0.0, 4.0));
             let covers = |ring: &Vec<[f64; 2]>| {
                 let edges = ring.iter().zip(ring.iter().cycle().skip(1));
-                edges.filter(|(a, b)| (a[1] > v) != (b[1] > v) && u < a[0] + (v - a[1]) / (b[1] - a[1]) * (b[0] - a[0])).count() % 2 == 1
+                edges
+                    .filter(|(a, b)| (a[1] > v) != (b[1] > v) && u < a[0] + (v - a[1]) / (b[1] - a[1]) * (b[0] - a[0]))
+                    .count()
+                    % 2
+                    == 1
             };
             let is_cut = rings.iter().any(covers);
             assert_eq!(is_open(&world, u, v), is_cut, "at {u}, {v} in {cut:?}");
-            assert!(oracle::winding(&frames, Vec3::new(u, v, 0.11)) <= i32::from(!is_cut), "frames overlap, or are in a hole");
+            assert!(
+                oracle::winding(&frames, Vec3::new(u, v, 0.11)) <= i32::from(!is_cut),
+                "frames overlap, or are in a hole"
+            );
         }
     }
 }
 
 #[test]
 fn square_holes_give_few_boxes_and_removing_one_restores_the_wall() {
-    for (opening, boxes, area) in [(rect(3.5, 2.0, 2.0, 1.0), 4, 22.0), (rect(3.0, 1.0, 1.0, 2.0), 3, 22.0), (rect(3.0, 2.0, 1.0, 6.0), 2, 20.0)] {
+    for (opening, boxes, area) in
+        [(rect(3.5, 2.0, 2.0, 1.0), 4, 22.0), (rect(3.0, 1.0, 1.0, 2.0), 3, 22.0), (rect(3.0, 2.0, 1.0, 6.0), 2, 20.0)]
+    {
         let (mut world, wall) = one_wall();
         let whole = world.geometry(wall).unwrap().mesh();
         let id = world.cut(wall, opening).unwrap();
@@ -126,7 +154,10 @@ fn strict_rules_refuse_and_confine() {
     world.cut(wall, rect(6.0, 2.0, 2.0, 1.0)).unwrap();
     let touching = world.cut(wall, rect(4.5, 2.0, 1.0, 1.0)).unwrap();
     assert_eq!(world.cut(wall, rect(4.4, 2.0, 0.2, 0.2)).unwrap_err().code(), "overlap");
-    assert_eq!(world.apply(Command::MoveOpening { opening: touching, at: Vec3::new(4.6, 2.0, 0.0) }).unwrap_err().code(), "overlap");
+    assert_eq!(
+        world.apply(Command::MoveOpening { opening: touching, at: Vec3::new(4.6, 2.0, 0.0) }).unwrap_err().code(),
+        "overlap"
+    );
 
     let mut world = world_with(|settings| settings.rules.confine = true);
     let wall = world.place(front()).unwrap();
@@ -140,7 +171,8 @@ fn at_the_cap_the_new_is_refused_or_the_oldest_gives_way() {
     for replace in [false, true] {
         let mut world = world_with(|s| (s.rules.max_openings, s.rules.replace_oldest) = (Some(2), replace));
         let wall = world.place(front()).unwrap();
-        let codes = [1.0, 3.0, 5.0].map(|u| world.cut(wall, rect(u, 2.0, 1.0, 1.0)).err().map(|refusal| refusal.code()));
+        let codes =
+            [1.0, 3.0, 5.0].map(|u| world.cut(wall, rect(u, 2.0, 1.0, 1.0)).err().map(|refusal| refusal.code()));
         assert_eq!(codes, [None, None, (!replace).then_some("full")]);
         assert_eq!([1.0, 3.0, 5.0].map(|u| is_open(&world, u, 2.0)), [!replace, true, replace]);
     }
@@ -149,7 +181,8 @@ fn at_the_cap_the_new_is_refused_or_the_oldest_gives_way() {
 #[test]
 fn a_hit_names_its_piece_opening_and_part() {
     let (mut world, wall) = one_wall();
-    let [glass, door, open] = [(1.0, Fill::Glass), (3.0, Fill::Door), (5.0, Fill::Open)].map(|(u, fill)| world.cut(wall, rect(u, 2.0, 1.0, 1.0).with_fill(fill)).unwrap());
+    let [glass, door, open] = [(1.0, Fill::Glass), (3.0, Fill::Door), (5.0, Fill::Open)]
+        .map(|(u, fill)| world.cut(wall, rect(u, 2.0, 1.0, 1.0).with_fill(fill)).unwrap());
     let cases = [
         ([2.0, 2.0, -1.0], [0.0, 0.0, 1.0], Part::Front, None),
         ([2.0, 2.0, 1.0], [0.0, 0.0, -1.0], Part::Back, None),
@@ -159,7 +192,9 @@ fn a_hit_names_its_piece_opening_and_part() {
         ([3.0, 2.0, 1.0], [0.0, 0.0, -1.0], Part::Door, Some(door)),
     ];
     for (from, dir, part, opening) in cases {
-        for hit in [world.ray(from, dir, 9.0), world.sweep(daiku::Capsule::sphere(from, 0.02), dir, 9.0)].map(Option::unwrap) {
+        for hit in
+            [world.ray(from, dir, 9.0), world.sweep(daiku::Capsule::sphere(from, 0.02), dir, 9.0)].map(Option::unwrap)
+        {
             assert_eq!((hit.piece(), hit.part, hit.opening), (Some(wall), Some(part), opening));
         }
     }
@@ -182,12 +217,22 @@ fn a_door_swings_toward_its_facing_and_collides_there() {
         let wall = world.place(Piece::wall([0, 0, 0], side)).unwrap();
         let pose = world.geometry(wall).unwrap().pose();
         let (middle, along) = (pose.transform_point([3.0, 1.0, 0.0]), pose.transform_vector(Vec3::X));
-        let door = world.cut(wall, Opening::new(Shape::rect(2.0, 2.0), middle).with_fill(Fill::Door).with_facing(facing)).unwrap();
-        let toward = Vec3::from(side.direction().to_array().map(f64::abs)) * if facing == Facing::Positive { 1.0 } else { -1.0 };
+        let door = world
+            .cut(wall, Opening::new(Shape::rect(2.0, 2.0), middle).with_fill(Fill::Door).with_facing(facing))
+            .unwrap();
+        let toward =
+            Vec3::from(side.direction().to_array().map(f64::abs)) * if facing == Facing::Positive { 1.0 } else { -1.0 };
         assert_eq!(world.ray(middle + toward, -toward, 2.0).unwrap().door(), Some(Door::Opening(door)));
-        assert_eq!(world.apply(Command::SwingDoor { door: Door::Opening(door), open: true }).unwrap().reshaped(), [wall]);
+        assert_eq!(
+            world.apply(Command::SwingDoor { door: Door::Opening(door), open: true }).unwrap().reshaped(),
+            [wall]
+        );
         assert_eq!(world.ray(middle + toward, -toward, 2.0), None);
-        assert_near(world.ray(middle + toward * 1.8, -along, 2.0).unwrap().point, middle + toward * 1.8 - along * 0.95, 1e-6);
+        assert_near(
+            world.ray(middle + toward * 1.8, -along, 2.0).unwrap().point,
+            middle + toward * 1.8 - along * 0.95,
+            1e-6,
+        );
         assert_eq!(world.ray(middle - toward, -along, 2.0), None);
     }
 }
@@ -195,7 +240,8 @@ fn a_door_swings_toward_its_facing_and_collides_there() {
 #[test]
 fn every_choice_of_tiles_opens_just_those_centres() {
     let (mut world, wall) = one_wall();
-    let centre = |tile: u8| (1.0 + 2.0 * f64::from((tile - 1) % 3), 4.0 - (f64::from((tile - 1) / 3) + 0.5) * 4.0 / 3.0);
+    let centre =
+        |tile: u8| (1.0 + 2.0 * f64::from((tile - 1) % 3), 4.0 - (f64::from((tile - 1) / 3) + 0.5) * 4.0 / 3.0);
     for set in 0..511 {
         let tiles: Vec<u8> = (1..=9).filter(|tile| set >> (tile - 1) & 1 == 1).collect();
         world.apply(Command::Edit { piece: wall.into(), edit: Edit::tiles(tiles.clone()) }).unwrap();
@@ -204,7 +250,10 @@ fn every_choice_of_tiles_opens_just_those_centres() {
         if let [1, 2, 4] | [2, 3, 6] | [4, 7, 8] | [6, 8, 9] = tiles[..] {
             assert!((oracle::volume(&geometry.mesh()) - 2.4).abs() < 1e-4, "{tiles:?}");
             let corner = *tiles.iter().find(|tile| *tile % 2 == 1).unwrap();
-            assert!(is_open(&world, centre(corner).0, centre(corner).1) && !is_open(&world, centre(10 - corner).0, centre(10 - corner).1));
+            assert!(
+                is_open(&world, centre(corner).0, centre(corner).1)
+                    && !is_open(&world, centre(10 - corner).0, centre(10 - corner).1)
+            );
             continue;
         }
         let has_door = matches!(tiles[..], [5, 8] | [4, 7] | [6, 9] | [4, 6, 7] | [4, 6, 9]);
@@ -214,7 +263,9 @@ fn every_choice_of_tiles_opens_just_those_centres() {
     }
     assert!((1..=9).all(|tile| world.tile_at(wall, [centre(tile).0, centre(tile).1, 0.3]) == Some(tile)));
     assert_near(world.tile_corners(wall, 9).unwrap()[0], [4.0, 0.0, 0.0], 1e-9);
-    for (edit, code) in [(Edit::tiles(1..=9), "nothing_left"), (Edit::tiles([10]), "invalid"), (Edit::raised([1]), "invalid")] {
+    for (edit, code) in
+        [(Edit::tiles(1..=9), "nothing_left"), (Edit::tiles([10]), "invalid"), (Edit::raised([1]), "invalid")]
+    {
         assert_eq!(world.apply(Command::Edit { piece: wall.into(), edit }).unwrap_err().code(), code);
     }
 }

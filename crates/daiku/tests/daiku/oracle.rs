@@ -7,7 +7,12 @@ use daiku::{Collider, Geometry, Mesh, PieceId, Pose, Vec3, World};
 pub type Triangle = [Vec3; 3];
 
 pub fn triangles(mesh: &Mesh, pose: Pose) -> Vec<Triangle> {
-    mesh.indices.as_chunks::<3>().0.iter().map(|t| t.map(|i| pose.transform_point(mesh.positions[i as usize]))).collect()
+    mesh.indices
+        .as_chunks::<3>()
+        .0
+        .iter()
+        .map(|t| t.map(|i| pose.transform_point(mesh.positions[i as usize])))
+        .collect()
 }
 
 /// The triangles of a piece's body, in the world.
@@ -46,7 +51,8 @@ pub fn ray(triangles: &[Triangle], from: Vec3, dir: Vec3) -> Option<(f64, Vec3)>
         let normal = area_vector(triangle).normalized()?;
         let distance = (triangle[0] - from).dot(normal) / dir.dot(normal);
         let point = from + dir * distance;
-        let is_inside = (0..3).all(|i| (triangle[(i + 1) % 3] - triangle[i]).cross(point - triangle[i]).dot(normal) >= -1e-9);
+        let is_inside =
+            (0..3).all(|i| (triangle[(i + 1) % 3] - triangle[i]).cross(point - triangle[i]).dot(normal) >= -1e-9);
         (distance >= 0.0 && is_inside).then_some((distance, normal))
     };
     triangles.iter().filter_map(strike).min_by(|a, b| a.0.total_cmp(&b.0))
@@ -75,7 +81,10 @@ pub fn planes(collider: &Collider) -> Vec<(Vec3, f64)> {
             let n = points.len();
             let triples = (0..n).flat_map(|i| (0..i).flat_map(move |j| (0..j).map(move |k| [i, j, k])));
             let normals = triples.filter_map(|t| area_vector(t.map(|i| points[i])).normalized());
-            normals.flat_map(|n| [n, -n]).map(|n| (n, points.iter().map(|p| p.dot(n)).fold(f64::MIN, f64::max))).collect()
+            normals
+                .flat_map(|n| [n, -n])
+                .map(|n| (n, points.iter().map(|p| p.dot(n)).fold(f64::MIN, f64::max)))
+                .collect()
         }
     }
 }
@@ -83,7 +92,12 @@ pub fn planes(collider: &Collider) -> Vec<(Vec3, f64)> {
 /// How deep in each of a piece's colliders a local point is; negative outside.
 pub fn depths(geometry: &Geometry) -> impl Fn(Vec3) -> Vec<f64> + use<> {
     let solids: Vec<_> = geometry.colliders().iter().map(planes).collect();
-    move |point| solids.iter().map(|planes| planes.iter().map(|(n, offset)| offset - n.dot(point)).fold(f64::MAX, f64::min)).collect()
+    move |point| {
+        solids
+            .iter()
+            .map(|planes| planes.iter().map(|(n, offset)| offset - n.dot(point)).fold(f64::MAX, f64::min))
+            .collect()
+    }
 }
 
 /// The distance from a point to the nearest triangle.
@@ -91,9 +105,14 @@ pub fn distance(triangles: &[Triangle], point: Vec3) -> f64 {
     let to_triangle = |&triangle: &Triangle| {
         let edges = [0, 1, 2].map(|i| (triangle[i], triangle[(i + 1) % 3] - triangle[i]));
         match area_vector(triangle).normalized() {
-            Some(normal) if edges.iter().all(|&(a, along)| along.cross(point - a).dot(normal) >= 0.0) => (point - triangle[0]).dot(normal).abs(),
+            Some(normal) if edges.iter().all(|&(a, along)| along.cross(point - a).dot(normal) >= 0.0) => {
+                (point - triangle[0]).dot(normal).abs()
+            }
             _ => {
-                let to_edge = |(a, along): (Vec3, Vec3)| (a + along * ((point - a).dot(along) / along.dot(along).max(1e-30)).clamp(0.0, 1.0) - point).length();
+                let to_edge = |(a, along): (Vec3, Vec3)| {
+                    (a + along * ((point - a).dot(along) / along.dot(along).max(1e-30)).clamp(0.0, 1.0) - point)
+                        .length()
+                };
                 edges.map(to_edge).into_iter().fold(f64::MAX, f64::min)
             }
         }

@@ -10,9 +10,16 @@ const BLUEPRINT: &[u8] = include_bytes!("../samples/version-1.blueprint");
 /// The samples were saved from this script, which uses every field of the format. Never save them again.
 #[test]
 fn the_samples_of_version_1_open_whole() {
-    let (world, built) = (World::from_bytes(WORLD).unwrap(), daiku::script::build(include_bytes!("../samples/version-1.jsonl")).unwrap());
+    let (world, built) = (
+        World::from_bytes(WORLD).unwrap(),
+        daiku::script::build(include_bytes!("../samples/version-1.jsonl")).unwrap(),
+    );
     assert_eq!((world.settings(), world.next_id()), (built.settings(), built.next_id()));
-    assert!(world.pieces().eq(built.pieces()) && world.openings().eq(built.openings()) && world.all_scenery().eq(built.all_scenery()));
+    assert!(
+        world.pieces().eq(built.pieces())
+            && world.openings().eq(built.openings())
+            && world.all_scenery().eq(built.all_scenery())
+    );
     assert_eq!((world.piece_count(), world.opening_count(), world.all_scenery().len()), (12, 5, 2));
     assert_eq!(world.to_bytes(), WORLD);
     assert_eq!(Blueprint::from_bytes(BLUEPRINT).unwrap(), built.copy([-1, 0, -1], [2, 1, 2]).unwrap());
@@ -45,12 +52,19 @@ fn a_refusal_names_its_cause() {
     };
     let mut altered = WORLD.to_vec();
     altered[40] ^= 1;
-    let cases = [(&WORLD[..99], "truncated"), (&altered, "checksum"), (&resealed(6, 2), "newer"), (BLUEPRINT, "is a blueprint"), (b"hello", "not a saved world")];
+    let cases = [
+        (&WORLD[..99], "truncated"),
+        (&altered, "checksum"),
+        (&resealed(6, 2), "newer"),
+        (BLUEPRINT, "is a blueprint"),
+        (b"hello", "not a saved world"),
+    ];
     for (bytes, cause) in cases {
         assert!(World::from_bytes(bytes).unwrap_err().to_string().contains(cause), "{cause}");
     }
     // Content that is wrong under a right checksum is refused or usable, and never panics.
-    let opened = (16..WORLD.len() - 4).flat_map(|at| [0, 1, 127, 255].map(|byte| World::from_bytes(&resealed(at, byte)).ok()));
+    let opened =
+        (16..WORLD.len() - 4).flat_map(|at| [0, 1, 127, 255].map(|byte| World::from_bytes(&resealed(at, byte)).ok()));
     for world in opened.flatten() {
         assert_eq!(World::from_bytes(&world.to_bytes()).unwrap().digest(), world.digest());
     }
@@ -85,5 +99,8 @@ fn the_fingerprint_knows_the_building_and_not_its_history() {
     let window = || rect(1.5, 1.5, 1.0, 1.0);
     assert_eq!(fingerprint(&[place(front()), cut(front(), window())]), fingerprint(&[place(twin), cut(twin, square)]));
     assert_eq!(fingerprint(&[place(one), cut(one, window())]), fingerprint(&[place(other), cut(other, window())]));
-    assert_ne!(fingerprint(&[place(one), cut(one, window())]), fingerprint(&[place(one), cut(one, rect(4.5, 1.5, 1.0, 1.0))]));
+    assert_ne!(
+        fingerprint(&[place(one), cut(one, window())]),
+        fingerprint(&[place(one), cut(one, rect(4.5, 1.5, 1.0, 1.0))])
+    );
 }

@@ -7,7 +7,10 @@ use crate::scenes::{assert_near, void};
 
 fn read(name: &str, bytes: impl AsRef<[u8]>, beside: &[(&str, &[u8])]) -> daiku::Result<World> {
     let folder = tempfile::tempdir().unwrap();
-    [(name, bytes.as_ref())].iter().chain(beside).for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+    [(name, bytes.as_ref())]
+        .iter()
+        .chain(beside)
+        .for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
     let mut world = void();
     world.add_scenery(Scenery::from_file(folder.path().join(name))?).map(|_| world)
 }
@@ -47,7 +50,10 @@ const STRIP: [u8; 12] = [0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 1];
 fn gltf_nodes_are_applied_with_a_buffer_inside_or_beside() {
     for uri in ["data:application/octet-stream;base64,AAAAAQAAAAABAQAB", "my%20mesh.bin"] {
         let world = read("model.gltf", gltf(uri).to_string(), &[("my mesh.bin", &STRIP)]).unwrap();
-        assert_eq!([(7.2, 0.2), (8.8, 1.8), (9.2, 1.0), (8.0, -0.2)].map(|(x, z)| height(&world, x, z)), [Some(3.0), Some(3.0), None, None]);
+        assert_eq!(
+            [(7.2, 0.2), (8.8, 1.8), (9.2, 1.0), (8.0, -0.2)].map(|(x, z)| height(&world, x, z)),
+            [Some(3.0), Some(3.0), None, None]
+        );
     }
 }
 
@@ -83,7 +89,12 @@ fn an_export_comes_back_as_scenery_and_no_damage_to_it_panics() {
     let world = World::from_bytes(include_bytes!("../samples/version-1.daiku")).unwrap();
     let glb = world.to_glb(Default::default()).unwrap();
     let copy = read("house.glb", &glb, &[]).unwrap();
-    for (from, dir) in [([2.0, 9.0, 4.0], -Vec3::Y), ([0.7, 2.0, -1.0], Vec3::Z), ([4.5, 1.0, 1.0], Vec3::Z), ([-27.0, 9.0, -1.0], -Vec3::Y)] {
+    for (from, dir) in [
+        ([2.0, 9.0, 4.0], -Vec3::Y),
+        ([0.7, 2.0, -1.0], Vec3::Z),
+        ([4.5, 1.0, 1.0], Vec3::Z),
+        ([-27.0, 9.0, -1.0], -Vec3::Y),
+    ] {
         assert_near(copy.ray(from, dir, 20.0).unwrap().point, world.ray(from, dir, 20.0).unwrap().point, 1e-5);
     }
     let mut rng = fastrand::Rng::with_seed(13);

@@ -1,8 +1,8 @@
 //! Scenes and random commands that many tests share.
 
 use daiku::{
-    Command, Door, Edit, Facing, Fill, Flight, Hinge, Input, Kind, MaterialId, Opening, OpeningId, Piece, PieceId, Pose,
-    Scenery, Settings, Shape, Side, Site, Vec3, Walker, World,
+    Command, Door, Edit, Facing, Fill, Flight, Hinge, Input, Kind, MaterialId, Opening, OpeningId, Piece, PieceId,
+    Pose, Scenery, Settings, Shape, Side, Site, Vec3, Walker, World,
 };
 use fastrand::Rng;
 
@@ -92,7 +92,8 @@ pub fn piece(rng: &mut Rng) -> Piece {
 }
 
 pub fn edit(rng: &mut Rng, kind: Kind) -> Edit {
-    const NAMED: [&[u8]; 9] = [&[5], &[4, 6], &[5, 8], &[4, 6, 7], &[5, 7, 8, 9], &[4, 5, 7, 8], &[1, 2, 4], &[6, 8, 9], &[]];
+    const NAMED: [&[u8]; 9] =
+        [&[5], &[4, 6], &[5, 8], &[4, 6, 7], &[5, 7, 8, 9], &[4, 5, 7, 8], &[1, 2, 4], &[6, 8, 9], &[]];
     match kind {
         Kind::Ramp => Edit::Flight(Flight::ALL[rng.usize(..6)]),
         Kind::Roof => Edit::raised((1..=4).filter(|_| rng.bool())),
@@ -132,7 +133,9 @@ pub fn opening(rng: &mut Rng, world: &World, id: PieceId) -> Opening {
 pub fn hills(rng: &mut Rng) -> Scenery {
     let roughness = [0.3, 1.5, 4.0][rng.usize(..3)];
     let heights: Vec<f32> = (0..36).map(|_| rng.f32() * roughness - 0.2).collect();
-    Scenery::height_field(&heights, 6, 1.7).unwrap().with_pose(Pose::at([between(rng, -7.0, 5.0), 0.0, -3.0]).turned(between(rng, 0.0, 60.0)))
+    Scenery::height_field(&heights, 6, 1.7)
+        .unwrap()
+        .with_pose(Pose::at([between(rng, -7.0, 5.0), 0.0, -3.0]).turned(between(rng, 0.0, 60.0)))
 }
 
 /// Any command. It may well be refused.
@@ -148,15 +151,26 @@ pub fn command(rng: &mut Rng, world: &World) -> Command {
         (11, ..) => Command::Damage { piece: piece_ref, amount: between(rng, 0.0, 200.0) },
         (12, ..) => Command::SetMaterial { piece: piece_ref, material: MaterialId(rng.u16(..3)) },
         (13, Some(opening), _) => Command::RemoveOpening(opening),
-        (14, Some(opening), _) => Command::MoveOpening { opening, at: point_on(rng, world, world.pieces_cut_by(opening)[0]) },
+        (14, Some(opening), _) => {
+            Command::MoveOpening { opening, at: point_on(rng, world, world.pieces_cut_by(opening)[0]) }
+        }
         (15, Some(opening), _) => Command::ReshapeOpening { opening, shape: shape(rng), rotate: 0.0 },
         (16..18, Some(opening), _) => Command::SwingDoor { door: Door::Opening(opening), open: rng.u8(..4) > 0 },
         (18, _, None) => Command::AddScenery(hills(rng).with_support(rng.bool())),
         (18, _, Some(scenery)) if rng.bool() => Command::RemoveScenery(scenery),
         (18, _, Some(scenery)) => Command::MoveScenery { scenery, pose: hills(rng).pose },
         (19, ..) => Command::Group(vec![command(rng, world), command(rng, world)]),
-        (20, ..) if let Site::Wall { cell, .. } = found.site && let Ok(blueprint) = world.copy(cell, cell) => {
-            Command::Paste { blueprint, cell: [rng.i32(-1..2), 0, rng.i32(-1..2)], turns: rng.u8(..4), mirror: rng.bool(), owner: None }
+        (20, ..)
+            if let Site::Wall { cell, .. } = found.site
+                && let Ok(blueprint) = world.copy(cell, cell) =>
+        {
+            Command::Paste {
+                blueprint,
+                cell: [rng.i32(-1..2), 0, rng.i32(-1..2)],
+                turns: rng.u8(..4),
+                mirror: rng.bool(),
+                owner: None,
+            }
         }
         _ => Command::Place(piece(rng)),
     }

@@ -32,7 +32,12 @@ fn a_script_reads_the_same_however_it_was_saved() {
         utf16(PLAIN.into(), u16::to_le_bytes),
         PLAIN.replace('\n', "\r").into(),
         [b"# caf\xe9\n\n\xc2\xa0 ", PLAIN.replace('\n', " \t\n \n").trim_end().as_bytes()].concat(),
-        PLAIN.replace("\"place\"", "\"Place\"").replace("\"kind\":\"wall\"", "\"Kind\":\"WALL\"").replace("-z", "-Z").replace("rect", "Rect").into(),
+        PLAIN
+            .replace("\"place\"", "\"Place\"")
+            .replace("\"kind\":\"wall\"", "\"Kind\":\"WALL\"")
+            .replace("-z", "-Z")
+            .replace("rect", "Rect")
+            .into(),
         PLAIN.replace("[0,0,0]", "[0.0, -0.0, 0e0]").into(),
         serde_json::to_vec(&ops).unwrap(),
         serde_json::to_vec_pretty(&ops).unwrap(),
@@ -66,28 +71,53 @@ fn a_bad_line_says_what_to_change_and_the_rest_runs() {
     ];
     let all = replies(cases.iter().map(|case| format!("{}\n", case.0)).collect::<String>() + PLAIN);
     for ((_, code, advice), (reply, line)) in cases.iter().zip(all.iter().zip(1..)) {
-        assert!(reply["error"] == *code && reply["line"] == line && reply["message"].as_str().unwrap().contains(advice), "{reply}");
+        assert!(
+            reply["error"] == *code && reply["line"] == line && reply["message"].as_str().unwrap().contains(advice),
+            "{reply}"
+        );
     }
     assert_eq!(all[cases.len()..], replies(PLAIN));
 }
 
 #[test]
 fn ops_answer_with_what_the_library_gives() {
-    let ask = |lines: &[Value]| replies(lines.iter().fold(PLAIN.to_owned(), |script, line| format!("{script}{line}\n"))).pop().unwrap();
-    let ray = |x: f64, ignore: Value| ask(&[json!({ "op": "ray", "from": [x, 2, 5], "dir": [0, 0, -2], "ignore": ignore })])["hit"].clone();
-    assert_eq!([ray(3.0, json!([])), ray(1.0, json!(["南の壁"])), ray(1.0, json!(["Pieces"]))], [(); 3].map(|()| Value::Null));
-    assert_eq!(["distance", "normal", "part"].map(|field| ray(1.0, json!([]))[field].clone()), [json!(4.9), json!([0.0, 0.0, 1.0]), json!("back")]);
+    let ask = |lines: &[Value]| {
+        replies(lines.iter().fold(PLAIN.to_owned(), |script, line| format!("{script}{line}\n"))).pop().unwrap()
+    };
+    let ray = |x: f64, ignore: Value| {
+        ask(&[json!({ "op": "ray", "from": [x, 2, 5], "dir": [0, 0, -2], "ignore": ignore })])["hit"].clone()
+    };
+    assert_eq!(
+        [ray(3.0, json!([])), ray(1.0, json!(["南の壁"])), ray(1.0, json!(["Pieces"]))],
+        [(); 3].map(|()| Value::Null)
+    );
+    assert_eq!(
+        ["distance", "normal", "part"].map(|field| ray(1.0, json!([]))[field].clone()),
+        [json!(4.9), json!([0.0, 0.0, 1.0]), json!("back")]
+    );
 
     let floor = json!({ "op": "place", "kind": "floor", "cell": [0, 1, 0], "player": 2 });
-    assert_eq!(ask(&[floor.clone(), json!({ "op": "damage", "piece": 1, "amount": 999 })]), json!({ "ok": true, "health": 0.0, "collapsed": [3] }));
+    assert_eq!(
+        ask(&[floor.clone(), json!({ "op": "damage", "piece": 1, "amount": 999 })]),
+        json!({ "ok": true, "health": 0.0, "collapsed": [3] })
+    );
     assert_eq!(ask(&[floor, json!({ "op": "undo" }), json!({ "op": "undo" })])["error"], "stale");
     assert_eq!(ask(&[json!({ "op": "remove", "piece": 1.0, "check": true }), json!({ "op": "stats" })])["pieces"], 1);
     assert_eq!(ask(&[json!({ "op": "world" }), json!({ "op": "mesh", "piece": "南の壁" })])["error"], "not_found");
 
     let walker = json!({ "op": "walker", "at": [1, 0, 2] });
-    let walked = ask(&[walker.clone(), json!({ "op": "walk", "walker": 1, "velocity": [0, 0, -3], "ticks": 60, "trace": true })]);
-    assert_eq!((&walked["at"], walked["path"].as_array().unwrap().len(), &walked["touched"][0]["piece"]), (&json!([1.0, 0.0, 0.41]), 60, &json!(1)));
-    assert_eq!(ask(&[walker, json!({ "op": "walk", "walker": 1, "velocity": [0, 0, 0], "ticks": 1e12 })])["error"], "too_large");
+    let walked = ask(&[
+        walker.clone(),
+        json!({ "op": "walk", "walker": 1, "velocity": [0, 0, -3], "ticks": 60, "trace": true }),
+    ]);
+    assert_eq!(
+        (&walked["at"], walked["path"].as_array().unwrap().len(), &walked["touched"][0]["piece"]),
+        (&json!([1.0, 0.0, 0.41]), 60, &json!(1))
+    );
+    assert_eq!(
+        ask(&[walker, json!({ "op": "walk", "walker": 1, "velocity": [0, 0, 0], "ticks": 1e12 })])["error"],
+        "too_large"
+    );
 }
 
 #[test]
@@ -96,5 +126,8 @@ fn opening_a_script_writes_nothing_and_names_the_line_at_fault() {
     let script = format!("{PLAIN}{}\n", json!({ "op": "save", "file": folder.path().join("a.daiku") }));
     assert_eq!(daiku::script::build(script.as_bytes()).unwrap().piece_count(), 1);
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
-    assert_eq!(daiku::script::build((script + PLAIN).as_bytes()).unwrap_err().to_string(), "line 5: that slot already holds piece 1");
+    assert_eq!(
+        daiku::script::build((script + PLAIN).as_bytes()).unwrap_err().to_string(),
+        "line 5: that slot already holds piece 1"
+    );
 }

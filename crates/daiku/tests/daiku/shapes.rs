@@ -25,7 +25,13 @@ fn curves_stay_within_five_millimetres_at_any_size() {
 #[test]
 fn svg_is_read_in_all_its_spellings() {
     let outline = |path: &str| Shape::svg(path, [2.0, 2.0]).unwrap().outline().unwrap();
-    for path in ["m0 0h10v10h-10z", "M0,0 10,0 10,10 0,10", " M 0 0\r\nL 1e1 0 V 1.E+1 H .0 Z ", "M-5-5l10 0 0 10-10 0z", "M.5.5h1v1h-1"] {
+    for path in [
+        "m0 0h10v10h-10z",
+        "M0,0 10,0 10,10 0,10",
+        " M 0 0\r\nL 1e1 0 V 1.E+1 H .0 Z ",
+        "M-5-5l10 0 0 10-10 0z",
+        "M.5.5h1v1h-1",
+    ] {
         assert_eq!(outline(path), Shape::rect(2.0, 2.0).outline().unwrap(), "{path}");
     }
     assert_eq!(outline("M0 0C0 4 4 4 4 0S8-4 8 0V9H0"), outline("M0 0C0 4 4 4 4 0C4-4 8-4 8 0V9H0"));
@@ -37,8 +43,13 @@ fn svg_is_read_in_all_its_spellings() {
 #[test]
 fn svg_keeps_its_top_up_and_its_islands() {
     let (mut world, wall) = one_wall();
-    world.cut(wall, Opening::new(Shape::svg("M5 0L10 10H0z M4 6h2v2H4z", [2.0, 2.0]).unwrap(), [3.0, 2.0, 0.0])).unwrap();
-    assert_eq!([(2.2, 1.1), (2.2, 2.9), (3.0, 2.5), (3.0, 1.6)].map(|(u, v)| is_open(&world, u, v)), [true, false, true, false]);
+    world
+        .cut(wall, Opening::new(Shape::svg("M5 0L10 10H0z M4 6h2v2H4z", [2.0, 2.0]).unwrap(), [3.0, 2.0, 0.0]))
+        .unwrap();
+    assert_eq!(
+        [(2.2, 1.1), (2.2, 2.9), (3.0, 2.5), (3.0, 1.6)].map(|(u, v)| is_open(&world, u, v)),
+        [true, false, true, false]
+    );
 }
 
 #[test]
@@ -54,7 +65,11 @@ fn a_bad_shape_is_refused_with_its_cause() {
         (Shape::polygon([]), "invalid", "three"),
         (Shape::polygon([[0.0, 0.0], [1.0, 1.0], [2.0, 2.0]]), "invalid", "no area"),
         (Shape::polygon([[0.0, 0.0], [2.0, 2.0], [2.0, 0.0], [0.0, 1.0]]), "invalid", "crosses"),
-        (Shape::polygon([[0.0, 0.0], [1.0, 1.0], [3.0, 3.0], [3.0, -1.0], [1.0, 1.0], [0.0, 2.0]]), "invalid", "crosses"),
+        (
+            Shape::polygon([[0.0, 0.0], [1.0, 1.0], [3.0, 3.0], [3.0, -1.0], [1.0, 1.0], [0.0, 2.0]]),
+            "invalid",
+            "crosses",
+        ),
         (Shape::circle(1e30), "too_large", "limit"),
         (Shape::polygon(many), "too_large", "points"),
         (Shape::rect(8.0, 8.0), "nothing_left", "left"),
@@ -68,7 +83,14 @@ fn a_bad_shape_is_refused_with_its_cause() {
     }
     assert_eq!(world.digest(), before);
     let long = "M0 0".to_owned() + &"l1 1".repeat(limits::SVG_BYTES);
-    for (path, code) in [("hello", "invalid"), ("", "invalid"), ("M0 0h5", "invalid"), ("M0 0 L1", "invalid"), ("M0 0A1e60 1e60 0 1 1 1 1", "too_large"), (&long, "too_large")] {
+    for (path, code) in [
+        ("hello", "invalid"),
+        ("", "invalid"),
+        ("M0 0h5", "invalid"),
+        ("M0 0 L1", "invalid"),
+        ("M0 0A1e60 1e60 0 1 1 1 1", "too_large"),
+        (&long, "too_large"),
+    ] {
         assert_eq!(Shape::svg(path, [1.0, 1.0]).unwrap_err().code(), code);
     }
 }

@@ -51,10 +51,22 @@ fn soak_in(seed: u64) -> usize {
             let (before, inside) = (*walker, overlaps(&world, walker));
             let input = input.with_jump(rng.u8(..30) == 0);
             let step = walker.step(&world, input, *dt);
-            let context = || format!("seed {seed}, round {round}, walker {i}: {before:?} with {input:?} for {dt} s ended as {walker:?}");
-            assert!(!step.ignored && walker.feet().length().is_finite() && walker.velocity().length().is_finite(), "{}", context());
+            let context = || {
+                format!(
+                    "seed {seed}, round {round}, walker {i}: {before:?} with {input:?} for {dt} s ended as {walker:?}"
+                )
+            };
+            assert!(
+                !step.ignored && walker.feet().length().is_finite() && walker.velocity().length().is_finite(),
+                "{}",
+                context()
+            );
             if step.stuck {
-                let is_near = || !world.overlap(Capsule::new(before.capsule().a, before.capsule().b, before.settings().radius + 0.02)).is_empty();
+                let is_near = || {
+                    !world
+                        .overlap(Capsule::new(before.capsule().a, before.capsule().b, before.settings().radius + 0.02))
+                        .is_empty()
+                };
                 assert!(walker.feet() == before.feet() && is_near(), "stuck in nothing: {}", context());
                 stuck += 1;
                 continue;
@@ -96,9 +108,16 @@ fn cage(seed: u64) {
             let _ = world.place(crate::scenes::grid_piece(&mut rng));
         }
         walker.push(direction(&mut rng) * 60.0);
-        let step = walker.step(&world, Input::walk(direction(&mut rng) * [6.0, 80.0, 900.0][rng.usize(..3)]), between(&mut rng, 0.001, 0.2));
+        let step = walker.step(
+            &world,
+            Input::walk(direction(&mut rng) * [6.0, 80.0, 900.0][rng.usize(..3)]),
+            between(&mut rng, 0.001, 0.2),
+        );
         let Vec3 { x, y, z } = walker.feet();
-        assert!((x - 3.0).abs() < 11.0 && (z - 3.0).abs() < 11.0 && (-0.02..12.0).contains(&y), "seed {seed}, tick {tick}: {walker:?}");
+        assert!(
+            (x - 3.0).abs() < 11.0 && (z - 3.0).abs() < 11.0 && (-0.02..12.0).contains(&y),
+            "seed {seed}, tick {tick}: {walker:?}"
+        );
         assert!(step.stuck || overlaps(&world, &walker).is_empty(), "seed {seed}, tick {tick}: {walker:?}");
     }
 }

@@ -8,8 +8,14 @@ use crate::scenes::{front, one_wall, quad, rect, world_with};
 fn a_piece_needs_an_edge_not_a_corner() {
     let (world, _) = one_wall();
     let stands = |piece| world.check(&Command::Place(piece)).is_ok();
-    assert!([Piece::floor([0, 1, -1]), Piece::roof([0, 1, 0]), Piece::ramp([0, 1, 0], Side::PosZ)].into_iter().all(stands));
-    assert!(![Piece::floor([1, 1, 0]), Piece::wall([0, 1, 0], Side::NegX), Piece::ramp([0, 1, 0], Side::NegZ)].into_iter().any(stands));
+    assert!(
+        [Piece::floor([0, 1, -1]), Piece::roof([0, 1, 0]), Piece::ramp([0, 1, 0], Side::PosZ)].into_iter().all(stands)
+    );
+    assert!(
+        ![Piece::floor([1, 1, 0]), Piece::wall([0, 1, 0], Side::NegX), Piece::ramp([0, 1, 0], Side::NegZ)]
+            .into_iter()
+            .any(stands)
+    );
     assert_eq!([4.0, 4.01].map(|y| stands(Piece::free_wall([1.0, y, -1.0], [2.0, y, 1.0], 1.0))), [true, false]);
 }
 
@@ -19,7 +25,9 @@ fn what_falls_is_reported_nearest_first_and_edits_do_not_weaken() {
     let floors: Vec<_> = (0..4).map(|k| world.place(Piece::floor([0, 1, k])).unwrap()).collect();
     let sign = world.place(Piece::free_wall([1.0, 4.1, 8.0], [3.0, 4.1, 9.0], 1.0)).unwrap();
     world.cut(sign, daiku::Opening::new(daiku::Shape::circle(0.2), [2.0, 4.6, 8.5])).unwrap();
-    assert!(world.apply(Command::Edit { piece: base.into(), edit: Edit::tiles(1..=6) }).unwrap().collapsed().is_empty());
+    assert!(
+        world.apply(Command::Edit { piece: base.into(), edit: Edit::tiles(1..=6) }).unwrap().collapsed().is_empty()
+    );
     let changes = world.remove(base).unwrap();
     let fell: Vec<_> = changes.collapsed().iter().map(|fallen| (fallen.piece, fallen.distance)).collect();
     assert_eq!(fell, [(floors[0], 1), (floors[1], 2), (floors[2], 3), (sign, 3), (floors[3], 4)]);
@@ -46,7 +54,10 @@ fn terrain_holds_pieces_up_and_furniture_does_not() {
     let lower = |y| Command::MoveScenery { scenery, pose: Pose::at([0.0, y, 0.0]) };
     assert!(world.apply(lower(-1.0)).unwrap().collapsed().is_empty());
     for command in [lower(-1.1), Command::RemoveScenery(scenery)] {
-        assert_eq!(world.check(&command).unwrap().collapsed().iter().map(|fallen| fallen.piece).collect::<Vec<_>>(), pieces);
+        assert_eq!(
+            world.check(&command).unwrap().collapsed().iter().map(|fallen| fallen.piece).collect::<Vec<_>>(),
+            pieces
+        );
     }
 }
 
@@ -71,7 +82,11 @@ fn damage_repair_and_a_new_material_keep_the_openings() {
         assert!(world.apply(command).unwrap().reshaped().is_empty());
         assert_eq!((world.health(wall), world.openings_in(wall)), (Some(health), vec![window]));
     }
-    for command in [Command::Damage { piece, amount: -1.0 }, Command::Damage { piece, amount: f64::NAN }, Command::SetMaterial { piece, material: MaterialId(3) }] {
+    for command in [
+        Command::Damage { piece, amount: -1.0 },
+        Command::Damage { piece, amount: f64::NAN },
+        Command::SetMaterial { piece, material: MaterialId(3) },
+    ] {
         assert_eq!(world.apply(command).unwrap_err().code(), "invalid");
     }
     assert_eq!(world.apply(Command::Damage { piece, amount: 500.0 }).unwrap().removed().count(), 1);

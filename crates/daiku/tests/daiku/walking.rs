@@ -1,6 +1,8 @@
 //! The walker: never through, never snagged, never shaking.
 
-use daiku::{Command, Edit, Fill, Filter, Flight, Input, Piece, Scenery, Side, Target, Vec3, Walker, WalkerSettings, World};
+use daiku::{
+    Command, Edit, Fill, Filter, Flight, Input, Piece, Scenery, Side, Target, Vec3, Walker, WalkerSettings, World,
+};
 use fastrand::Rng;
 
 use crate::scenes::{self, DT, assert_near, between, front, one_wall, quad, rect, walk};
@@ -58,11 +60,14 @@ fn it_keeps_its_pace_up_and_down_a_flight_at_any_rate() {
 #[test]
 fn seams_cannot_be_felt_near_or_far() {
     for far in [0, 2500] {
-        let mut world = built((0..6).flat_map(|i| [Piece::floor([far + i, 0, far]), Piece::wall([far + i, 0, far], Side::NegZ)]));
+        let mut world =
+            built((0..6).flat_map(|i| [Piece::floor([far + i, 0, far]), Piece::wall([far + i, 0, far], Side::NegZ)]));
         let corner = f64::from(far) * 6.0;
         for (i, shape) in [daiku::Shape::circle(0.25), daiku::Shape::rect(2.0, 0.3)].into_iter().enumerate() {
             let at = [corner + 9.0 + 6.0 * i as f64, 0.9, corner];
-            world.cut(Piece::wall([far + 1 + i as i32, 0, far], Side::NegZ).site, daiku::Opening::new(shape, at)).unwrap();
+            world
+                .cut(Piece::wall([far + 1 + i as i32, 0, far], Side::NegZ).site, daiku::Opening::new(shape, at))
+                .unwrap();
         }
         let mut walker = Walker::at([corner + 1.0, 0.1, corner + 0.41]);
         for (i, feet) in walk(&world, &mut walker, [5.0, 0.0, -4.0], 400).into_iter().enumerate() {
@@ -73,7 +78,8 @@ fn seams_cannot_be_felt_near_or_far() {
 
 #[test]
 fn rolling_terrain_has_no_bumps_at_inner_edges() {
-    let heights: Vec<f32> = (0..1600).map(|i| ((i % 40) as f32 * 0.4).sin() + ((i / 40) as f32 * 0.3).cos() + 3.0).collect();
+    let heights: Vec<f32> =
+        (0..1600).map(|i| ((i % 40) as f32 * 0.4).sin() + ((i / 40) as f32 * 0.3).cos() + 3.0).collect();
     let mut world = World::default();
     world.add_scenery(Scenery::height_field(&heights, 40, 0.8).unwrap()).unwrap();
     for (hz, velocity) in [(60.0, [4.0, 0.0, 0.0]), (10.0, [3.0, 0.0, 3.0]), (240.0, [1.0, 0.0, 4.0])] {
@@ -107,7 +113,9 @@ fn it_comes_to_rest_wherever_it_is_pressed() {
 fn it_fits_what_it_fits() {
     let cases = [(0.63, 2.0, 0.0, true), (0.59, 2.0, 0.0, false), (1.0, 1.62, 0.0, true), (1.0, 1.59, 0.0, false)];
     let sills = [(1.0, 1.65, 0.3, true), (1.0, 2.0, 0.35, true), (1.0, 2.0, 0.37, false), (1.0, 1.5, 0.2, false)];
-    for ((width, height, sill, passes), speed) in cases.into_iter().chain(sills).flat_map(|case| [0.3, 3.0, 30.0].map(|speed| (case, speed))) {
+    for ((width, height, sill, passes), speed) in
+        cases.into_iter().chain(sills).flat_map(|case| [0.3, 3.0, 30.0].map(|speed| (case, speed)))
+    {
         let (world, mut walker) = (doorway(width, height, sill), Walker::at([3.0, 0.0, 1.0]));
         if passes {
             assert_steady(&world, &mut walker, [0.0, 0.0, -speed], 3.0 / speed, 60.0);
@@ -120,7 +128,9 @@ fn it_fits_what_it_fits() {
 
 #[test]
 fn it_takes_stairs_both_ways_and_falls_off_a_cliff() {
-    let treads = (0..8).map(|i| f64::from(i)).map(|i| Piece::free_wall([0.0, 0.0, -0.28 * i], [4.0, 0.0, -0.28 * i], 0.25 * (i + 1.0)).with_thickness(0.28));
+    let treads = (0..8)
+        .map(|i| f64::from(i))
+        .map(|i| Piece::free_wall([0.0, 0.0, -0.28 * i], [4.0, 0.0, -0.28 * i], 0.25 * (i + 1.0)).with_thickness(0.28));
     let world = built(treads);
     for speed in [0.5, 2.5, 7.5] {
         let mut walker = Walker::at([2.0, 0.0, 0.54]);
@@ -164,7 +174,8 @@ fn a_jump_is_as_high_at_any_rate_and_ends_at_a_ceiling() {
     let mut world = World::default();
     let top = |world: &World, hz: f64| {
         let mut walker = Walker::at([0.0; 3]);
-        let heights = (0..hz as usize).map(|tick| (walker.step(world, Input::default().with_jump(tick == 0), 1.0 / hz), walker.feet().y).1);
+        let heights = (0..hz as usize)
+            .map(|tick| (walker.step(world, Input::default().with_jump(tick == 0), 1.0 / hz), walker.feet().y).1);
         heights.fold(0.0, f64::max)
     };
     assert!([20.0, 60.0, 240.0].iter().all(|&hz| (top(&world, hz) - 1.225).abs() < 1e-6));
@@ -197,14 +208,18 @@ fn every_flight_can_be_walked() {
         let world = built([Piece::ramp([0, 0, 0], Side::PosX).with_edit(Edit::Flight(flight))]);
         let place = |[x, z]: [f64; 2]| Vec3::new(x, 0.0, if mirrored { 6.0 - z } else { z });
         let mut walker = Walker::at(place(route[0]));
-        route.windows(2).for_each(|leg| assert_steady(&world, &mut walker, (place(leg[1]) - place(leg[0])).to_array(), 1.0, 60.0));
+        route
+            .windows(2)
+            .for_each(|leg| assert_steady(&world, &mut walker, (place(leg[1]) - place(leg[0])).to_array(), 1.0, 60.0));
         assert!(walker.feet().y > 3.9, "{flight:?}: {walker:?}");
     }
 }
 
 #[test]
 fn built_into_it_leaves_by_the_nearer_side_or_is_lifted() {
-    let after = |pieces: &[Piece], feet: [f64; 3]| *walk(&built(pieces.iter().copied()), &mut Walker::at(feet), [0.0; 3], 1).last().unwrap();
+    let after = |pieces: &[Piece], feet: [f64; 3]| {
+        *walk(&built(pieces.iter().copied()), &mut Walker::at(feet), [0.0; 3], 1).last().unwrap()
+    };
     for z in [0.35, 0.02, -0.02] {
         assert_near(after(&[front()], [3.0, 0.0, z]), [3.0, 0.0, 0.41f64.copysign(z)], 1e-5);
     }
@@ -223,7 +238,8 @@ fn built_into_it_leaves_by_the_nearer_side_or_is_lifted() {
 fn a_game_can_ask_whether_a_piece_would_trap_it() {
     let corners = [[0.0, 0.0, 0.0], [0.9, 0.0, 0.0], [0.9, 0.0, 0.9], [0.0, 0.0, 0.9]];
     let mut world = built((0..4).map(|i| Piece::free_wall(corners[i], corners[(i + 1) % 4], 9.0)));
-    let (mut walker, divider) = (Walker::at([0.45, 0.0, 0.45]), Piece::free_wall([0.45, 0.0, -1.0], [0.45, 0.0, 2.0], 9.0));
+    let (mut walker, divider) =
+        (Walker::at([0.45, 0.0, 0.45]), Piece::free_wall([0.45, 0.0, -1.0], [0.45, 0.0, 2.0], 9.0));
     assert!(walker.trapped_by(&world, &divider));
     assert!(!walker.trapped_by(&world, &Piece::floor([0, 0, 0])) && !walker.trapped_by(&World::default(), &divider));
     let id = world.place(divider).unwrap();
@@ -234,7 +250,9 @@ fn a_game_can_ask_whether_a_piece_would_trap_it() {
 
 #[test]
 fn comfort_eases_it_to_the_middle_of_a_narrow_corridor() {
-    let world = built((0..5).flat_map(|i| [0.0, 1.2].map(|z| Piece::free_wall([f64::from(i) * 6.0, 0.0, z], [f64::from(i + 1) * 6.0, 0.0, z], 3.0))));
+    let world = built((0..5).flat_map(|i| {
+        [0.0, 1.2].map(|z| Piece::free_wall([f64::from(i) * 6.0, 0.0, z], [f64::from(i + 1) * 6.0, 0.0, z], 3.0))
+    }));
     let mut walker = walker([1.0, 0.0, 0.42], |settings| settings.comfort = 0.9);
     assert_at_rest(&walk(&world, &mut walker, [0.0; 3], 31));
     let path = walk(&world, &mut walker, [3.0, 0.0, 0.0], 400);
@@ -258,7 +276,10 @@ fn a_step_reports_what_it_touched_and_obeys_filters_and_pushes() {
     walk(&world, &mut walker, [0.0, 0.0, -3.0], 30);
     let step = walker.step(&world, Input::walk([0.0, 0.0, -3.0]), DT);
     let touched: Vec<_> = step.touched().iter().map(|touch| (touch.target, touch.normal)).collect();
-    assert_eq!((touched, step.ground), (vec![(Target::Piece(wall), Vec3::Z), (Target::Ground, Vec3::Y)], Some(Target::Ground)));
+    assert_eq!(
+        (touched, step.ground),
+        (vec![(Target::Piece(wall), Vec3::Z), (Target::Ground, Vec3::Y)], Some(Target::Ground))
+    );
 
     let (mut ghost, mut filter) = (walker, Filter::default());
     filter.glass = false;
