@@ -1,7 +1,7 @@
 //! Any bytes as a save or a blueprint. What loads must be usable, and must save and load again.
 #![no_main]
 
-use daiku::{Blueprint, Command, World};
+use daiku::{Blueprint, Command, Paste, World};
 
 /// Mends the length and the checksum, or hardly any input would get past them.
 fn resealed(bytes: &[u8]) -> Option<Vec<u8>> {
@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     if let Ok(blueprint) = Blueprint::from_bytes(&sealed) {
         let (mut world, turns) = (World::default(), bytes.len() as u8);
-        let _ = world.apply(Command::Paste { blueprint, cell: [1, 0, -2], turns, mirror: turns & 4 != 0, owner: None });
+        let _ = world.apply(Command::Paste(Paste::new(blueprint, [1, 0, -2]).with_turns(turns).with_mirror(turns & 4 != 0)));
         daiku_fuzz::exercise(world);
     }
 });

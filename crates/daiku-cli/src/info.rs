@@ -43,7 +43,7 @@ pub fn of_world(world: &World) -> String {
         ("cells", corner(i32::min).zip(corner(i32::max)).map_or(String::new(), |(lo, hi)| format!("{lo:?} to {hi:?}"))),
         ("openings", with_total(tally(world.openings().map(|(_, opening)| fill(opening.fill))))),
         ("scenery", with_total((world.all_scenery().len(), format!("{triangles} triangles")))),
-        ("hash", format!("{:032x}", world.fingerprint())),
+        ("hash", format!("{:032x}", world.building_hash())),
         ("digest", format!("{:032x}", world.digest())),
     ])
 }

@@ -98,6 +98,22 @@ pub(crate) struct Slot {
     pub face: u8,
 }
 
+/// For each bit of a vertex's mask, how far back from the vertex its slot's cell lies.
+const BACK: [Cell; 20] = {
+    let (mut table, mut bit) = ([[0; 3]; 20], 0);
+    while bit < 20 {
+        let negative = !(bit as i32 - if bit < 12 { 0 } else { 12 });
+        if bit < 12 {
+            table[bit][across(bit / 4)[0]] = negative & 1;
+            table[bit][across(bit / 4)[1]] = negative >> 1 & 1;
+        } else {
+            table[bit] = [negative & 1, negative >> 1 & 1, negative >> 2 & 1];
+        }
+        bit += 1;
+    }
+    table
+};
+
 impl Slot {
     /// The face number of the slot that ramps and roofs share.
     pub const INSIDE: u8 = 3;
@@ -126,16 +142,8 @@ impl Slot {
     /// along one axis: for a face those [`across`] its normal, and for an inside x, y and z.
     #[inline]
     pub fn at_vertex(vertex: Cell, bit: u32) -> Self {
-        let back = |number: u32, i: u32| (number >> i & 1) as i32 - 1;
-        if bit >= 12 {
-            let n = bit - 12;
-            return Self::inside([vertex[0] + back(n, 0), vertex[1] + back(n, 1), vertex[2] + back(n, 2)]);
-        }
-        let axis = bit as usize / 4;
-        let (mut cell, [b, c]) = (vertex, across(axis));
-        cell[b] += back(bit, 0);
-        cell[c] += back(bit, 1);
-        Self::face(cell, axis)
+        let ([x, y, z], face) = (BACK[bit as usize], (bit / 4).min(Self::INSIDE.into()) as u8);
+        Self { cell: [vertex[0] - x, vertex[1] - y, vertex[2] - z], face }
     }
 
     /// The vertices that it touches, and its bit in the mask of each.
@@ -143,8 +151,8 @@ impl Slot {
     pub fn vertices(self) -> impl Iterator<Item = (Cell, u32)> {
         let first = u32::from(self.face) * 4;
         (first..first + if self.face == Self::INSIDE { 8 } else { 4 }).map(move |bit| {
-            let back = Self::at_vertex([0; 3], bit).cell;
-            ([self.cell[0] - back[0], self.cell[1] - back[1], self.cell[2] - back[2]], bit)
+            let [x, y, z] = BACK[bit as usize];
+            ([self.cell[0] + x, self.cell[1] + y, self.cell[2] + z], bit)
         })
     }
 }

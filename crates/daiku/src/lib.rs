@@ -66,7 +66,7 @@ pub use scenery::Scenery;
 pub use settings::{Material, MaterialId, Rules, Settings};
 pub use shape::Shape;
 pub use walker::{Input, Step, Touch, Walker, WalkerSettings};
-pub use world::{Blueprint, Change, Changes, Command, Door, Fallen, Patch, PieceRef, World};
+pub use world::{Blueprint, Change, Changes, Command, Door, Fallen, Paste, Patch, PieceRef, World};
 
 /// The manual's programs, run as tests.
 #[cfg(doctest)]

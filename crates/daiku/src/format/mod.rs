@@ -1,10 +1,10 @@
 //! Files: saves and blueprints, scenery coming in, and glTF going out.
 
+mod building_hash;
 mod envelope;
 #[cfg(feature = "gltf")]
 mod export;
 pub(crate) mod file;
-mod fingerprint;
 #[cfg(feature = "gltf")]
 mod gltf_scene;
 #[cfg(any(feature = "gltf", feature = "obj"))]

@@ -1,7 +1,9 @@
 //! A piece's slabs with their joints and edits, ready for holes.
 
+use smallvec::SmallVec;
+
 use super::facet::{self, Facet};
-use super::recipe::{Cut, Form, Joints, Stock, Swing};
+use super::recipe::{Cut, Form, Joints, Recipe, Stock, Swing};
 use super::{bevel, boxes, butt, tiles};
 use crate::grid::{Grid, metres};
 use crate::math::Plane;
@@ -29,6 +31,8 @@ pub(crate) struct Blank {
     pub outline: Region,
     /// A rectangle that is all solid. A hole inside it needs no boolean.
     pub inner: Option<Rect>,
+    /// Its edges, if they are all square.
+    square: Option<boxes::Square>,
     /// What lies in front of any of these, in the facet's own space, is trimmed off.
     pub planes: Box<[Plane]>,
 }
@@ -92,6 +96,14 @@ impl Blanks {
         blanks
     }
 
+    /// The holes in one facet.
+    #[inline]
+    pub fn holes_in<'a>(&'a self, facet: usize, recipe: &'a Recipe) -> SmallVec<[Hole<'a>; 4]> {
+        let mut holes = SmallVec::new();
+        self.holes(recipe.door, &recipe.cuts).filter(|hole| hole.seat.facet == facet).for_each(|hole| holes.push(hole));
+        holes
+    }
+
     /// The holes of the tile edit, then those of the openings.
     pub fn holes<'a>(&'a self, door: Option<Swing>, cuts: &'a [Cut]) -> impl Iterator<Item = Hole<'a>> + 'a {
         let (seat, swing) = (facet::Seat { facet: 0, at: [0; 2] }, door.unwrap_or_default());
@@ -113,13 +125,28 @@ impl Blank {
         if !trims.is_empty() {
             outline = region::difference(outline.iter().flatten(), region::union(trims).iter().flatten());
         }
-        let inner = boxes::split(&outline).filter(|_| outline.len() == 1);
+        let square = boxes::Square::new(&outline);
         let local = |plane: &Plane| Plane {
             normal: facet.axes.local_vector(plane.normal),
             offset: -plane.height(facet.axes.origin),
         };
-        let inner = inner.and_then(|boxes| boxes.into_iter().max_by_key(Rect::area));
-        Self { outline, inner, planes: planes.iter().map(local).collect() }
+        let inner = square
+            .as_ref()
+            .filter(|_| outline.len() == 1)
+            .and_then(|s| s.split(&[]).into_iter().max_by_key(Rect::area));
+        Self { outline, inner, square, planes: planes.iter().map(local).collect() }
+    }
+
+    /// The usual case needs no boolean: each hole is a rectangle, or is convex with its box clear of all else.
+    /// This gives the rectangles that are left round the holes' boxes.
+    pub(super) fn boxes_round(&self, holes: &[Hole]) -> Option<boxes::Rects> {
+        let boxes: boxes::Rects = holes.iter().map(Hole::bounds).collect();
+        let is_alone = |i: usize| {
+            self.inner.is_some_and(|inner| inner.grown(1).surrounds(&boxes[i]))
+                && (0..boxes.len()).all(|j| j == i || !boxes[j].overlaps(&boxes[i]))
+        };
+        let is_simple = |(i, hole): (usize, &Hole)| hole.outline.is_rect() || (hole.outline.is_convex() && is_alone(i));
+        Some(self.square.as_ref().filter(|_| holes.iter().enumerate().all(is_simple))?.split(&boxes))
     }
 
     /// The outline less the holes.
@@ -127,7 +154,7 @@ impl Blank {
         self.cut_apart(holes).unwrap_or_else(|| self.cut_by_boolean(holes))
     }
 
-    /// The usual case: convex holes that keep clear of the edge and of each other are just more loops.
+    /// Convex holes that keep clear of the edge and of each other are just more loops.
     pub(super) fn cut_apart(&self, holes: &[Hole]) -> Option<Region> {
         let is_apart = |(i, hole): (usize, &Hole)| {
             let bounds = hole.bounds();

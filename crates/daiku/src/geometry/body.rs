@@ -15,7 +15,7 @@ use crate::grid::{Grid, STEPS, metres};
 use crate::math::{Axes, Bounds, Vec3};
 use crate::opening::Fill;
 use crate::shape::loops::{self, Loop};
-use crate::shape::region;
+use crate::shape::region::{self, Region};
 
 /// Half the thickness of glass and of a door, in metres, in a piece that is thick enough for them.
 const HALF_GLASS: f64 = 0.01;
@@ -32,16 +32,22 @@ pub(crate) struct Body {
 
 impl Body {
     pub fn new(recipe: Recipe, blanks: Arc<Blanks>) -> Self {
-        let holes: SmallVec<[Hole; 8]> = blanks.holes(recipe.door, &recipe.cuts).collect();
-        let mut slabs = SmallVec::new();
+        let (mut slabs, mut panes) = (SmallVec::new(), Vec::new());
         for (index, (facet, blank)) in blanks.facets.iter().zip(&blanks.sheets).enumerate() {
-            let own: SmallVec<[Hole; 8]> = holes.iter().filter(|hole| hole.seat.facet == index).copied().collect();
-            slabs.push(Slab::new(facet.axes, index, [-blanks.half, blanks.half], &blank.planes, blank.cut(&own)));
+            let holes = blanks.holes_in(index, &recipe);
+            let mut slab = Slab::new(facet.axes, index, [-blanks.half, blanks.half], &blank.planes);
+            if let Some(rects) = blank.boxes_round(&holes) {
+                slab.add_rects(&rects);
+                for hole in holes.iter().filter(|hole| !hole.outline.is_rect()) {
+                    slab.add_collar(&hole.outline.rings()[0], hole.seat.at, hole.bounds());
+                }
+            } else {
+                slab.add_region(&blank.cut(&holes));
+            }
+            slabs.push(slab);
+            panes.extend((0..holes.len()).filter(|&i| holes[i].fill != Fill::Open).map(|i| pane(&blanks, &holes, i)));
         }
-        for (i, hole) in holes.iter().enumerate().filter(|(_, hole)| hole.fill != Fill::Open) {
-            slabs.push(pane(&blanks, hole, &holes[..i]));
-        }
-        drop(holes);
+        slabs.extend(panes);
         Self { slabs, recipe, blanks }
     }
 
@@ -49,6 +55,11 @@ impl Body {
     pub fn alone(recipe: Recipe, grid: &Grid) -> Self {
         let blanks = Arc::new(Blanks::new(&recipe.stock, grid));
         Self::new(recipe, blanks)
+    }
+
+    /// What is left of a facet. It is only needed for drawing, so it is not kept.
+    pub fn region(&self, facet: usize) -> Region {
+        self.blanks.sheets[facet].cut(&self.blanks.holes_in(facet, &self.recipe))
     }
 
     pub fn holes(&self) -> impl Iterator<Item = Hole<'_>> {
@@ -62,8 +73,7 @@ impl Body {
 
     /// A box round it, in the piece's space.
     pub fn bounds(&self) -> Bounds {
-        let parts =
-            self.slabs.iter().flat_map(|slab| slab.parts.iter().map(|part| slab.bounds(part).placed(&slab.axes)));
+        let parts = self.slabs.iter().flat_map(|slab| slab.parts().map(|part| slab.bounds(part).placed(&slab.axes)));
         parts.fold(Bounds::EMPTY, Bounds::union)
     }
 
@@ -101,30 +111,35 @@ fn half_pane(blanks: &Blanks, fill: Fill) -> f64 {
     (if fill == Fill::Door { HALF_DOOR } else { HALF_GLASS }).min(blanks.half / 2.0)
 }
 
-/// The glass or door in a hole: as much as lies on this piece, and is not filled already.
-fn pane(blanks: &Blanks, hole: &Hole, earlier: &[Hole]) -> Slab {
-    let (index, bounds) = (hole.seat.facet, hole.bounds());
-    let blank = &blanks.sheets[index];
+/// What the glass or door in one of a facet's holes covers: as much as lies on this piece, and is not filled already.
+pub(super) fn pane_region(blanks: &Blanks, holes: &[Hole], which: usize) -> Region {
+    let (hole, bounds) = (&holes[which], holes[which].bounds());
+    let blank = &blanks.sheets[hole.seat.facet];
     let rings: Vec<Loop> = hole.rings().collect();
     let mut region = if hole.outline.is_convex() && blank.inner.is_some_and(|inner| inner.surrounds(&bounds)) {
         vec![rings]
     } else {
         region::intersection(&rings, blank.outline.iter().flatten())
     };
-    let filled = |h: &&Hole| h.fill != Fill::Open && h.seat.facet == index && h.bounds().overlaps(&bounds);
-    let taken: Vec<Loop> = earlier.iter().filter(filled).flat_map(Hole::rings).collect();
+    let filled = |h: &&Hole| h.fill != Fill::Open && h.bounds().overlaps(&bounds);
+    let taken: Vec<Loop> = holes[..which].iter().filter(filled).flat_map(Hole::rings).collect();
     if !taken.is_empty() {
         region = region::difference(region.iter().flatten(), &taken);
     }
+    region
+}
+
+fn pane(blanks: &Blanks, holes: &[Hole], which: usize) -> Slab {
+    let (hole, index) = (&holes[which], holes[which].seat.facet);
     let (mut axes, half) = (blanks.facets[index].axes, half_pane(blanks, hole.fill));
     if hole.swing.open {
         let (pivot, axis) = hinge(blanks, hole);
         let turn = |v: Vec3| axis * axis.dot(v) + axis.cross(v);
         axes = Axes { origin: pivot + turn(axes.origin - pivot), u: turn(axes.u), v: turn(axes.v), w: turn(axes.w) };
     }
-    let pane = Some(Filling { fill: hole.fill, cut: hole.cut });
-    let mut slab = Slab::new(axes, index, [-half, half], &blank.planes, region);
-    slab.pane = pane;
+    let mut slab = Slab::new(axes, index, [-half, half], &blanks.sheets[index].planes);
+    slab.add_region(&pane_region(blanks, holes, which));
+    slab.pane = Some(Filling { fill: hole.fill, cut: hole.cut });
     slab
 }
 

@@ -15,6 +15,9 @@ const WIDTH: f64 = 0.09;
 const PROUD: f64 = 0.03;
 /// A corner's mitre is cut off when it would reach this many widths from the corner.
 const MITRE_LIMIT: f64 = 2.0;
+/// A hole with so much fine detail that the bands of its edges cross more often than this gets a square plate for a
+/// frame. Merging them would take seconds.
+const MOST_CROSSINGS: usize = 5000;
 
 /// The frame of each hole that has one, with the hole's place among the piece's openings.
 ///
@@ -23,12 +26,13 @@ const MITRE_LIMIT: f64 = 2.0;
 pub(super) fn frames(body: &Body, backward: bool) -> Vec<(Option<u16>, Mesh)> {
     let holes: Vec<Hole> = body.holes().collect();
     let bands: Vec<Vec<Loop>> = holes.iter().map(|hole| region::union(&band(hole)).concat()).collect();
+    let solid: Vec<_> = (0..body.blanks.facets.len()).map(|facet| body.region(facet)).collect();
     let mut frames = Vec::new();
     for (i, hole) in holes.iter().enumerate() {
         let (slab, near) = (&body.slabs[hole.seat.facet], hole.bounds().grown(fixed(2.0 * MITRE_LIMIT * WIDTH)));
         let earlier = (0..i).filter(|&j| holes[j].seat.facet == hole.seat.facet && holes[j].bounds().overlaps(&near));
         let free = region::difference(&bands[i], earlier.flat_map(|j| &bands[j]));
-        let region = region::intersection(free.iter().flatten(), slab.region.iter().flatten());
+        let region = region::intersection(free.iter().flatten(), solid[slab.facet].iter().flatten());
         let mut builder = Builder::default();
         for depth in [[slab.depth[1], slab.depth[1] + PROUD], [slab.depth[0] - PROUD, slab.depth[0]]] {
             let front_is_high = (body.blanks.facets[slab.facet].up() > 0.0) != backward;
@@ -60,6 +64,9 @@ fn band(hole: &Hole) -> Vec<Loop> {
                 pieces.push(vec![at(i + 1), end, next]);
             }
         }
+    }
+    if loops::crossings(&pieces, MOST_CROSSINGS) > MOST_CROSSINGS {
+        return vec![hole.bounds().grown(fixed(WIDTH)).corners().to_vec()];
     }
     pieces
 }

@@ -166,14 +166,23 @@ impl Geometry {
     /// The mesh of its body, without frames, glass or doors.
     pub fn mesh(&self) -> Mesh {
         let mut builder = mesh::Builder::default();
-        self.body.slabs.iter().filter(|slab| slab.pane.is_none()).for_each(|slab| self.add(&mut builder, slab));
+        for slab in self.body.slabs.iter().filter(|slab| slab.pane.is_none()) {
+            self.add(&mut builder, slab, &self.body.region(slab.facet));
+        }
         builder.finish()
     }
 
-    /// The colliders of its body, which neither overlap nor leave a gap. They are boxes where all edges are square.
+    /// The colliders of its body alone, which neither overlap nor leave a gap. They are boxes where all edges are square.
     pub fn colliders(&self) -> Vec<Collider> {
         let mut colliders = Vec::new();
         self.body.slabs.iter().filter(|slab| slab.pane.is_none()).for_each(|slab| add_colliders(&mut colliders, slab));
+        colliders
+    }
+
+    /// All that collides: the colliders of its body, then those of its glass and doors, where they stand.
+    pub fn all_colliders(&self) -> Vec<Collider> {
+        let mut colliders = Vec::new();
+        self.body.slabs.iter().for_each(|slab| add_colliders(&mut colliders, slab));
         colliders
     }
 
@@ -185,17 +194,22 @@ impl Geometry {
 
     /// Its glass and doors.
     pub fn panes(&self) -> Vec<Pane> {
-        let holes = self.body.holes().filter(|hole| hole.fill != Fill::Open);
-        let slabs = self.body.slabs.iter().filter(|slab| slab.pane.is_some());
-        let pane = |(hole, slab): (blank::Hole, &Slab)| {
-            let (mut builder, mut colliders) = (mesh::Builder::default(), Vec::new());
-            self.add(&mut builder, slab);
-            add_colliders(&mut colliders, slab);
-            let [pivot, axis] = <[Vec3; 2]>::from(body::hinge(&self.body.blanks, &hole)).map(Vec3::to_f32);
-            let (opening, mesh) = (self.opening(hole.cut), builder.finish());
-            Pane { opening, fill: hole.fill, mesh, colliders, open: hole.swing.open, pivot, axis }
-        };
-        holes.zip(slabs).filter(|(_, slab)| !slab.parts.is_empty()).map(pane).collect()
+        let (blanks, mut panes) = (&self.body.blanks, Vec::new());
+        let mut slabs = self.body.slabs.iter().filter(|slab| slab.pane.is_some());
+        for holes in (0..blanks.facets.len()).map(|facet| blanks.holes_in(facet, &self.body.recipe)) {
+            for ((i, hole), slab) in
+                holes.iter().enumerate().filter(|(_, hole)| hole.fill != Fill::Open).zip(&mut slabs)
+            {
+                let (mut builder, mut colliders) = (mesh::Builder::default(), Vec::new());
+                self.add(&mut builder, slab, &body::pane_region(blanks, &holes, i));
+                add_colliders(&mut colliders, slab);
+                let [pivot, axis] = <[Vec3; 2]>::from(body::hinge(blanks, hole)).map(Vec3::to_f32);
+                let (opening, mesh) = (self.opening(hole.cut), builder.finish());
+                panes.push(Pane { opening, fill: hole.fill, mesh, colliders, open: hole.swing.open, pivot, axis });
+            }
+        }
+        panes.retain(|pane| !pane.colliders.is_empty());
+        panes
     }
 
     /// All that openings and edits take out of a wall or floor (or a slope's first slab), as loops in its u and v that
@@ -211,18 +225,18 @@ impl Geometry {
     /// The triangles of each collider of its body, glass and doors.
     #[cfg(feature = "gltf")]
     pub(crate) fn collider_triangles(&self) -> impl Iterator<Item = Vec<[f32; 3]>> + '_ {
-        self.body.slabs.iter().flat_map(|slab| slab.parts.iter().map(|part| slab.triangles(part)))
+        self.body.slabs.iter().flat_map(|slab| slab.parts().map(|part| slab.triangles(part)))
     }
 
     fn opening(&self, cut: Option<u16>) -> Option<OpeningId> {
         self.openings.get(usize::from(cut?)).copied()
     }
 
-    fn add(&self, builder: &mut mesh::Builder, slab: &Slab) {
+    fn add(&self, builder: &mut mesh::Builder, slab: &Slab, region: &region::Region) {
         let facet = &self.body.blanks.facets[slab.facet];
         builder.add(&mesh::Sheet {
             axes: &facet.axes,
-            region: &slab.region,
+            region,
             depth: slab.depth,
             planes: &slab.planes,
             front_is_high: (facet.up() > 0.0) != self.backward,
@@ -233,7 +247,7 @@ impl Geometry {
 
 fn add_colliders(colliders: &mut Vec<Collider>, slab: &Slab) {
     let rotation = slab.axes.pose().rotation.map(|c| c as f32);
-    colliders.extend(slab.parts.iter().map(|part| slab.collider(part, rotation)));
+    colliders.extend(slab.parts().map(|part| slab.collider(part, rotation)));
 }
 
 impl std::fmt::Debug for Geometry {

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::trim::{self, lift};
 use super::{Collider, boxes};
-use crate::grid::{STEPS, metres};
+use crate::grid::STEPS;
 use crate::math::{Axes, Bounds, Plane, Vec3, convex};
 use crate::opening::Fill;
 use crate::shape::loops::{self, Point, Rect};
@@ -12,6 +12,8 @@ use crate::shape::region::{self, Region};
 
 /// How far outside a part, in metres, a ray still strikes it, so that none slips down the seam between two.
 const SEAM: f64 = 1e-9;
+/// A step of fixed point. Multiplying by it is quicker than dividing, and is out by far less than [`SEAM`].
+const STEP: f64 = 1.0 / STEPS;
 
 #[derive(Debug)]
 #[repr(C)] // What a ray reads comes first, to span few cache lines.
@@ -26,10 +28,11 @@ pub(crate) struct Slab {
     pub facet: usize,
     /// What it fills a hole with, unless it is part of the body.
     pub pane: Option<Filling>,
-    pub parts: SmallVec<[Convex; 4]>,
+    parts: SmallVec<[Convex; 4]>,
+    /// The small parts between a hole and its box, with that box, so that most queries can pass them by.
+    collars: Vec<(Rect, Vec<Convex>)>,
     rings: Vec<Point>,
     hulls: Vec<Vec3>,
-    pub region: Region,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,25 +59,53 @@ impl Convex {
 }
 
 impl Slab {
-    pub fn new(axes: Axes, facet: usize, depth: [f64; 2], planes: &[Plane], region: Region) -> Self {
-        let (parts, rings, hulls) = Default::default();
-        let mut slab = Self { axes, depth, planes: planes.into(), facet, pane: None, parts, rings, hulls, region };
-        match boxes::split(&slab.region) {
-            Some(rects) => rects.iter().for_each(|rect| slab.add(&rect.corners())),
-            None => {
-                let parts = region::triangulate(&slab.region, |triangles| triangles.convex_parts());
-                slab.parts.reserve_exact(parts.len());
-                slab.rings.reserve_exact(parts.iter().map(Vec::len).sum());
-                parts.iter().for_each(|ring| slab.add(ring));
-            }
-        }
-        slab
+    /// A slab with nothing in it yet.
+    pub fn new(axes: Axes, facet: usize, depth: [f64; 2], planes: &[Plane]) -> Self {
+        let (parts, collars, rings, hulls) = Default::default();
+        Self { axes, depth, planes: planes.into(), facet, pane: None, parts, collars, rings, hulls }
     }
 
-    fn add(&mut self, ring: &[Point]) {
+    /// Adds any region.
+    pub fn add_region(&mut self, region: &Region) {
+        if let Some(square) = boxes::Square::new(region) {
+            return self.add_rects(&square.split(&[]));
+        }
+        for ring in region::triangulate(region, |triangles| triangles.convex_parts()) {
+            let part = self.convex(&ring);
+            self.parts.extend(part);
+        }
+    }
+
+    pub fn add_rects(&mut self, rects: &[Rect]) {
+        for &rect in rects {
+            let whole = Some(Convex { rect, ring: [0; 2], hull: [0; 2] });
+            if let Some(part) = if self.planes.is_empty() { whole } else { self.convex(&rect.corners()) } {
+                self.parts.push(part);
+            }
+        }
+    }
+
+    /// Fills the box round a convex hole whose origin is at `at`: a triangle from each edge to the corner that it faces.
+    pub fn add_collar(&mut self, hole: &[Point], at: [i32; 2], rect: Rect) {
+        let mut parts = Vec::with_capacity(hole.len());
+        self.rings.reserve(3 * hole.len());
+        for (a, b) in loops::edges(hole) {
+            let corner = Point::new(
+                if b.y > a.y { rect.hi[0] } else { rect.lo[0] },
+                if b.x > a.x { rect.lo[1] } else { rect.hi[1] },
+            );
+            let [a, b] = [a, b].map(|p| Point::new(p.x + at[0], p.y + at[1]));
+            parts.extend(self.convex(&[b, a, corner]));
+        }
+        self.collars.push((rect, parts));
+    }
+
+    /// Keeps the points of a convex loop, and gives its part, unless nothing of it remains.
+    #[inline]
+    fn convex(&mut self, ring: &[Point]) -> Option<Convex> {
         let (rect, area) = (Rect::around(ring), loops::double_area(ring));
         if area <= 0 {
-            return;
+            return None;
         }
         let starts = (self.rings.len() as u32, self.hulls.len() as u32);
         if trim::is_trimmed(ring, self.depth, &self.planes) {
@@ -83,15 +114,16 @@ impl Slab {
                     self.hulls.push(corner);
                 }
             }
-            if self.hulls.len() as u32 == starts.1 {
-                return;
-            }
+            self.hulls.get(starts.1 as usize)?;
         }
         if area != 2 * rect.area() {
             self.rings.extend_from_slice(ring);
         }
-        let (ring, hull) = ([starts.0, self.rings.len() as u32], [starts.1, self.hulls.len() as u32]);
-        self.parts.push(Convex { rect, ring, hull });
+        Some(Convex { rect, ring: [starts.0, self.rings.len() as u32], hull: [starts.1, self.hulls.len() as u32] })
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &Convex> {
+        self.parts.iter().chain(self.collars.iter().flat_map(|(_, parts)| parts))
     }
 
     #[inline]
@@ -107,17 +139,22 @@ impl Slab {
     /// A box round a part, in the slab's space.
     #[inline]
     pub fn bounds(&self, part: &Convex) -> Bounds {
-        let corner = |[u, v]: [i32; 2], w| Vec3::new(metres(u), metres(v), w);
+        let corner = |[u, v]: [i32; 2], w| Vec3::new(f64::from(u) * STEP, f64::from(v) * STEP, w);
         Bounds { lo: corner(part.rect.lo, self.depth[0]), hi: corner(part.rect.hi, self.depth[1]) }
     }
 
-    /// The parts whose boxes meet one given in the slab's space.
+    /// Visits the parts whose boxes meet one given in the slab's space.
     #[inline]
-    pub fn parts_near(&self, near: Bounds) -> impl Iterator<Item = &Convex> {
-        let parts = if near.lo.z <= self.depth[1] && self.depth[0] <= near.hi.z { &self.parts[..] } else { &[] };
+    pub fn each_near<'a>(&'a self, near: Bounds, mut visit: impl FnMut(&'a Convex)) {
+        if near.lo.z > self.depth[1] || near.hi.z < self.depth[0] {
+            return;
+        }
         let steps = |p: Vec3| [(p.x * STEPS) as i32, (p.y * STEPS) as i32];
         let near = Rect { lo: steps(near.lo), hi: steps(near.hi) }.grown(2);
-        parts.iter().filter(move |part| part.rect.overlaps(&near))
+        let collars = self.collars.iter().filter(|(rect, _)| rect.overlaps(&near)).map(|(_, parts)| &parts[..]);
+        for parts in [&self.parts[..]].into_iter().chain(collars) {
+            parts.iter().filter(|part| part.rect.overlaps(&near)).for_each(&mut visit);
+        }
     }
 
     /// The point of a part that lies furthest along a direction.
@@ -126,10 +163,13 @@ impl Slab {
         if !self.hull(part).is_empty() {
             return convex::furthest(self.hull(part), dir);
         }
-        let along = |p: &Point| f64::from(p.x) * dir.x + f64::from(p.y) * dir.y;
         let pick = |a: usize| if dir[a] > 0.0 { part.rect.hi[a] } else { part.rect.lo[a] };
-        let corner = self.ring(part).iter().copied().reduce(|a, b| if along(&b) > along(&a) { b } else { a });
-        lift(corner.unwrap_or_else(|| Point::new(pick(0), pick(1))), self.depth[usize::from(dir.z > 0.0)])
+        let (mut corner, mut most) = (Point::new(pick(0), pick(1)), f64::NEG_INFINITY);
+        for &point in self.ring(part) {
+            let along = f64::from(point.x) * dir.x + f64::from(point.y) * dir.y;
+            (corner, most) = if along > most { (point, along) } else { (corner, most) };
+        }
+        Vec3::new(f64::from(corner.x) * STEP, f64::from(corner.y) * STEP, self.depth[usize::from(dir.z > 0.0)])
     }
 
     /// Whether a point on one of the slab's faces belongs to a part.
@@ -140,8 +180,7 @@ impl Slab {
         let inside = |(a, b): (Point, Point)| {
             f64::from(b.x - a.x) * (v - f64::from(a.y)) >= f64::from(b.y - a.y) * (u - f64::from(a.x))
         };
-        within(0, u)
-            && within(1, v)
+        (within(0, u) & within(1, v))
             && self.planes.iter().all(|plane| plane.height(point) <= 0.0)
             && loops::edges(self.ring(part)).all(inside)
     }
@@ -174,6 +213,22 @@ impl Slab {
     /// Where a ray in the slab's space first strikes it, and the normal there. From inside, that is 0 and no normal.
     #[inline]
     pub fn ray(&self, from: Vec3, dir: Vec3, max: f64) -> Option<(f64, Vec3)> {
+        // Most rays strike the face that they come to first, and nothing can be nearer than that.
+        let side = if dir.z < 0.0 { 1.0 } else { -1.0 };
+        let distance = (self.depth[usize::from(dir.z < 0.0)] - from.z) / dir.z;
+        if distance > SEAM && dir.z.abs() >= 1e-12 {
+            if distance > max {
+                return None;
+            }
+            let point = from + dir * distance;
+            if self.parts.iter().any(|part| self.covers(part, point)) {
+                return Some((distance, Vec3::new(0.0, 0.0, side)));
+            }
+        }
+        self.ray_through_parts(from, dir, max)
+    }
+
+    pub fn ray_through_parts(&self, from: Vec3, dir: Vec3, max: f64) -> Option<(f64, Vec3)> {
         // A ray that runs in the plane of a face skims it.
         if dir.z.abs() < 1e-12 && !(self.depth[0] + SEAM < from.z && from.z < self.depth[1] - SEAM) {
             return None;
@@ -186,7 +241,7 @@ impl Slab {
         }
         let mut best: Option<Span> = None;
         let reach = Bounds::of([from + dir * span.enter.max(0.0), from + dir * span.leave.min(max)]);
-        for part in self.parts_near(reach.grown(1e-6)) {
+        self.each_near(reach.grown(1e-6), |part| {
             let mut span = span;
             if self.ring(part).is_empty() {
                 let Bounds { lo, hi } = self.bounds(part);
@@ -200,7 +255,7 @@ impl Slab {
             if span.counts(max) && best.is_none_or(|best| span.enter < best.enter) {
                 best = Some(span);
             }
-        }
+        });
         best.map(|span| if span.enter < -SEAM { (0.0, Vec3::ZERO) } else { (span.enter.max(0.0), span.normal) })
     }
 }

@@ -92,7 +92,7 @@ fn is_within_reach(point: Vec3) -> bool {
 /// let mut world = World::default();
 /// let shield = world.place(Piece::wall([0, 0, 0], Side::NegZ))?;
 /// let not_the_shield = |target| target != Target::Piece(shield);
-/// let query = world.filtered(Filter::default().with(&not_the_shield));
+/// let query = world.filtered(Filter::default().keeping(&not_the_shield));
 /// assert!(query.ray([3.0, 2.0, 5.0], [0.0, 0.0, -1.0], 10.0).is_none());
 /// # Ok::<(), daiku::Refusal>(())
 /// ```
@@ -119,9 +119,9 @@ impl Default for Filter<'_> {
 }
 
 impl<'a> Filter<'a> {
-    /// Also leaves out whatever fails a test of the game's own.
+    /// Keeps only what also passes a test of the game's own.
     #[must_use]
-    pub fn with(self, test: &'a (dyn Fn(Target) -> bool + Sync)) -> Self {
+    pub fn keeping(self, test: &'a (dyn Fn(Target) -> bool + Sync)) -> Self {
         Self { test: Some(test), ..self }
     }
 
@@ -190,9 +190,9 @@ impl World {
         Query::from(self).overlap(shape)
     }
 
-    /// Where to put a camera: as far from `pivot` toward `wanted` as a sphere of `radius` can go.
-    pub fn boom(&self, pivot: impl Into<Vec3>, wanted: impl Into<Vec3>, radius: f64) -> Vec3 {
-        Query::from(self).boom(pivot, wanted, radius)
+    /// Where to put a camera: as far from `pivot` toward `eye` as a sphere of `radius` can go.
+    pub fn boom(&self, pivot: impl Into<Vec3>, eye: impl Into<Vec3>, radius: f64) -> Vec3 {
+        Query::from(self).boom(pivot, eye, radius)
     }
 }
 

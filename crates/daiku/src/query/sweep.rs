@@ -46,11 +46,10 @@ impl<'a> Query<'a> {
     }
 
     /// See [`World::boom`](crate::World::boom).
-    pub fn boom(&self, pivot: impl Into<Vec3>, wanted: impl Into<Vec3>, radius: f64) -> Vec3 {
-        let (pivot, wanted) = (pivot.into(), wanted.into());
-        let (arm, length) = (wanted - pivot, (wanted - pivot).length());
-        self.sweep(Capsule::sphere(pivot, radius), arm, length)
-            .map_or(wanted, |hit| pivot + arm * (hit.distance / length))
+    pub fn boom(&self, pivot: impl Into<Vec3>, eye: impl Into<Vec3>, radius: f64) -> Vec3 {
+        let (pivot, eye) = (pivot.into(), eye.into());
+        let (arm, length) = (eye - pivot, (eye - pivot).length());
+        self.sweep(Capsule::sphere(pivot, radius), arm, length).map_or(eye, |hit| pivot + arm * (hit.distance / length))
     }
 
     pub(crate) fn describe(&self, (distance, nearest, solid): Struck, dir: Vec3) -> Hit {

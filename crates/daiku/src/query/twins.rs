@@ -113,6 +113,19 @@ fn sweeps_and_overlaps_match_trying_everything() {
 }
 
 #[test]
+fn a_ray_that_takes_the_short_way_to_a_face_matches_one_that_tries_each_part() {
+    let (mut rng, mut struck) = (Rng::with_seed(23), 0);
+    for slab in world(&mut rng).space.records.iter().flat_map(|record| &record.body.slabs) {
+        for _ in 0..100 {
+            let (from, dir) = (Vec3::new(3.0, 2.0, 0.0) + point(&mut rng) * 0.2, direction(&mut rng));
+            assert_eq!(slab.ray(from, dir, 9.0), slab.ray_through_parts(from, dir, 9.0));
+            struck += usize::from(slab.ray(from, dir, 9.0).is_some());
+        }
+    }
+    assert!(struck > 1000, "{struck}");
+}
+
+#[test]
 fn the_formulas_for_nearest_points_match_the_search() {
     let (mut rng, mut compared) = (Rng::with_seed(22), 0);
     let world = world(&mut rng);

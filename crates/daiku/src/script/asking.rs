@@ -19,7 +19,7 @@ pub(super) struct Ignored {
 
 impl Ignored {
     pub fn query<R>(&self, world: &World, ask: impl FnOnce(Query) -> R) -> R {
-        ask(world.filtered(self.kinds.with(&|target| !self.things.contains(&target))))
+        ask(world.filtered(self.kinds.keeping(&|target| !self.things.contains(&target))))
     }
 }
 
@@ -202,7 +202,7 @@ impl Runner {
             ("pieces", json!(world.piece_count())),
             ("openings", json!(world.opening_count())),
             ("scenery", json!(world.all_scenery().len())),
-            ("hash", json!(format!("{:032x}", world.fingerprint()))),
+            ("hash", json!(format!("{:032x}", world.building_hash()))),
         ])
     }
 

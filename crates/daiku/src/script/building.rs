@@ -7,8 +7,8 @@ use super::ops::{self, Action};
 use super::{Answer, Runner};
 use crate::refusal::require;
 use crate::{
-    Blueprint, Changes, Command, Door, Edit, Kind, MaterialId, Opening, OpeningId, Piece, PieceId, PieceRef, Pose,
-    Refusal, Result, Scenery, SceneryId, Vec3,
+    Blueprint, Changes, Command, Door, Edit, Kind, MaterialId, Opening, OpeningId, Paste, Piece, PieceId, PieceRef,
+    Pose, Refusal, Result, Scenery, SceneryId, Vec3,
 };
 
 /// A new piece, from the fields that give its site.
@@ -92,7 +92,11 @@ impl Runner {
     }
 
     pub(super) fn repair(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
-        Ok(Command::Repair { piece: self.piece(fields)?, amount: fields.or("amount", f64::MAX)? })
+        let amount = fields.or("amount", f64::MAX)?;
+        Ok(match fields.one_of(&["piece", "opening"])? {
+            "piece" => Command::Repair { piece: self.piece(fields)?, amount },
+            _ => Command::RepairOpening { opening: self.opening(fields)?, amount },
+        })
     }
 
     pub(super) fn set_material(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
@@ -176,14 +180,12 @@ impl Runner {
             }
         };
         *next_id += (blueprint.piece_count() + blueprint.opening_count()) as u64;
-        let (cell, turns) = (fields.take("cell")?, fields.or::<i32>("turns", 0)?.rem_euclid(4) as u8);
-        Ok(Command::Paste {
-            blueprint,
-            cell,
-            turns,
-            mirror: fields.or("mirror", false)?,
-            owner: fields.optional("owner")?,
-        })
+        let (mut paste, turns) = (Paste::new(blueprint, fields.take("cell")?), fields.or::<i32>("turns", 0)?);
+        require!((-4..=4).contains(&turns), Invalid, "turns counts quarter turns, from -4 to 4, and cannot be {turns}");
+        (paste.turns, paste.owner) = (turns.rem_euclid(4) as u8, fields.optional("owner")?);
+        fields.set("mirror", &mut paste.mirror)?;
+        fields.set("skip_occupied", &mut paste.skip_occupied)?;
+        Ok(Command::Paste(paste))
     }
 
     pub(super) fn group(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
@@ -214,7 +216,7 @@ impl Runner {
         Ok(match command {
             Command::Place(_) => vec![("piece", json!(changes.placed().next()))],
             Command::Cut { .. } => {
-                vec![("opening", json!(changes.openings().iter().find(|c| c.before.is_none()).map(|c| c.id)))]
+                vec![("opening", json!(changes.cut().next()))]
             }
             Command::AddScenery(_) => vec![("scenery", json!(changes.scenery().first().map(|change| change.id)))],
             Command::Damage { piece: PieceRef::Id(id), .. } | Command::Repair { piece: PieceRef::Id(id), .. } => {
@@ -223,7 +225,7 @@ impl Runner {
                 let health = piece.map_or(0.0, |p| settings.materials[usize::from(p.material.0)].health - p.damage);
                 [("health", json!(health))].into_iter().chain(collapsed).collect()
             }
-            Command::DamageOpening { opening: id, .. } => {
+            Command::DamageOpening { opening: id, .. } | Command::RepairOpening { opening: id, .. } => {
                 let opening = changes.openings().first().map_or(self.world.opening(id), |change| change.after.as_ref());
                 let health = opening.map_or(0.0, |opening| settings.opening_health - opening.damage);
                 [("health", json!(health))].into_iter().chain(collapsed).collect()
@@ -232,7 +234,7 @@ impl Runner {
             | Command::RemoveOpening(_)
             | Command::RemoveScenery(_)
             | Command::MoveScenery { .. } => Vec::from_iter(collapsed),
-            Command::Paste { .. } | Command::Group(_) => summary(&changes),
+            Command::Paste(_) | Command::Group(_) => summary(&changes),
             _ => Vec::new(),
         })
     }

@@ -8,7 +8,7 @@ use super::fields::Fields;
 use super::values::{FromJson, Permission};
 use super::{Answer, Runner, building};
 use crate::refusal::require;
-use crate::{Changes, ExportOptions, History, Material, Result, Settings, World};
+use crate::{Changes, ExportOptions, History, Material, OpeningId, PieceId, Result, SceneryId, Settings, World};
 
 impl FromJson for Material {
     fn from_json(value: &Value) -> Result<Self> {
@@ -97,7 +97,20 @@ impl Runner {
     }
 
     pub(super) fn load(&mut self, fields: &mut Fields) -> Result<Answer> {
-        self.world = World::load(self.path(fields)?)?;
+        let (old, new) = (&self.world, World::load(self.path(fields)?)?);
+        // A label must not come to mean another thing, which has the same number in another world.
+        self.labels.retain(|(kind, number)| match kind {
+            "piece" => old.piece(PieceId(number)).zip(new.piece(PieceId(number))).is_none_or(|(a, b)| a.site == b.site),
+            "opening" => old
+                .opening(OpeningId(number))
+                .zip(new.opening(OpeningId(number)))
+                .is_none_or(|(a, b)| a.anchor == b.anchor),
+            "scenery" => {
+                old.scenery(SceneryId(number)).zip(new.scenery(SceneryId(number))).is_none_or(|(a, b)| a.mesh == b.mesh)
+            }
+            _ => true,
+        });
+        self.world = new;
         self.histories.clear();
         Ok(Vec::new())
     }

@@ -29,6 +29,10 @@ impl Labels {
         self.known.extend(std::mem::take(&mut self.pending).into_iter().filter(|_| succeeded));
     }
 
+    pub fn retain(&mut self, keep: impl Fn(Thing) -> bool) {
+        self.known.retain(|_, thing| keep(*thing));
+    }
+
     pub fn get(&self, label: &str) -> Option<Thing> {
         self.pending.get(label).or_else(|| self.known.get(label)).copied()
     }

@@ -74,12 +74,12 @@ impl Runner {
         Ok(answer.into_iter().chain(trace.then(|| ("path", path.into()))).collect())
     }
 
-    pub(super) fn traps(&mut self, fields: &mut Fields) -> Result<Answer> {
+    pub(super) fn trapped_by(&mut self, fields: &mut Fields) -> Result<Answer> {
         let ((_, walker), piece) = (self.find_walker(fields)?, building::piece_at_site(fields)?);
         fields.finish()?;
         match self.world.check(&Command::Place(piece)) {
             Err(refusal @ (Refusal::Invalid(_) | Refusal::TooLarge(_))) => Err(refusal),
-            _ => Ok(vec![("traps", json!(walker.trapped_by(&self.world, &piece)))]),
+            _ => Ok(vec![("trapped", json!(walker.trapped_by(&self.world, &piece)))]),
         }
     }
 }

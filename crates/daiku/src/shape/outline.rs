@@ -79,6 +79,10 @@ impl Outline {
         self.0.convex
     }
 
+    pub fn is_rect(&self) -> bool {
+        self.is_convex() && self.rings()[0] == self.bounds().corners()
+    }
+
     pub fn point_count(&self) -> usize {
         self.rings().iter().map(Vec::len).sum()
     }

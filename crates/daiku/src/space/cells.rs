@@ -22,7 +22,7 @@ struct Chunk {
 #[derive(Clone, Debug)]
 pub(crate) struct Cells {
     /// Each chunk, with how many of its masks are not zero.
-    chunks: FxHashMap<Cell, (u32, Box<Chunk>)>,
+    chunks: FxHashMap<u64, (u32, Box<Chunk>)>,
     /// The lowest and highest vertices that were ever used.
     pub range: [Cell; 2],
 }
@@ -33,16 +33,18 @@ impl Default for Cells {
     }
 }
 
+/// A cell's chunk, as 21 bits for each axis, which is ample for the smallest cells; and its place in the chunk.
 #[inline]
-fn split([x, y, z]: Cell) -> (Cell, usize) {
+fn split([x, y, z]: Cell) -> (u64, usize) {
     let within = (x & (SIDE - 1)) | (z & (SIDE - 1)) << SHIFT | (y & (SIDE - 1)) << (2 * SHIFT);
-    ([x >> SHIFT, y >> SHIFT, z >> SHIFT], within as usize)
+    let field = |c: i32| (c >> SHIFT) as u64 & 0x1f_ffff;
+    (field(x) | field(z) << 21 | field(y) << 42, within as usize)
 }
 
 impl Cells {
     #[inline]
     pub fn reader(&self) -> Reader<'_> {
-        Reader { cells: self, key: [i32::MAX; 3], chunk: None }
+        Reader { cells: self, key: u64::MAX, chunk: None }
     }
 
     pub fn set_mask(&mut self, vertex: Cell, mask: u32) {
@@ -50,9 +52,11 @@ impl Cells {
         let empty = || (0, Box::new(Chunk { masks: [0; COUNT], records: [[0; 4]; COUNT] }));
         let (used, chunk) = self.chunks.entry(key).or_insert_with(empty);
         *used = *used + u32::from(mask != 0) - u32::from(chunk.masks[within] != 0);
-        chunk.masks[within] = mask;
-        if *used == 0 {
-            self.chunks.remove(&key);
+        if std::mem::replace(&mut chunk.masks[within], mask) != 0 {
+            if *used == 0 {
+                self.chunks.remove(&key);
+            }
+            return;
         }
         for (a, &coordinate) in vertex.iter().enumerate() {
             self.range[0][a] = self.range[0][a].min(coordinate);
@@ -81,7 +85,7 @@ impl Cells {
 /// Reads cells, and remembers the last chunk, since reads come in clusters.
 pub(crate) struct Reader<'a> {
     cells: &'a Cells,
-    key: Cell,
+    key: u64,
     chunk: Option<&'a Chunk>,
 }
 

@@ -170,9 +170,9 @@ pub(crate) fn add_parts<'a>(
 ) {
     for slab in body.slabs.iter().filter(|slab| wanted(slab)) {
         let axes = axes.then(&slab.axes);
-        for part in slab.parts_near(bounds.seen_from(&axes)) {
-            solids.push(Solid { target, form: Lump::Part { axes, slab, part } });
-        }
+        slab.each_near(bounds.seen_from(&axes), |part| {
+            solids.push(Solid { target, form: Lump::Part { axes, slab, part } })
+        });
     }
 }
 

@@ -142,7 +142,14 @@ impl Surroundings<'_> {
 
     #[inline]
     pub fn footing_on(&self, contact: &Contact) -> Footing {
-        Footing { target: self.solid(contact).target, height: contact.point.y, normal: contact.normal }
+        let solid = self.solid(contact);
+        // The normal at an edge says nothing of the ground ahead: following it would dive off a ledge.
+        let is_face = solid.middle().1.dot(contact.normal).abs() > 1.0 - 1e-9;
+        Footing {
+            target: solid.target,
+            height: contact.point.y,
+            normal: if is_face { contact.normal } else { Vec3::Y },
+        }
     }
 
     /// Lowers a walker by up to `depth` onto something that it can stand on, if there is any.

@@ -105,7 +105,7 @@ impl<'a> Surroundings<'a> {
             contacts.insert(contacts.iter().take_while(|nearer| nearer.gap <= contact.gap).count(), contact);
         }
         let mut kept = contacts.len().min(1);
-        for i in kept..contacts.len() {
+        for i in 1..contacts.len() {
             let (contact, solid) = (contacts[i], self.solid(&contacts[i]));
             let hides = |nearer: &Contact| {
                 nearer.normal != Vec3::ZERO && solid.height_over(nearer.point, nearer.normal) <= FLUSH

@@ -1,4 +1,4 @@
-//! Copying a region, and building it again elsewhere.
+//! Copying a region.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::World;
 use super::draft::Draft;
 use super::motion::Motion;
-use crate::grid::{Cell, Grid, metres};
-use crate::id::{OpeningId, PieceId};
+use crate::grid::{Grid, metres};
+use crate::id::PieceId;
 use crate::limits;
 use crate::math::{Bounds, Vec3};
 use crate::opening::{Anchor, PlacedOpening};
@@ -19,18 +19,7 @@ use crate::space::Near;
 
 /// A copy of a region, with its edits and openings, undamaged and with its doors shut. Cloning is cheap.
 ///
-/// ```
-/// use daiku::{Command, Piece, Side, World};
-///
-/// let mut world = World::default();
-/// world.place(Piece::wall([0, 0, 0], Side::NegZ))?;
-/// world.place(Piece::floor([0, 1, 0]))?;
-///
-/// let blueprint = world.copy([0, 0, 0], [0, 0, 0])?;
-/// world.apply(Command::Paste { blueprint, cell: [5, 0, 5], turns: 1, mirror: false, owner: None })?;
-/// assert_eq!(world.piece_count(), 4);
-/// # Ok::<(), daiku::Refusal>(())
-/// ```
+/// [`World::copy`] makes one, and a [`Paste`](crate::Paste) builds it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Contents", into = "Contents")]
 pub struct Blueprint(pub(crate) Arc<Contents>);
@@ -97,20 +86,6 @@ impl Blueprint {
     pub fn opening_count(&self) -> usize {
         self.0.openings.len()
     }
-
-    /// Its pieces where [`Command::Paste`](crate::Command::Paste) would put them, for drawing a ghost.
-    pub fn pieces_at(&self, cell: [i32; 3], turns: u8, mirror: bool) -> Result<Vec<Piece>> {
-        let motion = self.motion((cell, turns, mirror))?;
-        Ok(self.0.pieces.iter().map(|piece| motion.piece(piece)).collect())
-    }
-
-    fn motion(&self, (cell, turns, mirror): (Cell, u8, bool)) -> Result<Motion> {
-        let grid = Grid::new(self.0.steps.map(metres), 0.0);
-        let fits = turns % 2 == 0 || grid.steps[0] == grid.steps[2];
-        require!(fits, Invalid, "a quarter turn needs cells that are as long as they are wide");
-        let to = grid.corner(cell).checked("the cell")?;
-        Ok(Motion::new(grid, turns, mirror, grid.corner(self.0.size), to))
-    }
 }
 
 impl World {
@@ -151,51 +126,5 @@ impl World {
                 .collect(),
             openings: openings.into_iter().map(|(_, opening)| opening).collect(),
         })
-    }
-}
-
-impl Draft<'_> {
-    pub(super) fn paste(&mut self, blueprint: &Blueprint, placing: (Cell, u8, bool), owner: Option<u64>) -> Result<()> {
-        let (contents, settings) = (&*blueprint.0, &self.world.settings);
-        let cell = contents.steps.map(metres);
-        require!(
-            contents.steps == self.grid.steps,
-            Invalid,
-            "the blueprint is for cells of {cell:?}, not {:?}",
-            settings.cell
-        );
-        let motion = blueprint.motion(placing)?;
-        let materials: Vec<_> = contents.materials.iter().map(|name| settings.material(name)).collect();
-        let mut ids = Vec::with_capacity(contents.pieces.len());
-        for piece in &contents.pieces {
-            let index = usize::from(piece.material.0);
-            let lacking = || Refusal::Invalid(format!("the world has no material {:?}", contents.materials[index]));
-            let (id, material) = (PieceId(self.new_id()), materials[index].ok_or_else(lacking)?);
-            self.admit(id, Piece { material, owner: owner.unwrap_or(piece.owner), ..motion.piece(piece) })?;
-            ids.push(id);
-        }
-        if settings.support && !self.unheld(&ids, false).is_empty() {
-            return Err(Refusal::Unsupported);
-        }
-        for opening in &contents.openings {
-            let place = if let Anchor::Piece(place) = opening.anchor { place.0 as usize } else { 0 };
-            let mut opening = motion.opening(opening, &contents.pieces[place], ids[place]);
-            opening.owner = owner.unwrap_or(opening.owner);
-            if let Anchor::Plane { owner: of_plane, .. } = &mut opening.anchor {
-                *of_plane = owner.unwrap_or(*of_plane);
-            }
-            opening.check(self.grid, settings.opening_health)?;
-            let mut pieces = self.pieces_cut_by(&opening);
-            let &(first, piece) = pieces.iter().find(|(id, _)| *id >= ids[0]).ok_or(Refusal::MissesPiece)?;
-            if settings.rules.confine {
-                (opening.at, opening.anchor) =
-                    (super::seating::cut_in(&opening, &piece, self.grid).at, Anchor::Piece(first));
-                pieces.retain(|(id, _)| *id == first);
-            }
-            let id = OpeningId(self.new_id());
-            self.set_opening(id, Some(opening.clone()));
-            self.keep_rules(id, &opening, &pieces)?;
-        }
-        ids.into_iter().try_for_each(|id| self.check_cuts(id))
     }
 }

@@ -72,6 +72,11 @@ impl Changes {
         self.pieces.iter().filter(|change| change.after.is_none()).map(|change| change.id)
     }
 
+    /// The new openings.
+    pub fn cut(&self) -> impl Iterator<Item = OpeningId> + '_ {
+        self.openings.iter().filter(|change| change.before.is_none()).map(|change| change.id)
+    }
+
     /// The pieces that fell, nearest first.
     pub fn collapsed(&self) -> &[Fallen] {
         &self.collapsed

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Blueprint, Patch};
+use super::{Paste, Patch};
 use crate::id::{OpeningId, PieceId, SceneryId};
 use crate::math::{Pose, Vec3};
 use crate::opening::{Fill, Opening};
@@ -90,6 +90,13 @@ pub enum Command {
         /// The health to take.
         amount: f64,
     },
+    /// Gives health back to an opening, up to [`Settings::opening_health`](crate::Settings::opening_health).
+    RepairOpening {
+        /// The opening.
+        opening: OpeningId,
+        /// The health to give.
+        amount: f64,
+    },
     /// Changes the game's own data and style on an opening.
     TagOpening {
         /// The opening.
@@ -125,22 +132,23 @@ pub enum Command {
     /// Takes scenery away. All that it alone held up falls.
     RemoveScenery(SceneryId),
     /// Builds all of a blueprint, with new ids.
-    Paste {
-        /// What to build.
-        blueprint: Blueprint,
-        /// Where the lowest cell of its region goes, once it is mirrored and turned.
-        cell: [i32; 3],
-        /// Quarter turns, counter-clockwise seen from above.
-        turns: u8,
-        /// Whether it is mirrored along x before it is turned.
-        mirror: bool,
-        /// The owner of all that is built; by default each thing keeps the owner that it was copied with.
-        owner: Option<u64>,
-    },
-    /// Several commands in order, as one step.
+    Paste(Paste),
+    /// Several commands in order, as one step. Each one's collapse happens before the next is applied.
     Group(Vec<Command>),
     /// Takes a step back, with the same ids. [`Changes::inverse`](crate::Changes::inverse) makes these.
     Restore(Patch),
+}
+
+impl Command {
+    /// [`Command::Cut`], for a piece's id or site.
+    pub fn cut(piece: impl Into<PieceRef>, opening: Opening) -> Self {
+        Self::Cut { piece: piece.into(), opening }
+    }
+
+    /// [`Command::Remove`], for a piece's id or site.
+    pub fn remove(piece: impl Into<PieceRef>) -> Self {
+        Self::Remove(piece.into())
+    }
 }
 
 /// A piece, named by its id or by where it stands. Both convert with `into()`.
@@ -149,8 +157,8 @@ pub enum Command {
 pub enum PieceRef {
     /// The piece with this id.
     Id(PieceId),
-    /// The piece in this site's slot, or the free wall that stands exactly here. So a [`Command::Group`] can build a
-    /// wall and cut it before its id is known.
+    /// The piece of this kind in this site's slot, or the free wall that stands exactly here. So a [`Command::Group`]
+    /// can build a wall and cut it before its id is known.
     At(Site),
 }
 

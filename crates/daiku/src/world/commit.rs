@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::draft::Draft;
 use super::{Change, Changes, Host, Hosted, World};
 use crate::geometry::butt;
-use crate::geometry::recipe::{Joints, Recipe};
+use crate::geometry::recipe::{Joints, Recipe, Stock};
 use crate::grid::{Cell, Slot, bits};
 use crate::opening::Anchor;
 use crate::space::Record;
@@ -61,13 +61,16 @@ impl Draft<'_> {
                 plan.recut.push((place, recipe));
             }
         }
-        for place in self.joined_differently() {
+        for &(place, [lost, gained]) in &self.joined_differently() {
             let Record { id, piece, body } = &space.records[place as usize];
-            let is_done = self.pieces.get(id).is_some() || touched.binary_search(id).is_ok();
-            if !is_done
-                && let joints = self.joints(*id, piece)
-                && joints != body.recipe.stock.joints
-            {
+            if self.pieces.get(id).is_some() || touched.binary_search(id).is_ok() {
+                continue;
+            }
+            let joints = match body.recipe.stock.joints {
+                Joints::Butt(patches) => Joints::Butt(patches & !lost | gained),
+                _ => self.joints(*id, piece),
+            };
+            if joints != body.recipe.stock.joints {
                 plan.changes.reshaped.push(*id);
                 plan.rejoined.push((place, joints));
             }
@@ -93,20 +96,30 @@ impl Draft<'_> {
         plan.next_id = self.next_id;
     }
 
-    /// The places of the records whose joints may follow the changed masks.
+    /// The places of the records whose joints may follow the changed masks, and for a wall or floor the patches that
+    /// it loses and gains.
     #[inline]
-    fn joined_differently(&self) -> SmallVec<[u32; 16]> {
-        let (mut places, mut reader) = (SmallVec::new(), self.world.space.cells.reader());
+    fn joined_differently(&self) -> SmallVec<[(u32, [u32; 2]); 16]> {
+        let (mut found, mut reader) = (SmallVec::<[(u32, [u32; 2]); 16]>::new(), self.world.space.cells.reader());
         for &(vertex, [before, after]) in &self.masks.entries {
             let (old, new) = (butt::shares(before), butt::shares(after));
-            let may_differ = |&bit: &u32| bit >= 12 || old[bit as usize] != new[bit as usize];
-            places.extend(
-                bits(before & after).filter(may_differ).filter_map(|bit| reader.record(Slot::at_vertex(vertex, bit))),
-            );
+            let differing = (0..12).fold(!Slot::FACE_BITS, |all, bit| all | u32::from(old[bit] != new[bit]) << bit);
+            for bit in bits(before & after & differing) {
+                let slot = Slot::at_vertex(vertex, bit);
+                let [old, new] =
+                    [old, new].map(|shares| shares.get(bit as usize).map_or(0, |&share| butt::in_plane(slot, share)));
+                if let Some(place) = reader.record(slot) {
+                    found.push((place, [old & !new, new & !old]));
+                }
+            }
         }
-        places.sort_unstable();
-        places.dedup();
-        places
+        found.sort_unstable_by_key(|&(place, _)| place);
+        found.dedup_by(|next, kept| {
+            let is_same = next.0 == kept.0;
+            kept.1 = if is_same { [0, 1].map(|i| kept.1[i] | next.1[i]) } else { kept.1 };
+            is_same
+        });
+        found
     }
 }
 
@@ -115,8 +128,8 @@ impl World {
     pub(super) fn commit(&mut self, plan: &mut Plan) {
         let (grid, space) = (self.space.grid, &mut self.space);
         for (place, joints) in plan.rejoined.drain(..) {
-            let mut recipe = space.records[place as usize].body.recipe.clone();
-            recipe.stock.joints = joints;
+            let Recipe { stock, door, cuts } = &space.records[place as usize].body.recipe;
+            let recipe = Recipe { stock: Stock { joints, ..*stock }, door: *door, cuts: cuts.clone() };
             space.reshape(place, self.bodies.get(recipe, &grid));
         }
         for (place, recipe) in plan.recut.drain(..) {

@@ -21,7 +21,7 @@ impl Draft<'_> {
     pub fn cut(&mut self, piece: PieceRef, opening: &Opening) -> Result<()> {
         let (id, piece) = self.find(piece)?;
         let anchor = match piece.site.slot().and_then(|slot| Some((slot, slot.axis()?))) {
-            Some((slot, axis)) if !self.world.settings.rules.confine => {
+            Some((slot, axis)) if !self.has_own_openings(&piece) => {
                 Anchor::Plane { axis: slot.face, index: slot.cell[axis], owner: piece.owner }
             }
             _ => Anchor::Piece(id),
@@ -113,8 +113,11 @@ impl Draft<'_> {
 
     #[inline]
     pub fn cuts_in(&self, id: PieceId, piece: &Piece) -> Vec<Cut> {
-        let openings = self.openings_in(id, piece).into_iter().filter_map(|id| self.opening(id));
-        openings.map(|opening| seating::cut_in(opening, piece, self.grid)).collect()
+        let ids = self.openings_in(id, piece);
+        ids.iter()
+            .filter_map(|&id| self.opening(id))
+            .map(|opening| seating::cut_in(opening, piece, self.grid))
+            .collect()
     }
 
     /// Checks that a piece's openings are within the limits, and that they and its edit leave something of it.

@@ -97,20 +97,21 @@ impl<'w> Draft<'w> {
     }
 
     pub fn find(&self, piece: PieceRef) -> Result<(PieceId, Piece)> {
-        let site = match piece {
-            PieceRef::Id(id) => return Ok((id, *self.piece(id).ok_or_else(|| Refusal::missing("piece", id))?)),
-            PieceRef::At(site) => site,
-        };
-        site.check(self.grid)?;
-        let found = match (site.slot(), site) {
-            (Some(slot), _) => self.piece_in(slot),
-            (None, Site::FreeWall(wall)) => {
-                let near = self.free_walls_near(Bounds::of([wall.start()]));
-                near.iter().filter_map(|&id| Some((id, self.piece(id)?))).find(|(_, piece)| piece.site == site)
+        match piece {
+            PieceRef::Id(id) => self.piece(id).map(|piece| (id, *piece)).ok_or_else(|| Refusal::missing("piece", id)),
+            PieceRef::At(site) => {
+                site.check(self.grid)?;
+                let found = self.piece_at(site).filter(|(_, piece)| piece.site.kind() == site.kind());
+                found.map(|(id, piece)| (id, *piece)).ok_or_else(|| Refusal::missing(site.kind().name(), "there"))
             }
-            _ => None,
-        };
-        found.map(|(id, piece)| (id, *piece)).ok_or_else(|| Refusal::NotFound("no piece stands there".into()))
+        }
+    }
+
+    /// What stands at a site that has been checked.
+    pub fn piece_at(&self, site: Site) -> Option<(PieceId, &Piece)> {
+        let Site::FreeWall(wall) = site else { return self.piece_in(site.slot()?) };
+        let near = self.free_walls_near(Bounds::of([wall.start()]));
+        near.iter().filter_map(|&id| Some((id, self.piece(id)?))).find(|(_, piece)| piece.site == site)
     }
 
     pub fn find_opening(&self, id: OpeningId) -> Result<PlacedOpening> {
@@ -121,11 +122,20 @@ impl<'w> Draft<'w> {
         self.hosts.get(&host).or_else(|| self.world.hosts.get(&host)).map_or(&[], |ids| ids)
     }
 
+    /// Whether openings can belong to this piece. In a grid wall or floor they belong to its plane, unless confined.
+    #[inline]
+    pub fn has_own_openings(&self, piece: &Piece) -> bool {
+        self.world.settings.rules.confine || piece.site.slot().is_none_or(|slot| slot.axis().is_none())
+    }
+
     /// The openings that cut a piece, oldest first.
     #[inline]
     pub fn openings_in(&self, id: PieceId, piece: &Piece) -> Hosted {
-        let mut ids = Hosted::from_slice(self.hosted(Host::Piece(id)));
-        if let Some(slot) = piece.site.slot() {
+        let mut ids = Hosted::new();
+        if self.has_own_openings(piece) {
+            ids.extend_from_slice(self.hosted(Host::Piece(id)));
+        }
+        if let Some(slot) = piece.site.slot().filter(|&slot| !self.hosted(Host::Slot(slot)).is_empty()) {
             let is_owners = |id: &&OpeningId| {
                 self.opening(**id)
                     .is_some_and(|o| matches!(o.anchor, Anchor::Plane { owner, .. } if owner == piece.owner))
@@ -139,7 +149,12 @@ impl<'w> Draft<'w> {
     /// The pieces that an opening cuts.
     pub fn pieces_cut_by(&self, opening: &PlacedOpening) -> SmallVec<[(PieceId, Piece); 2]> {
         match opening.anchor {
-            Anchor::Piece(id) => self.piece(id).map(|piece| (id, *piece)).into_iter().collect(),
+            Anchor::Piece(id) => self
+                .piece(id)
+                .filter(|piece| self.has_own_openings(piece))
+                .map(|piece| (id, *piece))
+                .into_iter()
+                .collect(),
             Anchor::Plane { owner, .. } => {
                 let standing = opening.slots(self.grid).into_iter().filter_map(|slot| self.piece_in(slot));
                 standing.filter(|(_, piece)| piece.owner == owner).map(|(id, piece)| (id, *piece)).collect()

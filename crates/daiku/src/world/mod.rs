@@ -12,6 +12,7 @@ mod draft;
 mod joints;
 mod motion;
 mod overlay;
+mod paste;
 mod patch;
 mod read;
 mod run;
@@ -25,6 +26,7 @@ use smallvec::SmallVec;
 pub use blueprint::Blueprint;
 pub use changes::{Change, Changes, Fallen};
 pub use command::{Command, Door, PieceRef};
+pub use paste::Paste;
 pub use patch::Patch;
 
 use crate::geometry::body::Bodies;
@@ -136,12 +138,12 @@ impl World {
 
     /// Cuts an opening: [`Command::Cut`].
     pub fn cut(&mut self, piece: impl Into<PieceRef>, opening: Opening) -> Result<OpeningId> {
-        self.make(Command::Cut { piece: piece.into(), opening }).map(OpeningId)
+        self.make(Command::cut(piece, opening)).map(OpeningId)
     }
 
     /// Takes a piece away, with all that it alone held up: [`Command::Remove`].
     pub fn remove(&mut self, piece: impl Into<PieceRef>) -> Result<Changes> {
-        self.apply(Command::Remove(piece.into()))
+        self.apply(Command::remove(piece))
     }
 
     /// Adds scenery: [`Command::AddScenery`].

@@ -10,6 +10,7 @@ use crate::opening::{Fill, PlacedOpening};
 use crate::piece::Piece;
 use crate::refusal::{Refusal, Result, at_most, require};
 use crate::scenery::Scenery;
+use crate::settings::Settings;
 
 /// The content of [`Command::Restore`](crate::Command::Restore): how some things should be now, and what to make them.
 ///
@@ -27,31 +28,58 @@ pub struct Patch {
 
 /// Things with a state that play changes all the time, and that an undo should leave alone.
 trait Wears: Clone + PartialEq {
-    /// Gives the things before and after a change the present wear, in each way that the change did not touch.
-    fn carry_wear(&self, before: &mut Self, after: Option<&mut Self>);
+    /// Gives the things before and after a change the present state of doors and glass, where the change did not
+    /// touch that, and adds to both the damage that has come since.
+    fn carry_wear(&self, before: &mut Self, after: Option<&mut Self>, settings: &Settings);
 }
 
-macro_rules! wears {
-    ($thing:ty: $($field:ident),*) => {
-        impl Wears for $thing {
-            fn carry_wear(&self, _before: &mut Self, mut _after: Option<&mut Self>) {
-                $(if _after.as_ref().is_none_or(|after| after.$field == _before.$field) {
-                    _before.$field = self.$field;
-                    _after.iter_mut().for_each(|after| after.$field = self.$field);
-                })*
-            }
-        }
-    };
+fn carry<T: Copy + PartialEq>(now: T, before: &mut T, after: Option<&mut T>) {
+    if after.as_deref().is_none_or(|after| after == before) {
+        *before = now;
+        after.into_iter().for_each(|after| *after = now);
+    }
 }
-wears!(Piece: damage, door_open);
-wears!(PlacedOpening: damage, door_open, fill);
-wears!(Scenery:);
+
+/// Damage since the change is carried as the same share of health, and never quite destroys.
+fn carry_damage(now: f64, before: &mut f64, after: Option<&mut f64>, [old_health, new_health]: [f64; 2]) {
+    let since = now - std::mem::replace(before, now);
+    if let Some(after) = after.filter(|_| since != 0.0) {
+        *after = (*after + since * (new_health / old_health)).min(new_health.next_down()).max(0.0);
+    }
+}
+
+impl Wears for Piece {
+    fn carry_wear(&self, before: &mut Self, mut after: Option<&mut Self>, settings: &Settings) {
+        let materials = [self.material, after.as_ref().map_or(self.material, |after| after.material)];
+        let healths = materials.map(|material| settings.full_health(material).unwrap_or(1.0));
+        carry(self.door_open, &mut before.door_open, after.as_mut().map(|after| &mut after.door_open));
+        carry_damage(self.damage, &mut before.damage, after.map(|after| &mut after.damage), healths);
+    }
+}
+
+impl Wears for PlacedOpening {
+    fn carry_wear(&self, before: &mut Self, mut after: Option<&mut Self>, settings: &Settings) {
+        carry(self.door_open, &mut before.door_open, after.as_mut().map(|after| &mut after.door_open));
+        carry(self.fill, &mut before.fill, after.as_mut().map(|after| &mut after.fill));
+        let healths = [settings.opening_health; 2];
+        carry_damage(self.damage, &mut before.damage, after.map(|after| &mut after.damage), healths);
+    }
+}
+
+impl Wears for Scenery {
+    fn carry_wear(&self, _: &mut Self, _: Option<&mut Self>, _: &Settings) {}
+}
 
 /// What a thing should become, if it still is as the change expects.
-fn target<Id: std::fmt::Display, T: Wears>(kind: &str, change: &Change<Id, T>, now: Option<&T>) -> Result<Option<T>> {
+fn target<Id: std::fmt::Display, T: Wears>(
+    kind: &str,
+    change: &Change<Id, T>,
+    now: Option<&T>,
+    settings: &Settings,
+) -> Result<Option<T>> {
     let (mut before, mut after, id) = (change.before.clone(), change.after.clone(), &change.id);
     if let (Some(now), Some(before)) = (now, &mut before) {
-        now.carry_wear(before, after.as_mut());
+        now.carry_wear(before, after.as_mut(), settings);
     }
     require!(now.is_some() || before.is_none(), Stale, "{kind} {id} is gone");
     require!(now == before.as_ref(), Stale, "{kind} {id} has been changed since");
@@ -83,13 +111,13 @@ impl Draft<'_> {
         let settings = &self.world.settings;
         let (mut weakened, mut orphans, mut arriving) = (Vec::new(), Vec::new(), Vec::new());
         for change in &patch.scenery {
-            let after = target("scenery", change, self.scenery(change.id))?;
+            let after = target("scenery", change, self.scenery(change.id), settings)?;
             require!(change.before.is_some() || !self.is_taken(change.id.0), Stale, "it belongs to another world");
             weakened.extend(change.before.iter().flat_map(|scenery| self.resting_on(scenery)));
             self.set_scenery(change.id, after.map(super::run::checked).transpose()?);
         }
         for change in &patch.pieces {
-            let (id, after) = (change.id, target("piece", change, self.piece(change.id))?);
+            let (id, after) = (change.id, target("piece", change, self.piece(change.id), settings)?);
             match (change.before, after) {
                 (Some(before), Some(after)) if (before.site, before.owner) == (after.site, after.owner) => {
                     self.alter_piece(id, after.checked(settings, self.grid)?);
@@ -115,7 +143,7 @@ impl Draft<'_> {
         }
         let mut moved = Vec::new();
         for change in &patch.openings {
-            let mut after = target("opening", change, self.opening(change.id))?;
+            let mut after = target("opening", change, self.opening(change.id), settings)?;
             require!(change.before.is_some() || !self.is_taken(change.id.0), Stale, "it belongs to another world");
             if let Some(opening) = &mut after {
                 opening.check(self.grid, settings.opening_health)?;

@@ -34,9 +34,10 @@ impl World {
         self.space.record(id).map(|record| &record.piece)
     }
 
-    /// The piece in a site's slot, or the free wall that stands exactly there.
+    /// The piece of any kind in a site's slot, or the free wall that stands exactly there.
     pub fn piece_at(&self, site: Site) -> Option<PieceId> {
-        Draft::new(self).find(site.into()).ok().map(|(id, _)| id)
+        site.check(&self.space.grid).ok()?;
+        Draft::new(self).piece_at(site).map(|(id, _)| id)
     }
 
     /// Every piece, by id. It sorts them first, so keep it out of a frame's work.

@@ -52,6 +52,10 @@ impl Draft<'_> {
                 let damaged = |o: PlacedOpening| PlacedOpening { damage: o.damage + amount, ..o };
                 self.alter_opening(opening, |o| Some(damaged(o)).filter(|o| o.damage < settings.opening_health))
             }
+            Command::RepairOpening { opening, amount } => {
+                in_range("amount", amount, 0.0, f64::MAX)?;
+                self.alter_opening(opening, |o| Some(PlacedOpening { damage: (o.damage - amount).max(0.0), ..o }))
+            }
             Command::TagOpening { opening, data, style } => self.alter_opening(opening, |o| {
                 Some(PlacedOpening { data: data.unwrap_or(o.data), style: style.unwrap_or(o.style), ..o })
             }),
@@ -68,9 +72,7 @@ impl Draft<'_> {
                 self.alter_scenery(scenery, |s| checked(s.with_pose(pose)).map(Some))
             }
             Command::RemoveScenery(scenery) => self.alter_scenery(scenery, |_| Ok(None)),
-            Command::Paste { ref blueprint, cell, turns, mirror, owner } => {
-                self.paste(blueprint, (cell, turns, mirror), owner)
-            }
+            Command::Paste(ref paste) => self.paste(paste),
             Command::Group(ref commands) => {
                 at_most("levels of groups", depth + 1, limits::GROUP_DEPTH)?;
                 commands.iter().try_for_each(|command| self.run(command, depth + 1))

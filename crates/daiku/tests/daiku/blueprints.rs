@@ -1,12 +1,12 @@
 //! Copy and paste.
 
-use daiku::{Blueprint, Command, Filter, Material, MaterialId, Piece, Refusal, Vec3, World};
+use daiku::{Blueprint, Command, Filter, Material, MaterialId, Paste, Piece, Refusal, Vec3, World};
 use fastrand::Rng;
 
 use crate::scenes::{self, front, one_wall, void, world_with};
 
 fn paste(blueprint: &Blueprint, cell: [i32; 3], turns: u8, mirror: bool) -> Command {
-    Command::Paste { blueprint: blueprint.clone(), cell, turns, mirror, owner: None }
+    Command::Paste(Paste::new(blueprint.clone(), cell).with_turns(turns).with_mirror(mirror))
 }
 
 #[test]
@@ -20,9 +20,8 @@ fn a_pasted_building_is_the_original_turned_and_mirrored() {
         let mut pasted = void();
         pasted.apply(paste(&blueprint, [10, 0, 20], turns, mirror)).unwrap();
         assert_eq!((pasted.piece_count(), pasted.opening_count()), (world.piece_count(), world.opening_count()));
-        assert!(
-            blueprint.pieces_at([10, 0, 20], turns, mirror).unwrap().iter().eq(pasted.pieces().map(|(_, piece)| piece))
-        );
+        let ghost = Paste::new(blueprint, [10, 0, 20]).with_turns(turns).with_mirror(mirror).pieces().unwrap();
+        assert!(ghost.iter().eq(pasted.pieces().map(|(_, piece)| piece)));
 
         let turn = |v: Vec3| {
             (0..turns).fold(Vec3::new(if mirror { -v.x } else { v.x }, v.y, v.z), |v, _| Vec3::new(v.z, v.y, -v.x))
@@ -58,9 +57,9 @@ fn four_turns_and_two_mirrors_lead_back() {
             next
         };
         let world = scenes::jumble(&mut rng, 100);
-        assert_eq!(again(&world, 0, false).fingerprint(), world.fingerprint());
-        assert_eq!(again(&again(&world, 0, true), 0, true).fingerprint(), world.fingerprint());
-        assert_eq!(again(&again(&world, 1, false), 3, false).fingerprint(), world.fingerprint());
+        assert_eq!(again(&world, 0, false).building_hash(), world.building_hash());
+        assert_eq!(again(&again(&world, 0, true), 0, true).building_hash(), world.building_hash());
+        assert_eq!(again(&again(&world, 1, false), 3, false).building_hash(), world.building_hash());
     }
 }
 
@@ -79,13 +78,29 @@ fn a_paste_is_whole_or_not_at_all() {
 
     let mut other =
         world_with(|settings| settings.materials = vec![Material::new("Stone", 1.0), Material::new("wood", 1.0)]);
-    other
-        .apply(Command::Paste { blueprint: blueprint.clone(), cell: [0; 3], turns: 0, mirror: false, owner: Some(9) })
-        .unwrap();
+    other.apply(Command::Paste(Paste::new(blueprint.clone(), [0; 3]).with_owner(9))).unwrap();
     assert_eq!(other.pieces().map(|(_, piece)| (piece.material.0, piece.owner)).collect::<Vec<_>>(), [(1, 9), (0, 9)]);
     for mut unfit in
         [world_with(|settings| settings.materials.truncate(1)), world_with(|settings| settings.cell[1] = 3.0)]
     {
         assert_eq!(unfit.apply(paste(&blueprint, [0; 3], 0, false)).unwrap_err().code(), "invalid");
+    }
+}
+
+#[test]
+fn a_room_beside_itself_can_share_the_wall_and_rules_may_differ() {
+    for (from_confined, to_confined) in [(false, true), (true, false)] {
+        let mut world = world_with(|settings| settings.rules.confine = from_confined);
+        for side in daiku::Side::ALL {
+            let wall = world.place(Piece::wall([0; 3], side)).unwrap();
+            world.cut(wall, daiku::Opening::new(daiku::Shape::circle(0.5), [3.0, 2.0, 3.0])).unwrap();
+        }
+        let room = world.copy([0; 3], [0; 3]).unwrap();
+        let mut row = world_with(|settings| settings.rules.confine = to_confined);
+        for i in 0..2 {
+            row.apply(Command::Paste(Paste::new(room.clone(), [i, 0, 0]).with_skip_occupied(true))).unwrap();
+        }
+        assert_eq!((row.piece_count(), row.opening_count()), (7, 7));
+        assert_eq!([row.ray([-1.0, 2.0, 3.0], Vec3::X, 20.0), row.ray([9.0, 2.0, -1.0], Vec3::Z, 20.0)], [None; 2]);
     }
 }

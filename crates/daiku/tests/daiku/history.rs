@@ -57,6 +57,28 @@ fn wear_does_not_make_an_undo_stale_and_is_not_undone() {
     world.apply(Command::Damage { piece: wall.into(), amount: 30.0 }).unwrap();
     history.undo(&mut world).and_then(|_| history.undo(&mut world)).unwrap();
     assert_eq!((world.health(wall), world.opening_count()), (Some(120.0), 0));
+
+    history.apply(&mut world, Command::SetMaterial { piece: wall.into(), material: daiku::MaterialId::METAL }).unwrap();
+    world.apply(Command::Damage { piece: wall.into(), amount: 300.0 }).unwrap();
+    history.undo(&mut world).unwrap();
+    assert_eq!(world.health(wall), Some(30.0));
+}
+
+#[test]
+fn changes_name_the_owners_that_they_touch() {
+    let mut world = World::default();
+    let wall = world.place(front().with_owner(1)).unwrap();
+    let roof = world.place(Piece::roof([0, 1, 0]).with_owner(2)).unwrap();
+    let owners = |command| world.check(&command).unwrap().owners().collect::<std::collections::BTreeSet<_>>();
+    assert_eq!(owners(Command::remove(wall)), [1, 2].into());
+    assert_eq!(owners(Command::Place(Piece::floor([0, 1, 0]).with_owner(3))), [3].into());
+    for (piece, owner) in [(wall, 1), (roof, 2)] {
+        assert_eq!(owners(Command::cut(piece, rect(3.0, 4.0, 1.0, 1.0).with_owner(3))), [owner, 3].into());
+    }
+    assert_eq!(
+        world.remove(Piece::ramp([0, 1, 0], Side::NegZ).site).unwrap_err().to_string(),
+        "there is no ramp there"
+    );
 }
 
 #[test]
@@ -106,5 +128,5 @@ fn replicas_of_a_long_scene_match_each_other_and_the_pinned_digest() {
         .flat_map(|walker| walker.feet().to_array())
         .fold(0u64, |sum, c| sum.rotate_left(7) ^ c.to_bits());
     // This may change only with the save format or the walker's behaviour: never from one machine to another.
-    assert_eq!(format!("{:032x} {bits:016x}", world.digest()), "PINNED");
+    assert_eq!(format!("{:032x} {bits:016x}", world.digest()), "3d2d253b58b15f10146452196fffb9cd 8256309302d408fd");
 }

@@ -22,7 +22,7 @@ fn mesh_colliders_and_rays_agree_on_any_piece() {
             geometry.panes().iter().for_each(|pane| oracle::assert_closed(&pane.mesh));
             let (triangles, depths) = (oracle::triangles(&mesh, pose), oracle::depths(&geometry));
             let only_it = |target| target == Target::Piece(id);
-            let mut filter = Filter::default().with(&only_it);
+            let mut filter = Filter::default().keeping(&only_it);
             (filter.glass, filter.doors) = (false, false);
             for _ in (0..30).take_while(|_| !triangles.is_empty()) {
                 let [a, b, c] = *rng.choice(&triangles).unwrap();

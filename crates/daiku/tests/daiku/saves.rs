@@ -85,11 +85,11 @@ fn a_failed_save_leaves_the_old_one_and_no_litter() {
 }
 
 #[test]
-fn the_fingerprint_knows_the_building_and_not_its_history() {
-    let fingerprint = |commands: &[Command]| {
+fn the_building_hash_knows_the_building_and_not_its_history() {
+    let building_hash = |commands: &[Command]| {
         let mut world = World::default();
         world.apply(Command::Group(commands.to_vec())).unwrap();
-        world.fingerprint()
+        world.building_hash()
     };
     let place = Command::Place;
     let cut = |piece: Piece, opening| Command::Cut { piece: piece.site.into(), opening };
@@ -97,10 +97,13 @@ fn the_fingerprint_knows_the_building_and_not_its_history() {
     let square = daiku::Opening::new(daiku::Shape::polygon([[1.0, 1.0], [1.0, 2.0], [2.0, 2.0], [2.0, 1.0]]), [0.0; 3]);
     let [one, other] = [0, 1].map(|i| Piece::free_wall(ends[i], ends[1 - i], 3.0));
     let window = || rect(1.5, 1.5, 1.0, 1.0);
-    assert_eq!(fingerprint(&[place(front()), cut(front(), window())]), fingerprint(&[place(twin), cut(twin, square)]));
-    assert_eq!(fingerprint(&[place(one), cut(one, window())]), fingerprint(&[place(other), cut(other, window())]));
+    assert_eq!(
+        building_hash(&[place(front()), cut(front(), window())]),
+        building_hash(&[place(twin), cut(twin, square)])
+    );
+    assert_eq!(building_hash(&[place(one), cut(one, window())]), building_hash(&[place(other), cut(other, window())]));
     assert_ne!(
-        fingerprint(&[place(one), cut(one, window())]),
-        fingerprint(&[place(one), cut(one, rect(4.5, 1.5, 1.0, 1.0))])
+        building_hash(&[place(one), cut(one, window())]),
+        building_hash(&[place(one), cut(one, rect(4.5, 1.5, 1.0, 1.0))])
     );
 }

@@ -1,8 +1,8 @@
 //! Scenes and random commands that many tests share.
 
 use daiku::{
-    Command, Door, Edit, Facing, Fill, Flight, Hinge, Input, Kind, MaterialId, Opening, OpeningId, Piece, PieceId,
-    Pose, Scenery, Settings, Shape, Side, Site, Vec3, Walker, World,
+    Command, Door, Edit, Facing, Fill, Flight, Hinge, Input, Kind, MaterialId, Opening, OpeningId, Paste, Piece,
+    PieceId, Pose, Scenery, Settings, Shape, Side, Site, Vec3, Walker, World,
 };
 use fastrand::Rng;
 
@@ -164,13 +164,8 @@ pub fn command(rng: &mut Rng, world: &World) -> Command {
             if let Site::Wall { cell, .. } = found.site
                 && let Ok(blueprint) = world.copy(cell, cell) =>
         {
-            Command::Paste {
-                blueprint,
-                cell: [rng.i32(-1..2), 0, rng.i32(-1..2)],
-                turns: rng.u8(..4),
-                mirror: rng.bool(),
-                owner: None,
-            }
+            let paste = Paste::new(blueprint, [rng.i32(-1..2), 0, rng.i32(-1..2)]).with_turns(rng.u8(..4));
+            Command::Paste(paste.with_mirror(rng.bool()).with_skip_occupied(rng.bool()))
         }
         _ => Command::Place(piece(rng)),
     }

@@ -131,3 +131,16 @@ fn opening_a_script_writes_nothing_and_names_the_line_at_fault() {
         "line 5: that slot already holds piece 1"
     );
 }
+
+#[test]
+fn a_label_outlives_a_load_only_if_it_still_means_the_same() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = |op| json!({ "op": op, "file": folder.path().join("a.daiku") });
+    let (mesh, floor) = (
+        json!({ "op": "mesh", "piece": "南の壁" }),
+        json!({ "op": "place", "kind": "floor", "cell": [0, 0, 0], "as": "南の壁" }),
+    );
+    let ops = [file("save"), file("load"), mesh.clone(), json!({ "op": "world" }), floor, file("load"), mesh];
+    let all = replies(ops.iter().fold(PLAIN.to_owned(), |script, op| format!("{script}{op}\n")));
+    assert_eq!((&all[5]["ok"], &all[9]["error"]), (&json!(true), &json!("not_found")));
+}

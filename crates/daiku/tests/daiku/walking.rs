@@ -129,7 +129,7 @@ fn it_fits_what_it_fits() {
 #[test]
 fn it_takes_stairs_both_ways_and_falls_off_a_cliff() {
     let treads = (0..8)
-        .map(|i| f64::from(i))
+        .map(f64::from)
         .map(|i| Piece::free_wall([0.0, 0.0, -0.28 * i], [4.0, 0.0, -0.28 * i], 0.25 * (i + 1.0)).with_thickness(0.28));
     let world = built(treads);
     for speed in [0.5, 2.5, 7.5] {

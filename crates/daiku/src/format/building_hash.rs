@@ -40,7 +40,7 @@ impl World {
     ///
     /// It covers the grid's sizes, and the sites, edits, materials and openings; not health, owners or scenery.
     /// To compare replicas, use [`digest`](Self::digest).
-    pub fn fingerprint(&self) -> u128 {
+    pub fn building_hash(&self) -> u128 {
         let grid = &self.space.grid;
         let names: Vec<_> = self.settings.materials.iter().map(|material| material.name.to_lowercase()).collect();
         let pieces = self.space.records.iter().map(|record| {
