@@ -1,1 +1,44 @@
-fn main() {}
+//! `cargo xtask`: plays, tests and benchmarks Daiku on a machine that has nothing but Rust.
+
+mod packages;
+mod shell;
+mod tasks;
+mod tools;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+const USAGE: &str = "\
+Usage: cargo xtask <TASK>
+
+Tasks:
+  play [ARGS]   Build and open the sandbox; `cargo xtask play --help` lists its arguments
+  test          Check formatting and lints, then run every test
+  bench [ARGS]  Run Daiku beside Rapier and Manifold
+  pictures      Make the pictures in docs/images again
+
+Missing system packages are installed on Debian and Ubuntu, and named elsewhere.
+Set DAIKU_SKIP_PACKAGES=1 to go on without that check.";
+
+fn main() -> ExitCode {
+    let args: Vec<OsString> = std::env::args_os().skip(1).collect();
+    let (task, rest) = args.split_first().map_or((Some("help"), &[][..]), |(task, rest)| (task.to_str(), rest));
+    let outcome = match (task, rest) {
+        (Some("play"), _) => tasks::play(rest),
+        (Some("bench"), _) => tasks::bench(rest),
+        (Some("test"), []) => tasks::test(),
+        (Some("pictures"), []) => tasks::pictures(),
+        (Some("help" | "--help" | "-h"), _) => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => Err(format!("no such task: {}\n\n{USAGE}", args.join(" ".as_ref()).display())),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(why) => {
+            eprintln!("error: {why}");
+            ExitCode::FAILURE
+        }
+    }
+}

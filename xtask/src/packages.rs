@@ -1,0 +1,145 @@
+//! Finds what a task lacks on this system, and installs it where `apt-get` can.
+
+use std::env;
+use std::io::{IsTerminal, stdin};
+use std::process::Command;
+
+use crate::shell::{Result, list, output, run};
+use crate::tools::{NPM, PYTHON};
+
+/// How to tell that something is there, however it was installed.
+enum Probe {
+    Program(&'static str),
+    Headers(&'static str),
+    Library(&'static str),
+    VulkanDriver,
+    Venv,
+}
+
+/// Something that a task needs, and the Debian package that has it.
+pub struct Need {
+    probe: Probe,
+    package: &'static str,
+    linux_only: bool,
+}
+
+const fn on_linux(probe: Probe, package: &'static str) -> Need {
+    Need { probe, package, linux_only: true }
+}
+
+/// To build Bevy and draw with it.
+pub const DRAWING: &[Need] = &[
+    on_linux(Probe::Program("cc"), "build-essential"),
+    on_linux(Probe::Program("pkg-config"), "pkg-config"),
+    on_linux(Probe::Headers("libudev"), "libudev-dev"),
+    on_linux(Probe::Headers("wayland-client"), "libwayland-dev"),
+    on_linux(Probe::Library("libvulkan.so.1"), "libvulkan1"),
+    on_linux(Probe::VulkanDriver, "mesa-vulkan-drivers"),
+    on_linux(Probe::Library("libxkbcommon-x11.so.0"), "libxkbcommon-x11-0"),
+    on_linux(Probe::Library("libX11-xcb.so.1"), "libx11-xcb1"),
+    on_linux(Probe::Library("libXcursor.so.1"), "libxcursor1"),
+    on_linux(Probe::Library("libXi.so.6"), "libxi6"),
+    on_linux(Probe::Library("libXrandr.so.2"), "libxrandr2"),
+];
+
+/// To test in a real window, and to run Khronos's glTF validator.
+pub const TESTING: &[Need] = &[
+    on_linux(Probe::Program("Xvfb"), "xvfb"),
+    on_linux(Probe::Program("xdotool"), "xdotool"),
+    Need { probe: Probe::Program(NPM), package: "npm", linux_only: false },
+];
+
+/// To run and lint the Python scripts.
+pub const SCRIPTING: &[Need] = &[Need { probe: Probe::Venv, package: "python3-venv", linux_only: false }];
+
+impl Probe {
+    fn is_met(&self) -> bool {
+        match self {
+            Self::Program(name) => on_path(name),
+            Self::Headers(name) => output("pkg-config", &["--exists", name]).is_some(),
+            Self::Library(name) => ["ldconfig", "/sbin/ldconfig"]
+                .iter()
+                .find_map(|program| output(program, &["-p"]))
+                .is_none_or(|libraries| libraries.contains(name)),
+            Self::VulkanDriver => ["/usr/share/vulkan/icd.d", "/etc/vulkan/icd.d"].iter().any(|f| !list(f).is_empty()),
+            Self::Venv => output(PYTHON, &["-c", "import venv, ensurepip"]).is_some(),
+        }
+    }
+
+    fn describe(&self) -> String {
+        match self {
+            Self::Program(name) => format!("the program {name}"),
+            Self::Headers(name) => format!("the development files of {name}"),
+            Self::Library(name) => format!("the library {name}"),
+            Self::VulkanDriver => "a Vulkan driver".into(),
+            Self::Venv => "Python 3 with its venv module".into(),
+        }
+    }
+}
+
+fn on_path(program: &str) -> bool {
+    env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(program).is_file())
+}
+
+fn missing<'a>(groups: &[&'a [Need]]) -> Vec<&'a Need> {
+    let needs = groups.iter().copied().flatten();
+    needs.filter(|need| (cfg!(target_os = "linux") || !need.linux_only) && !need.probe.is_met()).collect()
+}
+
+/// Makes sure that everything in `groups` is there. It says what it will install, and asks unless run as root or in CI.
+pub fn ensure(groups: &[&[Need]]) -> Result {
+    let missing = missing(groups);
+    if missing.is_empty() || env::var_os("DAIKU_SKIP_PACKAGES").is_some() {
+        return Ok(());
+    }
+    eprintln!("This machine lacks:");
+    for need in &missing {
+        eprintln!("  {} (Debian's {})", need.probe.describe(), need.package);
+    }
+    if !(on_path("apt-get") && on_path("dpkg")) {
+        return Err("install those and try again, or set DAIKU_SKIP_PACKAGES=1 if they are there after all".into());
+    }
+    let packages: Vec<_> = missing.iter().map(|need| need.package).collect();
+    let root = output("id", &["-u"]).is_some_and(|id| id.trim() == "0");
+    if !root && env::var_os("CI").is_none() && !agreed() {
+        return Err(format!("install them with: sudo apt-get install {}", packages.join(" ")));
+    }
+    eprintln!("Installing them with apt-get.");
+    // One unreachable third-party source fails the update, but need not fail the install.
+    if let Err(why) = run(apt_get(root).arg("update")) {
+        eprintln!("warning: {why}");
+    }
+    run(apt_get(root).args(["install", "--yes", "--no-install-recommends"]).args(packages))
+}
+
+fn agreed() -> bool {
+    if !stdin().is_terminal() {
+        return false;
+    }
+    eprint!("Install them with sudo apt-get? [y/N] ");
+    let mut answer = String::new();
+    stdin().read_line(&mut answer).is_ok() && matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
+}
+
+fn apt_get(root: bool) -> Command {
+    let mut command = Command::new(if root { "env" } else { "sudo" });
+    command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get"]);
+    command
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_is_absent_is_missing() {
+        let cargo = if cfg!(windows) { "cargo.exe" } else { "cargo" };
+        let needs = [(cargo, "here"), ("daiku-no-such-program", "absent")].map(|(program, package)| Need {
+            probe: Probe::Program(program),
+            package,
+            linux_only: false,
+        });
+        let found: Vec<_> = missing(&[&needs]).iter().map(|need| need.package).collect();
+        assert_eq!(found, ["absent"]);
+    }
+}

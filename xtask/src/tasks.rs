@@ -1,0 +1,79 @@
+//! The tasks themselves.
+
+use std::env::consts::EXE_SUFFIX;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::packages::{DRAWING, SCRIPTING, TESTING, ensure};
+use crate::shell::{Result, cargo, list, root, run, target};
+use crate::tools;
+
+/// Cargo with the one choice of packages and features that every task uses. Any other builds Bevy a second time.
+fn workspace(subcommand: &str) -> Command {
+    cargo(&[subcommand, "--workspace", "--all-features"])
+}
+
+fn sandbox() -> Result<Command> {
+    ensure(&[DRAWING])?;
+    let program = target()?.join(format!("debug/daiku-sandbox{EXE_SUFFIX}"));
+    if !program.exists() {
+        eprintln!("The first build compiles Bevy, which takes a while. Later ones take seconds.");
+    }
+    run(workspace("build").args(["--bin", "daiku-sandbox"]))?;
+    Ok(Command::new(program))
+}
+
+pub fn play(args: &[OsString]) -> Result {
+    run(sandbox()?.args(args))
+}
+
+pub fn test() -> Result {
+    ensure(&[DRAWING, TESTING, SCRIPTING])?;
+    run(&mut cargo(&["fmt", "--all", "--check"]))?;
+    if root().join("fuzz/Cargo.toml").exists() {
+        run(&mut cargo(&["fmt", "--check", "--manifest-path", "fuzz/Cargo.toml"]))?;
+    }
+    lint_python()?;
+    run(workspace("clippy").args(["--all-targets", "--", "-D", "warnings"]))?;
+    // With no target named, Cargo builds the examples too, and runs the doctests.
+    run(workspace("test")
+        .arg("--no-fail-fast")
+        .env("DAIKU_NODE_MODULES", tools::node_modules()?)
+        .env("DAIKU_PYTHON", tools::python()?))
+}
+
+fn lint_python() -> Result {
+    let files = ["bench", "xtask"].into_iter().flat_map(|folder| list(root().join(folder)));
+    let scripts: Vec<PathBuf> = files.filter(|(name, _)| name.ends_with(".py")).map(|(_, path)| path).collect();
+    if scripts.is_empty() {
+        return Ok(());
+    }
+    let (python, cache) = (tools::python()?, target()?.join("tools/mypy"));
+    for linter in [
+        &["ruff", "format", "--check", "--no-cache", "--line-length=120"][..],
+        &["ruff", "check", "--no-cache", "--line-length=120"],
+        &["mypy", "--check-untyped-defs", "--ignore-missing-imports"],
+    ] {
+        run(Command::new(&python).arg("-m").args(linter).args(&scripts).env("MYPY_CACHE_DIR", &cache))?;
+    }
+    Ok(())
+}
+
+pub fn bench(args: &[OsString]) -> Result {
+    ensure(&[SCRIPTING])?;
+    let mut bench = cargo(&["run", "--profile", "bench", "-p", "daiku-bench", "--bin", "daiku-bench", "--"]);
+    run(bench.args(args).env("DAIKU_PYTHON", tools::python()?))
+}
+
+/// Plays `xtask/pictures.tour` in the sandbox, then packs what it drew into docs/images.
+pub fn pictures() -> Result {
+    ensure(&[SCRIPTING])?;
+    let drawn = target()?.join("pictures");
+    if drawn.exists() {
+        std::fs::remove_dir_all(&drawn).map_err(|why| format!("cannot empty {}: {why}", drawn.display()))?;
+    }
+    let mut sandbox = sandbox()?;
+    run(sandbox.arg("--tour").arg(root().join("xtask/pictures.tour")).arg("--data").arg(&drawn))?;
+    run(Command::new(tools::python()?).arg(root().join("xtask/pack.py")).arg(drawn).arg(root().join("docs/images")))
+}
