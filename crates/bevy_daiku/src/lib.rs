@@ -1,1 +1,74 @@
+//! The Bevy plugin for [Daiku](daiku), the building system for games.
+//!
+//! Add [`DaikuPlugin`] and spawn a [`Building`]. Change it, and the meshes and colliders follow. Everything else is
+//! opted into by adding a component:
+//!
+//! | component | on | what it does | driven by |
+//! |---|---|---|---|
+//! | [`Walker`] | the player | walks, jumps and crouches at a fixed step | [`WalkInput`] |
+//! | [`Builder`] | the player | aims, shows a ghost, and builds | [`BuildInput`], [`Gaze`] |
+//! | [`FollowCamera`] | the camera | orbits, zooms, and stays out of walls | [`LookInput`] |
+//! | [`DefaultControls`] | the player | fills in those inputs from keyboard and mouse | |
+//! | `Effects` | the building | lets pieces grow in and tumble | |
+//! | `AvianColliders` | the building | keeps Avian colliders in step | |
+//!
+//! The `Looks` resource holds the game's own materials and models.
+//!
+//! | feature | default | what it adds |
+//! |---|---|---|
+//! | `render` | on | meshes, `Looks`, `Effects` and the cut-out material; turn it off for a server |
+//! | `avian` | off | `AvianColliders` |
 
+#![deny(missing_docs)]
+#![forbid(unsafe_code)]
+#![allow(clippy::type_complexity, reason = "Bevy's queries are long by nature")]
+
+#[cfg(feature = "avian")]
+mod avian;
+mod builder;
+mod building;
+mod camera;
+mod controls;
+mod convert;
+#[cfg(feature = "render")]
+mod draw;
+mod messages;
+mod plugin;
+mod walker;
+
+pub use daiku;
+
+#[cfg(feature = "avian")]
+pub use avian::{AvianColliders, ColliderOfBuilding};
+pub use builder::{Aim, BuildInput, Builder, Gaze, Ghost};
+pub use building::{BuildHistory, Building, InBuilding};
+pub use camera::{FollowCamera, LookInput};
+pub use controls::DefaultControls;
+pub use convert::{ToBevy, ToDaiku};
+#[cfg(feature = "render")]
+pub use draw::{Arriving, CutOut, CutOutMaterial, Debris, DrawStats, Effects, Finish, Look, Looks, Model, Paint};
+pub use messages::{BuildingChanged, BuildingReplaced, Refused, Request};
+pub use plugin::{DaikuPlugin, DaikuSystems};
+pub use walker::{Landed, WalkInput, Walker};
+
+/// The whole plugin, and those of Daiku's names that do not clash with Bevy's.
+pub mod prelude {
+    pub use daiku::{
+        self, Changes, Edit, Facing, Fill, Kind, MaterialId, Opening, OpeningId, Piece, PieceId, Refusal, Shape, Side,
+        Site, WalkerSettings,
+    };
+
+    pub use crate::{
+        Aim, BuildHistory, BuildInput, Builder, Building, BuildingChanged, BuildingReplaced, DaikuPlugin, DaikuSystems,
+        DefaultControls, FollowCamera, Gaze, Ghost, InBuilding, Landed, LookInput, Refused, Request, ToBevy, ToDaiku,
+        WalkInput, Walker,
+    };
+    #[cfg(feature = "render")]
+    pub use crate::{Arriving, CutOut, CutOutMaterial, Debris, DrawStats, Effects, Finish, Look, Looks, Model, Paint};
+    #[cfg(feature = "avian")]
+    pub use crate::{AvianColliders, ColliderOfBuilding};
+}
+
+#[cfg(all(doctest, feature = "render"))]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;

@@ -1,0 +1,229 @@
+//! Aiming, the ghost, and holding the button to build.
+
+use bevy::prelude::*;
+use daiku::{Command, Hit, Kind, MaterialId, Piece, Refusal};
+
+use crate::{
+    building::{BuildHistory, Building, Homes, InBuilding},
+    convert::ToDaiku,
+    messages::Request,
+    walker::Walker,
+};
+
+/// Lets a player build where their [`Gaze`] points, when their [`BuildInput`] says so.
+///
+/// The feet are those of the entity's [`Walker`], or else its translation.
+#[derive(Component, Debug, Clone, Reflect)]
+#[reflect(Component, Debug, Default, Clone)]
+#[require(Transform, Gaze, BuildInput, Aim, BuildHistory, Trigger)]
+#[non_exhaustive]
+pub struct Builder {
+    /// What to build, or `None` while the player holds some other tool. Free walls cannot be aimed.
+    #[reflect(ignore)]
+    pub kind: Option<Kind>,
+    /// The new pieces' material.
+    #[reflect(ignore)]
+    pub material: MaterialId,
+    /// The new pieces' owner.
+    pub owner: u64,
+    /// The new pieces' style.
+    pub style: u32,
+    /// The game's own data for the new pieces.
+    pub data: u64,
+    /// Seconds between pieces while [`BuildInput::hold`] is set.
+    pub repeat: f32,
+    /// Whether to show a [`Ghost`] of the target.
+    pub ghost: bool,
+}
+
+impl Default for Builder {
+    fn default() -> Self {
+        Self {
+            kind: Some(Kind::Wall),
+            material: MaterialId::WOOD,
+            owner: 0,
+            style: 0,
+            data: 0,
+            repeat: 0.05,
+            ghost: true,
+        }
+    }
+}
+
+impl Builder {
+    fn target(&self, world: &daiku::World, kind: Kind, feet: daiku::Vec3, gaze: &Gaze) -> Result<Piece, Refusal> {
+        let piece = Piece::new(world.aim(kind, feet, gaze.eye.to_daiku(), gaze.look.to_daiku())?);
+        Ok(piece.with_material(self.material).with_owner(self.owner).with_style(self.style).with_data(self.data))
+    }
+}
+
+/// When a [`Builder`] builds.
+#[derive(Component, Debug, Default, Clone, Copy, PartialEq, Reflect)]
+#[reflect(Component, Debug, Default, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct BuildInput {
+    /// Whether the build button is down. It builds at once, and then every [`Builder::repeat`] seconds. Only the first
+    /// try of a press is reported if it is [`Refused`](crate::Refused).
+    pub hold: bool,
+    /// Builds one piece of this kind now, whatever kind is chosen. The builder takes it.
+    #[reflect(ignore)]
+    pub once: Option<Kind>,
+}
+
+/// The ray under a player's crosshair. A [`FollowCamera`](crate::FollowCamera) sets it; without one, the game does.
+#[derive(Component, Debug, Clone, Copy, PartialEq, Reflect)]
+#[reflect(Component, Debug, Default, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Gaze {
+    /// Where the ray starts.
+    pub eye: Vec3,
+    /// Which way it goes.
+    pub look: Vec3,
+}
+
+impl Gaze {
+    /// A gaze from `eye` along `look`.
+    pub fn new(eye: Vec3, look: Vec3) -> Self {
+        Self { eye, look }
+    }
+
+    /// What is under the crosshair, within `max` metres of the eye.
+    pub fn ray(&self, building: &Building, max: f32) -> Option<Hit> {
+        building.ray(self.eye.to_daiku(), self.look.to_daiku(), max.into())
+    }
+}
+
+impl Default for Gaze {
+    fn default() -> Self {
+        Self::new(Vec3::ZERO, Vec3::NEG_Z)
+    }
+}
+
+/// What a [`Builder`] would build now.
+#[derive(Component, Debug, Default, Clone, Reflect)]
+#[reflect(opaque, Component, Debug, Default, Clone)]
+pub struct Aim {
+    piece: Option<Piece>,
+    refusal: Option<Refusal>,
+}
+
+impl Aim {
+    /// The piece, unless no kind is chosen.
+    pub fn piece(&self) -> Option<&Piece> {
+        self.piece.as_ref()
+    }
+
+    /// Why it cannot be built, if it cannot.
+    pub fn refusal(&self) -> Option<&Refusal> {
+        self.refusal.as_ref()
+    }
+}
+
+/// See-through pieces that show what would be built. A [`Builder`] has its own; spawn more for pastes and free walls.
+///
+/// The plugin sets the entity's transform, so give it no parent.
+#[derive(Component, Debug, Default, Clone, PartialEq, Reflect)]
+#[reflect(Component, Debug, Default, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Ghost {
+    /// The pieces. With none, nothing is drawn.
+    #[reflect(ignore)]
+    pub pieces: Vec<Piece>,
+    /// Whether to draw them as refused.
+    pub refused: bool,
+}
+
+impl Ghost {
+    /// A ghost of pieces that can be built.
+    pub fn new(pieces: Vec<Piece>) -> Self {
+        Self { pieces, refused: false }
+    }
+}
+
+/// Seconds until a held button builds again, or `None` while it is up.
+#[derive(Component, Default)]
+pub(crate) struct Trigger(Option<f32>);
+
+/// The entity that shows a builder's target.
+#[derive(Component)]
+pub(crate) struct OwnGhost(Entity);
+
+fn feet(transform: &Transform, walker: Option<&Walker>) -> daiku::Vec3 {
+    walker.map_or(transform.translation.to_daiku(), |walker| walker.feet())
+}
+
+pub(crate) fn aim(
+    mut builders: Query<(Entity, &Builder, &Gaze, &Transform, Option<&Walker>, &mut Aim)>,
+    buildings: Query<Ref<Building>>,
+    moved: Query<(), Changed<InBuilding>>,
+    homes: Homes,
+) {
+    for (player, builder, gaze, transform, walker, mut aim) in &mut builders {
+        let building = homes.of(&[player]).and_then(|home| buildings.get(home).ok());
+        let Some((building, kind)) = building.zip(builder.kind) else {
+            if aim.piece.is_some() || aim.refusal.is_some() {
+                *aim = Aim::default();
+            }
+            continue;
+        };
+        match builder.target(&building, kind, feet(transform, walker), gaze) {
+            Ok(piece) if aim.piece == Some(piece) && !building.is_changed() && !moved.contains(player) => {}
+            Ok(piece) => *aim = Aim { piece: Some(piece), refusal: building.check(&Command::Place(piece)).err() },
+            Err(refusal) => *aim = Aim { piece: None, refusal: Some(refusal) },
+        }
+    }
+}
+
+pub(crate) fn build(
+    time: Res<Time>,
+    mut builders: Query<(Entity, &Builder, &Aim, &mut BuildInput, &mut Trigger)>,
+    stances: Query<(&Gaze, &Transform, Option<&Walker>)>,
+    buildings: Query<&Building>,
+    homes: Homes,
+    mut requests: MessageWriter<Request>,
+    mut refusals: MessageWriter<crate::Refused>,
+) {
+    for (player, builder, aim, mut input, mut trigger) in &mut builders {
+        let pressed = input.hold && trigger.0.is_none();
+        let wait = trigger.0.map_or(0.0, |wait| wait - time.delta_secs());
+        let fires = input.hold && wait <= 0.0 && (pressed || aim.refusal.is_none());
+        // What a frame runs over is carried to the next piece, so that the rate does not depend on the frame rate.
+        trigger.0 = input.hold.then_some(if fires { wait + builder.repeat } else { wait }.max(0.0));
+        let once = if input.once.is_some() { input.once.take() } else { None };
+
+        let Some(kind) = once.or(builder.kind.filter(|_| fires)) else { continue };
+        let Some(home) = homes.of(&[player]) else { continue };
+        let (Ok(building), Ok((gaze, transform, walker))) = (buildings.get(home), stances.get(player)) else {
+            continue;
+        };
+        match builder.target(building, kind, feet(transform, walker), gaze) {
+            Ok(piece) => _ = requests.write(Request::apply(player, Command::Place(piece))),
+            Err(refusal) => _ = refusals.write(crate::Refused { building: home, player, refusal }),
+        }
+    }
+}
+
+pub(crate) fn show_ghosts(
+    mut commands: Commands,
+    builders: Query<(Entity, &Builder, &Aim, Option<&OwnGhost>), Or<(Changed<Aim>, Changed<Builder>)>>,
+    ghosts: Query<(), With<Ghost>>,
+    homes: Homes,
+) {
+    for (player, builder, aim, own) in &builders {
+        let own = own.map(|own| own.0).filter(|&own| ghosts.contains(own));
+        if own.is_none() && !builder.ghost {
+            continue;
+        }
+        let Some(home) = homes.of(&[player]) else { continue };
+        let entity = own.unwrap_or_else(|| commands.spawn(Name::new("Ghost")).id());
+        let pieces = aim.piece.filter(|_| builder.ghost).into_iter().collect();
+        commands.entity(entity).insert((Ghost { pieces, refused: aim.refusal.is_some() }, InBuilding(home)));
+        commands.entity(player).insert(OwnGhost(entity));
+    }
+}
+
+pub(crate) fn drop_ghost(removed: On<Remove, Builder>, mut commands: Commands, ghosts: Query<&OwnGhost>) {
+    if let Ok(ghost) = ghosts.get(removed.entity) {
+        commands.entity(ghost.0).try_despawn();
+    }
+}

@@ -1,0 +1,150 @@
+//! The world as a component, and the players' histories of it.
+
+use std::{
+    ops::Deref,
+    sync::atomic::{AtomicU64, Ordering},
+};
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use daiku::{Changes, Command, History, Opening, OpeningId, Piece, PieceId, Refusal};
+
+/// A [`daiku::World`] in the scene. Read it through `Deref`, and change it through the methods here or a
+/// [`Request`](crate::Request), so that the plugin sees every change.
+///
+/// Leave its `Transform` at the identity: walkers, cameras and colliders work in the world's own coordinates.
+#[derive(Component, Clone, Reflect)]
+#[reflect(opaque, Component, Default, Clone)]
+#[require(Transform)]
+pub struct Building {
+    world: daiku::World,
+    era: Era,
+    /// What has happened since the last messages were written, with the player who did it.
+    pub(crate) unpublished: Vec<(Option<Entity>, Changes)>,
+}
+
+/// Tells one world from the one that replaced it, whose ids mean other things.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Era(u64);
+
+impl Building {
+    /// A building that starts as `world`.
+    pub fn new(world: daiku::World) -> Self {
+        static ERAS: AtomicU64 = AtomicU64::new(0);
+        Self { world, era: Era(ERAS.fetch_add(1, Ordering::Relaxed)), unpublished: Vec::new() }
+    }
+
+    /// Swaps the whole world for another, as after loading a save. The players' histories of the old one are emptied.
+    pub fn replace(&mut self, world: daiku::World) {
+        *self = Self::new(world);
+    }
+
+    /// Applies a command whole, or refuses it and changes nothing.
+    pub fn apply(&mut self, command: Command) -> Result<Changes, Refusal> {
+        self.change(|world| world.apply(command))
+    }
+
+    /// Places a piece.
+    pub fn place(&mut self, piece: Piece) -> Result<PieceId, Refusal> {
+        let changes = self.apply(Command::Place(piece))?;
+        Ok(changes.placed().next().expect("a placement that succeeds places a piece"))
+    }
+
+    /// Cuts an opening in a piece.
+    pub fn cut(&mut self, piece: PieceId, opening: Opening) -> Result<OpeningId, Refusal> {
+        let changes = self.apply(Command::Cut { piece: piece.into(), opening })?;
+        let made = changes.openings().iter().find(|change| change.before.is_none());
+        Ok(made.expect("a cut that succeeds makes an opening").id)
+    }
+
+    /// Applies a command so that the player whose `history` it is can undo it.
+    pub fn apply_recorded(&mut self, history: &mut BuildHistory, command: Command) -> Result<Changes, Refusal> {
+        let history = history.of(self.era);
+        self.change(|world| history.apply(world, command))
+    }
+
+    /// Undoes the last command in `history`.
+    pub fn undo(&mut self, history: &mut BuildHistory) -> Result<Changes, Refusal> {
+        let history = history.of(self.era);
+        self.change(|world| history.undo(world))
+    }
+
+    /// Does again what was last undone in `history`.
+    pub fn redo(&mut self, history: &mut BuildHistory) -> Result<Changes, Refusal> {
+        let history = history.of(self.era);
+        self.change(|world| history.redo(world))
+    }
+
+    pub(crate) fn era(&self) -> Era {
+        self.era
+    }
+
+    fn change(&mut self, act: impl FnOnce(&mut daiku::World) -> Result<Changes, Refusal>) -> Result<Changes, Refusal> {
+        let changes = act(&mut self.world)?;
+        self.unpublished.push((None, changes.clone()));
+        Ok(changes)
+    }
+}
+
+impl Default for Building {
+    fn default() -> Self {
+        Self::new(daiku::World::default())
+    }
+}
+
+impl Deref for Building {
+    type Target = daiku::World;
+    fn deref(&self) -> &daiku::World {
+        &self.world
+    }
+}
+
+/// One player's undo and redo. It is emptied when the building that it is of is replaced, or when it is used with another.
+#[derive(Component, Default, Clone, Deref, DerefMut, Reflect)]
+#[reflect(opaque, Component, Default, Clone)]
+pub struct BuildHistory {
+    #[deref]
+    history: History,
+    pub(crate) era: Option<Era>,
+}
+
+impl BuildHistory {
+    fn of(&mut self, era: Era) -> &mut History {
+        if self.era.replace(era).is_some_and(|last| last != era) {
+            self.history.clear();
+        }
+        &mut self.history
+    }
+}
+
+impl From<History> for BuildHistory {
+    fn from(history: History) -> Self {
+        Self { history, era: None }
+    }
+}
+
+/// Says which [`Building`] a walker, builder, camera or ghost is in. Leave it out when there is only one.
+///
+/// A camera without one uses its target's.
+#[derive(Component, Debug, Clone, Copy, PartialEq, Eq, Reflect)]
+#[reflect(Component, Debug, Clone, PartialEq)]
+pub struct InBuilding(#[entities] pub Entity);
+
+/// Finds the building that an entity is in.
+#[derive(SystemParam)]
+pub(crate) struct Homes<'w, 's> {
+    buildings: Query<'w, 's, Entity, With<Building>>,
+    chosen: Query<'w, 's, &'static InBuilding>,
+}
+
+impl Homes<'_, '_> {
+    /// The building named by the first of `entities` that names one, or else the only building.
+    pub(crate) fn of(&self, entities: &[Entity]) -> Option<Entity> {
+        if let Some(chosen) = self.chosen.iter_many(entities).next() {
+            return Some(chosen.0);
+        }
+        if self.buildings.iter().len() > 1 {
+            warn_once!("there are several `Building`s, so {entities:?} needs an `InBuilding` to say which it is in");
+        }
+        self.buildings.single().ok()
+    }
+}

@@ -1,0 +1,92 @@
+//! Just enough keyboard and mouse to try things out.
+
+use bevy::{
+    input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll, MouseScrollUnit},
+    prelude::*,
+};
+use daiku::{Command, Kind, Opening, Shape};
+
+use crate::*;
+
+/// Metres a second.
+const SPEED: f32 = 3.0;
+/// Degrees for each unit of mouse motion.
+const SENSITIVITY: f32 = 0.2;
+/// Metres of zoom for each line, and for each pixel, of scrolling.
+const ZOOM: [f32; 2] = [0.5, 0.02];
+/// How far from the eye a window can be cut or a piece removed, in metres.
+const REACH: f32 = 30.0;
+
+/// Drives this player's [`Walker`] and [`Builder`], and the [`FollowCamera`] that follows them, with fixed bindings.
+/// A finished game leaves it out, and writes [`WalkInput`], [`LookInput`] and [`BuildInput`] itself.
+///
+/// | input | action |
+/// |---|---|
+/// | W A S D, Space, left Shift, left Ctrl | walk, jump, run, crouch |
+/// | drag with the right button, wheel, V | look, zoom, first or third person |
+/// | 1 2 3 4 | choose wall, floor, ramp or roof |
+/// | left button | build |
+/// | F, X | cut a window, remove a piece |
+/// | Z, Y | undo, redo |
+#[derive(Component, Debug, Default, Clone, Copy, Reflect)]
+#[reflect(Component, Debug, Default, Clone)]
+pub struct DefaultControls;
+
+pub(crate) fn read(
+    keys: If<Res<ButtonInput<KeyCode>>>,
+    mouse: If<(Res<ButtonInput<MouseButton>>, Res<AccumulatedMouseMotion>, Res<AccumulatedMouseScroll>)>,
+    mut players: Query<
+        (Entity, Option<&mut WalkInput>, Option<(&mut Builder, &mut BuildInput, &Gaze)>),
+        With<DefaultControls>,
+    >,
+    mut cameras: Query<(&mut FollowCamera, &mut LookInput)>,
+    buildings: Query<&Building>,
+    homes: building::Homes,
+    mut requests: MessageWriter<Request>,
+) {
+    use KeyCode::*;
+    let (buttons, motion, scroll) = &*mouse;
+    let axis = |less, more| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
+    let stick = Vec2::new(axis(KeyA, KeyD), axis(KeyS, KeyW));
+
+    for (player, walk, build) in &mut players {
+        let mut heading = Vec3::new(stick.x, 0.0, -stick.y).normalize_or_zero();
+        for (mut camera, mut look) in cameras.iter_mut().filter(|(camera, _)| camera.target == player) {
+            if buttons.pressed(MouseButton::Right) {
+                look.turn += motion.delta * Vec2::new(SENSITIVITY, -SENSITIVITY);
+            }
+            look.zoom += scroll.delta.y * ZOOM[usize::from(scroll.unit == MouseScrollUnit::Pixel)];
+            camera.first_person ^= keys.just_pressed(KeyV);
+            heading = camera.heading(stick);
+        }
+        if let Some(mut walk) = walk {
+            walk.velocity = heading * if keys.pressed(ShiftLeft) { 2.0 * SPEED } else { SPEED };
+            walk.jump |= keys.just_pressed(Space);
+            walk.crouch = keys.pressed(ControlLeft);
+        }
+
+        let Some((mut builder, mut input, gaze)) = build else { continue };
+        input.hold = buttons.pressed(MouseButton::Left) || buttons.just_pressed(MouseButton::Left);
+        let struck = || {
+            let hit = gaze.ray(buildings.get(homes.of(&[player])?).ok()?, REACH)?;
+            Some((hit.piece()?.into(), hit.point))
+        };
+        for key in keys.get_just_pressed() {
+            match key {
+                Digit1 => builder.kind = Some(Kind::Wall),
+                Digit2 => builder.kind = Some(Kind::Floor),
+                Digit3 => builder.kind = Some(Kind::Ramp),
+                Digit4 => builder.kind = Some(Kind::Roof),
+                KeyZ => _ = requests.write(Request::undo(player)),
+                KeyY => _ = requests.write(Request::redo(player)),
+                KeyF | KeyX => {
+                    let Some((piece, at)) = struck() else { continue };
+                    let opening = Opening::new(Shape::arch(1.2, 1.6), at).with_owner(builder.owner);
+                    let command = if *key == KeyF { Command::Cut { piece, opening } } else { Command::Remove(piece) };
+                    requests.write(Request::apply(player, command));
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+// Discards the fragments inside a wall's openings, and hands the rest to Bevy's own shader for the pass.
+
+#ifdef PREPASS_PIPELINE
+#import bevy_pbr::prepass_io::VertexOutput
+#ifdef PREPASS_FRAGMENT
+#import bevy_pbr::prepass_io::FragmentOutput
+#endif
+#else
+#import bevy_pbr::forward_io::{VertexOutput, FragmentOutput}
+#endif
+
+#import "embedded://bevy_pbr/render/pbr.wgsl" as shaded
+#import "embedded://bevy_pbr/render/pbr_prepass.wgsl" as unshaded
+
+// Texels, in reading order:
+//   0, 1   the rows that take a point in the world to the wall's u and v
+//   2      the lowest v of any hole, the bands in a metre, and the number of bands
+//   3...   for each band, its first edge and the one after its last
+//   ...    the edges, as u and v of both ends
+@group(#{MATERIAL_BIND_GROUP}) @binding(100) var table: texture_2d<f32>;
+const WIDTH = 1024u;
+const HEADER = 3u;
+
+fn texel(index: u32) -> vec4<f32> {
+    return textureLoad(table, vec2(index % WIDTH, index / WIDTH), 0);
+}
+
+// A point is in a hole if a line from it toward +u crosses an odd number of edges.
+fn is_cut(world_position: vec3<f32>) -> bool {
+    let u = dot(texel(0u), vec4(world_position, 1.0));
+    let bands = texel(2u);
+    // A hole that starts at the foot takes the underside of the model with it, whichever way that is rounded.
+    let v = dot(texel(1u), vec4(world_position, 1.0)) + 0.0001;
+    let band = (v - bands.x) * bands.y;
+    if !(band >= 0.0 && band < bands.z) {
+        return false;
+    }
+    let range = vec2<u32>(texel(HEADER + u32(band)).xy);
+    var inside = false;
+    for (var index = range.x; index < range.y; index += 1u) {
+        let edge = texel(index);
+        if (edge.y > v) != (edge.w > v) && u < mix(edge.x, edge.z, (v - edge.y) / (edge.w - edge.y)) {
+            inside = !inside;
+        }
+    }
+    return inside;
+}
+
+@fragment
+#ifndef PREPASS_PIPELINE
+fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> FragmentOutput {
+#else ifdef PREPASS_FRAGMENT
+fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> FragmentOutput {
+#else
+fn fragment(in: VertexOutput) {
+#endif
+    if is_cut(in.world_position.xyz) {
+        discard;
+    }
+#ifndef PREPASS_PIPELINE
+    return shaded::fragment(in, is_front);
+#else ifdef DEFERRED_PREPASS
+    return shaded::fragment(in, is_front);
+#else ifdef PREPASS_FRAGMENT
+    return unshaded::fragment(in, is_front);
+#else
+    unshaded::fragment(in);
+#endif
+}

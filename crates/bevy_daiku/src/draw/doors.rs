@@ -1,0 +1,55 @@
+//! Doors that swing. The world opens and shuts them at once; only the picture takes time.
+
+use std::f32::consts::FRAC_PI_2;
+
+use bevy::prelude::*;
+
+/// Seconds for a full swing. Much more, and a walker passes through a door that still looks shut.
+const SWING: f32 = 0.3;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Hinge {
+    pub(super) pivot: Vec3,
+    pub(super) axis: Vec3,
+    pub(super) open: bool,
+}
+
+#[derive(Component, Clone, Copy)]
+pub(super) struct Door {
+    pub(super) shut: Transform,
+    pub(super) hinge: Hinge,
+}
+
+impl Door {
+    pub(super) fn at_rest(&self) -> Ajar {
+        Ajar(f32::from(self.hinge.open))
+    }
+}
+
+/// How far a door is drawn open, from 0 to 1.
+#[derive(Component)]
+pub(super) struct Ajar(f32);
+
+/// Marks the doors that are on their way, so that the others cost nothing.
+#[derive(Component)]
+pub(super) struct Swinging;
+
+pub(super) fn swing(
+    mut commands: Commands,
+    time: Res<Time>,
+    mut doors: Query<(Entity, &Door, &mut Ajar, &mut Transform), With<Swinging>>,
+) {
+    let most = time.delta_secs() / SWING;
+    for (entity, door, mut ajar, mut transform) in &mut doors {
+        let Ajar(goal) = door.at_rest();
+        if (goal - ajar.0).abs() <= most {
+            ajar.0 = goal;
+            commands.entity(entity).remove::<Swinging>();
+        } else {
+            ajar.0 += most.copysign(goal - ajar.0);
+        }
+        let angle = FRAC_PI_2 * EaseFunction::SmoothStep.sample_clamped(ajar.0);
+        *transform = door.shut;
+        transform.rotate_around(door.hinge.pivot, Quat::from_axis_angle(door.hinge.axis, angle));
+    }
+}

@@ -1,0 +1,88 @@
+//! Hooks by which a game animates pieces as they come and go.
+
+use bevy::prelude::*;
+use daiku::{Piece, PieceId};
+
+/// Put it on a [`Building`](crate::Building) to get [`Arriving`] and [`Debris`] entities, which the game moves as it
+/// likes. They are only drawn: the world has already changed.
+#[derive(Component, Debug, Clone, Copy, PartialEq, Reflect)]
+#[reflect(Component, Debug, Default, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Effects {
+    /// How long a new piece is [`Arriving`]; 0 for not at all.
+    pub arrival_seconds: f32,
+    /// How long a removed piece lasts as [`Debris`]; 0 for not at all.
+    pub debris_seconds: f32,
+    /// The most of each that a frame makes. Further pieces just appear and vanish.
+    pub limit: usize,
+}
+
+impl Effects {
+    /// Effects that last this long.
+    pub fn new(arrival_seconds: f32, debris_seconds: f32) -> Self {
+        Self { arrival_seconds, debris_seconds, limit: 256 }
+    }
+}
+
+impl Default for Effects {
+    fn default() -> Self {
+        Self::new(0.25, 2.0)
+    }
+}
+
+/// A piece that has just been placed, drawn by itself with its origin at its centre. Set its `Transform` in `Update`.
+/// When `progress` reaches 1 it is merged with its neighbours.
+#[derive(Component, Debug, Clone, Copy, Reflect)]
+#[reflect(opaque, Component, Debug, Clone)]
+#[non_exhaustive]
+pub struct Arriving {
+    /// The piece.
+    pub piece: PieceId,
+    /// The transform at which it stands in its place.
+    pub rest: Transform,
+    /// Half the size of its bounding box, along its own axes.
+    pub half_size: Vec3,
+    /// From 0 to 1, over [`Effects::arrival_seconds`].
+    pub progress: f32,
+}
+
+/// What a removed piece looked like, with no parent and its origin at its centre. Move it, or give it a rigid body.
+/// It is despawned when `progress` reaches 1.
+#[derive(Component, Debug, Clone, Copy, Reflect)]
+#[reflect(opaque, Component, Debug, Clone)]
+#[non_exhaustive]
+pub struct Debris {
+    /// The piece as it was.
+    pub piece: Piece,
+    /// If it collapsed, how many pieces it was from the cause. `None` if it was itself removed or destroyed.
+    pub distance: Option<u32>,
+    /// Half the size of its bounding box, along its own axes.
+    pub half_size: Vec3,
+    /// From 0 to 1, over [`Effects::debris_seconds`].
+    pub progress: f32,
+}
+
+/// The seconds that an effect lasts.
+#[derive(Component)]
+pub(super) struct Lasts(pub(super) f32);
+
+pub(super) fn advance(
+    mut commands: Commands,
+    time: Res<Time>,
+    mut arriving: Query<(&mut Arriving, &Lasts, &mut Visibility)>,
+    mut debris: Query<(Entity, &mut Debris, &Lasts)>,
+) {
+    for (mut arriving, lasts, mut visibility) in &mut arriving {
+        // It was hidden until the game had had an `Update` in which to pose it.
+        if arriving.progress == 0.0 {
+            *visibility = Visibility::Inherited;
+        }
+        arriving.progress = (arriving.progress + time.delta_secs() / lasts.0).min(1.0);
+    }
+    for (entity, mut debris, lasts) in &mut debris {
+        debris.progress += time.delta_secs() / lasts.0;
+        if debris.progress >= 1.0 {
+            commands.entity(entity).despawn();
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The parts of a piece that are entities of their own: doors, and the game's models.
+
+use std::mem::discriminant;
+
+use bevy::prelude::*;
+use daiku::OpeningId;
+
+use super::{
+    cut_walls::CutWall,
+    doors::{Door, Hinge, Swinging},
+    looks::Model,
+    paint::Paint,
+};
+
+#[derive(PartialEq)]
+pub(super) enum Body {
+    Mesh(Handle<Mesh>, Paint),
+    Model(Model),
+}
+
+#[derive(PartialEq)]
+pub(super) enum Role {
+    Fixed,
+    Door(Hinge),
+    /// A wall's model, with the outlines to cut out of it.
+    Wall(Vec<Vec<[f32; 2]>>),
+}
+
+pub(super) struct Fitting {
+    pub(super) body: Body,
+    /// Where it sits in the piece's space; for a door, when shut.
+    pub(super) at: Transform,
+    /// The opening whose one model this is.
+    pub(super) opening: Option<OpeningId>,
+    pub(super) role: Role,
+}
+
+impl Fitting {
+    /// Whether the entity of one can serve for the other. Keeping it lets a door swing, and spares a scene from being
+    /// spawned again, which takes a frame.
+    fn is_like(&self, other: &Self) -> bool {
+        self.body == other.body
+            && self.opening == other.opening
+            && discriminant(&self.role) == discriminant(&other.role)
+    }
+}
+
+/// Makes the children of `parent`, which stands at `origin` in the piece's space, go from `old` to `new`.
+pub(super) fn refit(
+    commands: &mut Commands,
+    parent: Entity,
+    origin: Vec3,
+    mut old: Vec<(Fitting, Entity)>,
+    new: Vec<Fitting>,
+) -> Vec<(Fitting, Entity)> {
+    let fit = |fitting: Fitting| {
+        let kept = old.iter().position(|(old, _)| old.is_like(&fitting)).map(|index| old.remove(index));
+        let entity = match kept {
+            Some((old, entity)) if old.at == fitting.at && old.role == fitting.role => return (fitting, entity),
+            Some((_, entity)) => entity,
+            None => spawn(commands, parent, &fitting.body),
+        };
+        let at = fitting.at.with_translation(fitting.at.translation - origin);
+        let mut placed = commands.entity(entity);
+        match &fitting.role {
+            Role::Fixed => placed.try_insert(at),
+            Role::Wall(holes) => placed.try_insert((at, CutWall::new(holes, fitting.at))),
+            Role::Door(hinge) => {
+                let door = Door { shut: at, hinge: Hinge { pivot: hinge.pivot - origin, ..*hinge } };
+                placed.try_insert((door, Swinging)).try_insert_if_new(door.at_rest())
+            }
+        };
+        (fitting, entity)
+    };
+    let fitted = new.into_iter().map(fit).collect();
+    old.into_iter().for_each(|(_, entity)| commands.entity(entity).try_despawn());
+    fitted
+}
+
+fn spawn(commands: &mut Commands, parent: Entity, body: &Body) -> Entity {
+    let entity = commands.spawn((Transform::default(), Visibility::default(), ChildOf(parent))).id();
+    match body {
+        Body::Mesh(mesh, paint) => paint.put_on(commands.entity(entity).insert(Mesh3d(mesh.clone()))),
+        Body::Model(model) => model.spawn(commands, entity),
+    }
+    entity
+}

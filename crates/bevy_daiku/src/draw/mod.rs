@@ -1,0 +1,55 @@
+//! Drawing. A piece's geometry and the game's [`Looks`] make a `plan`: `patch`es of triangles, which are merged into
+//! `batches`, and `fittings`, which are entities. The `stage` holds what is drawn of one building, and follows its changes.
+
+mod batches;
+mod cut_out;
+mod cut_walls;
+mod doors;
+mod effects;
+mod fittings;
+mod ghost;
+mod looks;
+mod paint;
+mod patch;
+mod plan;
+mod shared;
+mod stage;
+mod sync;
+
+use bevy::{asset::AssetEventSystems, prelude::*};
+
+pub use cut_out::{CutOut, CutOutMaterial};
+pub use effects::{Arriving, Debris, Effects};
+pub use looks::{Look, Looks, Model};
+pub use paint::{Finish, Paint};
+pub use sync::DrawStats;
+
+use crate::{Building, DaikuSystems};
+
+pub(crate) fn plugin(app: &mut App) {
+    if !app.world().contains_resource::<Assets<Mesh>>() || !app.world().contains_resource::<Assets<StandardMaterial>>()
+    {
+        debug!("buildings will not be drawn: the app had no meshes or materials when `DaikuPlugin` was added");
+        return;
+    }
+    cut_out::plugin(app);
+    app.register_required_components::<Building, Visibility>();
+    app.register_type::<Effects>()
+        .register_type::<Arriving>()
+        .register_type::<Debris>()
+        .register_type::<DrawStats>()
+        .init_resource::<Looks>()
+        .init_resource::<DrawStats>()
+        .init_resource::<patch::Library>()
+        .init_resource::<cut_walls::Newcomers>()
+        .add_observer(sync::clear)
+        .add_observer(ghost::clear)
+        .add_observer(cut_walls::notice)
+        .add_systems(
+            PostUpdate,
+            (effects::advance, sync::follow, doors::swing, cut_walls::dress, ghost::draw)
+                .chain()
+                .in_set(DaikuSystems::Sync)
+                .before(AssetEventSystems),
+        );
+}

@@ -1,0 +1,150 @@
+//! Triangles that are ready to be merged into meshes, and shared between the pieces that have the same ones.
+
+use std::{
+    hash::{BuildHasher, Hash, Hasher},
+    sync::Arc,
+};
+
+use bevy::{
+    asset::RenderAssetUsages,
+    mesh::{Indices, PrimitiveTopology},
+    platform::{collections::HashMap, hash::FixedHasher},
+    prelude::*,
+};
+use daiku::{Geometry, Part};
+
+use super::shared::Shared;
+
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Patch {
+    pub(super) positions: Vec<Vec3>,
+    pub(super) normals: Vec<Vec3>,
+    uvs: Vec<Vec2>,
+    tangents: Vec<[f32; 4]>,
+    indices: Vec<u32>,
+}
+
+impl Patch {
+    /// The triangles of `mesh` that `indices` name, with only the vertices that they use.
+    pub(super) fn new(mesh: &daiku::Mesh, indices: &[u32]) -> Self {
+        let mut patch = Self::default();
+        let mut renumbered = vec![None; mesh.positions.len()];
+        for index in indices.iter().map(|&index| index as usize) {
+            let new = *renumbered[index].get_or_insert_with(|| {
+                patch.positions.push(mesh.positions[index].into());
+                patch.normals.push(mesh.normals[index].into());
+                patch.uvs.push(mesh.uvs[index].into());
+                patch.positions.len() as u32 - 1
+            });
+            patch.indices.push(new);
+        }
+        patch.with_tangents()
+    }
+
+    /// Flat-shaded and two-sided, as scenery collides, with UVs in metres as seen from above.
+    pub(super) fn of_scenery(scenery: &daiku::Scenery) -> Self {
+        let mut patch = Self::default();
+        for triangle in scenery.triangles() {
+            let [a, b, c] = triangle.map(|index| Vec3::from(scenery.vertices()[index as usize].to_f32()));
+            let Some(normal) = (b - a).cross(c - a).try_normalize() else { continue };
+            patch.positions.extend([a, b, c, a, c, b]);
+            patch.normals.extend([[normal; 3], [-normal; 3]].as_flattened());
+        }
+        patch.uvs = patch.positions.iter().map(|position| position.xz()).collect();
+        patch.indices = (0..patch.positions.len() as u32).collect();
+        patch.with_tangents()
+    }
+
+    /// Adds the tangents that normal maps need, with the handedness of Bevy's own.
+    fn with_tangents(mut self) -> Self {
+        let mut sums = vec![[Vec3::ZERO; 2]; self.positions.len()];
+        for triangle in self.indices.chunks_exact(3) {
+            let [a, b, c] = [0, 1, 2].map(|corner| triangle[corner] as usize);
+            let (first, second) = (self.positions[b] - self.positions[a], self.positions[c] - self.positions[a]);
+            let (s, t) = (self.uvs[b] - self.uvs[a], self.uvs[c] - self.uvs[a]);
+            let turn = s.perp_dot(t).signum();
+            for corner in [a, b, c] {
+                sums[corner][0] += (first * t.y - second * s.y) * turn;
+                sums[corner][1] += (second * s.x - first * t.x) * turn;
+            }
+        }
+        let tangent = |([along_u, along_v], normal): ([Vec3; 2], &Vec3)| {
+            let tangent = along_u.reject_from_normalized(*normal).normalize_or(normal.any_orthonormal_vector());
+            tangent.extend(-normal.cross(tangent).dot(along_v).signum()).to_array()
+        };
+        self.tangents = sums.into_iter().zip(&self.normals).map(tangent).collect();
+        self
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.indices.is_empty()
+    }
+
+    /// Adds `other`, turned and then moved, with its UVs shifted.
+    pub(super) fn append(&mut self, other: &Self, rotation: Quat, translation: Vec3, uv_offset: Vec2) {
+        let turn = Mat3::from_quat(rotation);
+        let first = self.positions.len() as u32;
+        self.positions.extend(other.positions.iter().map(|&position| turn * position + translation));
+        self.normals.extend(other.normals.iter().map(|&normal| turn * normal));
+        self.uvs.extend(other.uvs.iter().map(|&uv| uv + uv_offset));
+        self.tangents.extend(other.tangents.iter().map(|&[x, y, z, w]| (turn * vec3(x, y, z)).extend(w).to_array()));
+        self.indices.extend(other.indices.iter().map(|index| index + first));
+    }
+
+    pub(super) fn into_mesh(self) -> Mesh {
+        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, self.normals)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, self.uvs)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_TANGENT, self.tangents)
+            .with_inserted_indices(Indices::U32(self.indices))
+    }
+}
+
+/// The patches in use, so that equal ones are made once.
+#[derive(Resource, Default)]
+pub(super) struct Library {
+    /// Front, back, rim and lining, by the geometry's key.
+    bodies: HashMap<u64, [Arc<Patch>; 4]>,
+    /// Frames and panes, by a hash of their vertices, each with its mesh if it has been drawn alone.
+    trims: HashMap<u64, (Arc<Patch>, Shared<Mesh>)>,
+    /// How many entries the last sweep left.
+    swept: usize,
+}
+
+impl Library {
+    pub(super) fn body(&mut self, geometry: &Geometry) -> [Arc<Patch>; 4] {
+        let made = self.bodies.entry(geometry.key()).or_insert_with(|| {
+            let mesh = geometry.mesh();
+            [Part::Front, Part::Back, Part::Rim, Part::Lining].map(|part| Arc::new(Patch::new(&mesh, mesh.group(part))))
+        });
+        made.clone()
+    }
+
+    pub(super) fn trim(&mut self, mesh: &daiku::Mesh) -> Arc<Patch> {
+        self.entry(mesh).0.clone()
+    }
+
+    /// A mesh of its own for something that moves, shared with all of the same shape.
+    pub(super) fn loose(&mut self, mesh: &daiku::Mesh, meshes: &mut Assets<Mesh>) -> Handle<Mesh> {
+        self.entry(mesh).1.get_or_add(meshes, || Patch::new(mesh, &mesh.indices).into_mesh())
+    }
+
+    fn entry(&mut self, mesh: &daiku::Mesh) -> &mut (Arc<Patch>, Shared<Mesh>) {
+        let mut hasher = FixedHasher.build_hasher();
+        let numbers = mesh.positions.as_flattened().iter().chain(mesh.uvs.as_flattened());
+        numbers.for_each(|number| number.to_bits().hash(&mut hasher));
+        mesh.indices.hash(&mut hasher);
+        self.trims.entry(hasher.finish()).or_insert_with(|| (Arc::new(Patch::new(mesh, &mesh.indices)), default()))
+    }
+
+    /// Forgets what nothing uses, once the library has doubled, so that the cost is spread over the edits.
+    pub(super) fn sweep(&mut self) {
+        if self.bodies.len() + self.trims.len() > 2 * self.swept + 256 {
+            let used = |patch: &Arc<Patch>| Arc::strong_count(patch) > 1;
+            self.bodies.retain(|_, patches| patches.iter().any(used));
+            self.trims.retain(|_, (patch, mesh)| used(patch) || mesh.is_used());
+            self.swept = self.bodies.len() + self.trims.len();
+        }
+    }
+}

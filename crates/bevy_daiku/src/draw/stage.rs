@@ -1,0 +1,199 @@
+//! What is drawn of one building.
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use daiku::{OpeningId, Piece, PieceId, SceneryId};
+
+use super::{
+    batches::{Batches, spawn_alone},
+    effects::{Arriving, Debris, Lasts},
+    fittings::{Fitting, refit},
+    patch::Patch,
+    plan::{Plan, Shell},
+    sync::Studio,
+};
+use crate::ToBevy;
+
+pub(super) struct Stage {
+    /// A child of the building, and the parent of all that is drawn.
+    pub(super) root: Entity,
+    pieces: HashMap<PieceId, Drawn>,
+    scenery: HashMap<SceneryId, Entity>,
+    batches: Batches,
+}
+
+struct Drawn {
+    piece: Piece,
+    shell: Shell,
+    bounds: [Vec3; 2],
+    /// Most pieces have none: they are only triangles in a batch.
+    mount: Option<Box<Mount>>,
+}
+
+/// The entity of a piece that has fittings, or is arriving.
+struct Mount {
+    entity: Entity,
+    /// Where it stands in the piece's space: the centre, as it was when the mount was made.
+    origin: Vec3,
+    rest: Transform,
+    fittings: Vec<(Fitting, Entity)>,
+    /// The shell's own meshes, while it is arriving and so in no batch.
+    alone: Option<Vec<Entity>>,
+}
+
+impl Drawn {
+    fn half_size(&self) -> Vec3 {
+        (self.bounds[1] - self.bounds[0]) / 2.0
+    }
+
+    fn is_batched(&self) -> bool {
+        self.mount.as_ref().is_none_or(|mount| mount.alone.is_none())
+    }
+
+    fn take_mount(&mut self, commands: &mut Commands, parent: Entity) -> Box<Mount> {
+        self.mount.take().unwrap_or_else(|| {
+            let origin = self.bounds[0].midpoint(self.bounds[1]);
+            let rest = Transform::from_translation(self.shell.position.to_bevy() + self.shell.rotation * origin)
+                .with_rotation(self.shell.rotation);
+            let entity = commands.spawn((rest, Visibility::default(), ChildOf(parent))).id();
+            Box::new(Mount { entity, origin, rest, fittings: Vec::new(), alone: None })
+        })
+    }
+
+    /// Keeps the mount if it still carries anything.
+    fn put_mount(&mut self, commands: &mut Commands, mount: Box<Mount>) {
+        if mount.fittings.is_empty() && mount.alone.is_none() {
+            commands.entity(mount.entity).try_despawn();
+        } else {
+            self.mount = Some(mount);
+        }
+    }
+}
+
+impl Mount {
+    fn drop_shell(&mut self, commands: &mut Commands) {
+        self.alone.take().into_iter().flatten().for_each(|entity| commands.entity(entity).try_despawn());
+    }
+
+    fn carry_shell(&mut self, studio: &mut Studio, shell: &Shell) {
+        self.drop_shell(&mut studio.commands);
+        self.alone = Some(spawn_alone(studio, shell, self.entity, self.origin));
+    }
+}
+
+impl Stage {
+    pub(super) fn new(commands: &mut Commands, building: Entity, world: &daiku::World) -> Self {
+        let root =
+            commands.spawn((Name::new("Pieces"), Transform::default(), Visibility::default(), ChildOf(building)));
+        Self { root: root.id(), pieces: default(), scenery: default(), batches: Batches::new(world.settings().cell) }
+    }
+
+    pub(super) fn shows(&self, id: PieceId) -> bool {
+        self.pieces.contains_key(&id)
+    }
+
+    pub(super) fn mesh_count(&self) -> usize {
+        self.batches.len()
+    }
+
+    /// The openings whose models this piece carries.
+    pub(super) fn carried_by(&self, id: PieceId) -> impl Iterator<Item = OpeningId> {
+        let mount = self.pieces.get(&id).and_then(|drawn| drawn.mount.as_ref());
+        mount.into_iter().flat_map(|mount| &mount.fittings).filter_map(|(fitting, _)| fitting.opening)
+    }
+
+    /// Draws a piece as it is now. With `arrival`, it is [`Arriving`] for that many seconds.
+    pub(super) fn draw(&mut self, studio: &mut Studio, world: &daiku::World, id: PieceId, arrival: Option<f32>) {
+        let Some(Plan { piece, shell, fittings, bounds }) =
+            Plan::new(world, id, &studio.looks, &mut studio.library, &mut studio.meshes)
+        else {
+            return self.erase(studio, id);
+        };
+        studio.stats.pieces_rebuilt += 1;
+        if self.pieces.get(&id).is_some_and(|old| old.piece.site != piece.site) {
+            self.erase(studio, id);
+        }
+
+        let mut drawn = Drawn { piece, shell, bounds, mount: None };
+        let mut reshaped = true;
+        if let Some(old) = self.pieces.remove(&id) {
+            reshaped = old.shell != drawn.shell;
+            if reshaped && old.is_batched() {
+                self.batches.set(id, &old.shell, false);
+            }
+            drawn.mount = old.mount;
+        }
+        if drawn.mount.is_some() || arrival.is_some() || !fittings.is_empty() {
+            let mut mount = drawn.take_mount(&mut studio.commands, self.root);
+            let old = std::mem::take(&mut mount.fittings);
+            mount.fittings = refit(&mut studio.commands, mount.entity, mount.origin, old, fittings);
+            if let Some(seconds) = arrival {
+                let arriving = Arriving { piece: id, rest: mount.rest, half_size: drawn.half_size(), progress: 0.0 };
+                studio.commands.entity(mount.entity).try_insert((arriving, Lasts(seconds), Visibility::Hidden));
+            }
+            if arrival.is_some() || (reshaped && mount.alone.is_some()) {
+                mount.carry_shell(studio, &drawn.shell);
+            }
+            drawn.put_mount(&mut studio.commands, mount);
+        }
+        if reshaped && drawn.is_batched() {
+            self.batches.set(id, &drawn.shell, true);
+        }
+        self.pieces.insert(id, drawn);
+    }
+
+    /// Ends the arrival of the piece, if it is the one that `entity` shows.
+    pub(super) fn settle(&mut self, studio: &mut Studio, id: PieceId, entity: Entity) {
+        let Some(drawn) = self.pieces.get_mut(&id) else { return };
+        let Some(mut mount) = drawn.mount.take_if(|mount| mount.entity == entity) else { return };
+        mount.drop_shell(&mut studio.commands);
+        studio.commands.entity(entity).try_remove::<(Arriving, Lasts)>().try_insert(mount.rest);
+        drawn.put_mount(&mut studio.commands, mount);
+        self.batches.set(id, &drawn.shell, true);
+    }
+
+    fn take(&mut self, id: PieceId) -> Option<Drawn> {
+        let drawn = self.pieces.remove(&id)?;
+        if drawn.is_batched() {
+            self.batches.set(id, &drawn.shell, false);
+        }
+        Some(drawn)
+    }
+
+    fn erase(&mut self, studio: &mut Studio, id: PieceId) {
+        if let Some(mount) = self.take(id).and_then(|drawn| drawn.mount) {
+            studio.commands.entity(mount.entity).try_despawn();
+        }
+    }
+
+    /// Lets go of a removed piece, which lives on for `seconds` as [`Debris`].
+    pub(super) fn release(&mut self, studio: &mut Studio, id: PieceId, distance: Option<u32>, seconds: f32) {
+        let Some(mut drawn) = self.take(id) else { return };
+        let mut mount = drawn.take_mount(&mut studio.commands, self.root);
+        mount.carry_shell(studio, &drawn.shell);
+        let debris = Debris { piece: drawn.piece, distance, half_size: drawn.half_size(), progress: 0.0 };
+        let mut entity = studio.commands.entity(mount.entity);
+        entity.try_remove::<(ChildOf, Arriving)>().try_insert((
+            debris,
+            Lasts(seconds),
+            mount.rest,
+            Visibility::Inherited,
+        ));
+    }
+
+    pub(super) fn draw_scenery(&mut self, studio: &mut Studio, world: &daiku::World, id: SceneryId) {
+        if let Some(old) = self.scenery.remove(&id) {
+            studio.commands.entity(old).try_despawn();
+        }
+        if let Some((scenery, paint)) = world.scenery(id).zip(studio.looks.scenery.as_ref()) {
+            let mesh = Mesh3d(studio.meshes.add(Patch::of_scenery(scenery).into_mesh()));
+            let mut entity = studio.commands.spawn((mesh, scenery.pose.to_bevy(), ChildOf(self.root)));
+            paint.put_on(&mut entity);
+            self.scenery.insert(id, entity.id());
+        }
+    }
+
+    /// Brings the merged meshes up to date with all of the above.
+    pub(super) fn finish(&mut self, studio: &mut Studio) {
+        self.batches.rebuild(studio, self.root, |id| &self.pieces[&id].shell);
+    }
+}

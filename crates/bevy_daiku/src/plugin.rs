@@ -1,0 +1,83 @@
+//! The plugin, and the order in which its systems run.
+
+use bevy::prelude::*;
+
+use crate::*;
+
+/// Adds all of Daiku. Each part does nothing until an entity has its component.
+///
+/// Add it after `DefaultPlugins`. In an app without meshes and materials, such as one with `MinimalPlugins`, nothing
+/// is drawn and the rest works the same.
+#[derive(Debug, Default, Clone, Copy)]
+pub struct DaikuPlugin;
+
+/// The plugin's systems, in the order in which they run in a frame.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DaikuSystems {
+    /// In `RunFixedMainLoop`, before the fixed steps. Write [`WalkInput`], [`LookInput`] and [`BuildInput`] here.
+    Input,
+    /// In `FixedUpdate`. Walkers take a step.
+    Walk,
+    /// In `Update`. Walkers' transforms are set between their last two steps.
+    Interpolate,
+    /// In `Update`. Cameras follow, and set their target's [`Gaze`].
+    Camera,
+    /// In `Update`. Builders aim, and ask to build.
+    Build,
+    /// In `Update`. [`Request`]s are carried out.
+    Apply,
+    /// In `PostUpdate`. [`BuildingChanged`] and [`BuildingReplaced`] are written.
+    Publish,
+    /// In `PostUpdate`, before transforms are propagated. Meshes and colliders follow the changes.
+    Sync,
+}
+
+impl Plugin for DaikuPlugin {
+    fn build(&self, app: &mut App) {
+        use DaikuSystems::*;
+
+        app.configure_sets(RunFixedMainLoop, Input.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop))
+            .configure_sets(Update, (Interpolate, Camera, Build, Apply).chain())
+            .configure_sets(PostUpdate, (Publish, Sync).chain().before(TransformSystems::Propagate));
+
+        app.add_message::<Request>()
+            .add_message::<Refused>()
+            .add_message::<BuildingChanged>()
+            .add_message::<BuildingReplaced>()
+            .add_message::<Landed>();
+
+        app.register_type::<Building>()
+            .register_type::<InBuilding>()
+            .register_type::<BuildHistory>()
+            .register_type::<Walker>()
+            .register_type::<WalkInput>()
+            .register_type::<FollowCamera>()
+            .register_type::<LookInput>()
+            .register_type::<Builder>()
+            .register_type::<BuildInput>()
+            .register_type::<Gaze>()
+            .register_type::<Aim>()
+            .register_type::<Ghost>()
+            .register_type::<DefaultControls>();
+
+        app.add_systems(RunFixedMainLoop, controls::read.run_if(any_with_component::<DefaultControls>).in_set(Input))
+            .add_systems(FixedUpdate, walker::step.in_set(Walk))
+            .add_systems(
+                Update,
+                (
+                    walker::interpolate.in_set(Interpolate),
+                    camera::follow.in_set(Camera),
+                    (builder::aim, builder::build, builder::show_ghosts).chain().in_set(Build),
+                    messages::carry_out.in_set(Apply),
+                ),
+            )
+            .add_systems(PostUpdate, messages::publish.in_set(Publish))
+            .add_observer(builder::drop_ghost);
+
+        #[cfg(feature = "render")]
+        draw::plugin(app);
+        #[cfg(feature = "avian")]
+        avian::plugin(app);
+    }
+}

@@ -1,0 +1,17 @@
+//! The plugin, driven through real apps. One binary, since each links Bevy.
+
+#[cfg(feature = "avian")]
+mod avian;
+mod building;
+#[cfg(feature = "render")]
+mod cut_out;
+#[cfg(feature = "render")]
+mod drawing;
+mod game;
+#[cfg(feature = "render")]
+mod gpu;
+#[cfg(feature = "render")]
+mod models;
+mod playing;
+#[cfg(feature = "render")]
+mod town;
