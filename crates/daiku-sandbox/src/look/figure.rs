@@ -1,0 +1,130 @@
+//! The player's figure: a carpenter in a straw hat, with a walk cycle.
+
+use std::f32::consts::{PI, TAU};
+
+use bevy::prelude::*;
+use bevy_daiku::prelude::*;
+
+use super::bake::Studio;
+use super::models::Sculpt;
+use crate::input::{Action, Controls};
+use crate::player::Player;
+
+const SKIN: Color = Color::srgb(0.93, 0.72, 0.56);
+const JACKET: Color = Color::srgb(0.17, 0.29, 0.56);
+const TROUSERS: Color = Color::srgb(0.24, 0.23, 0.26);
+const STRAW: Color = Color::srgb(0.88, 0.74, 0.42);
+const SASH: Color = Color::srgb(0.82, 0.24, 0.17);
+const LEATHER: Color = Color::srgb(0.42, 0.27, 0.16);
+
+/// In metres: the height of the hips, and the ground covered by two steps at a walk.
+const HIPS: f32 = 0.72;
+const STRIDE: f32 = 1.9;
+/// With the camera nearer than this the figure would fill the view, and is hidden.
+const CROWDED: f32 = 0.9;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Startup, assemble).add_systems(Update, (pose, keep_out_of_view).after(DaikuSystems::Camera));
+}
+
+/// A part that turns about its top. The sides are -1 for left and 1 for right.
+#[derive(Component, Clone, Copy)]
+enum Joint {
+    Hips,
+    Chest,
+    Arm(f32),
+    Thigh(f32),
+    Shin(f32),
+}
+
+fn assemble(mut commands: Commands, player: Single<Entity, With<Player>>, mut studio: Studio) {
+    let paint = MeshMaterial3d(studio.matte(Color::WHITE));
+    let hips = commands.spawn((Joint::Hips, Transform::default(), Visibility::default(), ChildOf(*player))).id();
+    let mut limb = |joint, mesh: Mesh, at: Vec3, parent| {
+        let mesh = Mesh3d(studio.meshes.add(mesh));
+        commands.spawn((joint, mesh, paint.clone(), Transform::from_translation(at), ChildOf(parent))).id()
+    };
+    let chest = limb(Joint::Chest, chest(), Vec3::ZERO, hips);
+    for side in [-1.0, 1.0] {
+        limb(Joint::Arm(side), arm(side), vec3(0.245 * side, 0.48, 0.0), chest);
+        let thigh = Sculpt::default().add(taper(0.105, 0.09, 0.4), below(0.17), TROUSERS).finish();
+        let thigh = limb(Joint::Thigh(side), thigh, Vec3::X * 0.1 * side, hips);
+        let mut shin = Sculpt::default();
+        shin.add(taper(0.085, 0.06, 0.32), below(0.13), TROUSERS).block(
+            [0.13, 0.09, 0.24],
+            [0.0, -0.315, -0.04],
+            LEATHER,
+        );
+        limb(Joint::Shin(side), shin.finish(), Vec3::NEG_Y * HIPS / 2.0, thigh);
+    }
+}
+
+fn taper(radius_top: f32, radius_bottom: f32, height: f32) -> Mesh {
+    ConicalFrustum { radius_top, radius_bottom, height }.mesh().resolution(10).build()
+}
+
+fn below(metres: f32) -> Transform {
+    Transform::from_xyz(0.0, -metres, 0.0)
+}
+
+fn chest() -> Mesh {
+    let trunk = |y| Transform::from_xyz(0.0, y, 0.0).with_scale(vec3(1.0, 1.0, 0.68));
+    Sculpt::default()
+        .add(taper(0.19, 0.225, 0.2), trunk(0.02), JACKET)
+        .add(taper(0.2, 0.2, 0.08), trunk(0.14), SASH)
+        .add(taper(0.225, 0.185, 0.34), trunk(0.33), JACKET)
+        .add(taper(0.08, 0.225, 0.06), trunk(0.53), JACKET)
+        .add(Sphere::new(0.15).mesh().uv(10, 8), below(-0.68), SKIN)
+        .add(Sphere::new(0.15).mesh().uv(10, 8), Transform::from_xyz(0.0, 0.7, 0.025), Color::srgb(0.14, 0.1, 0.09))
+        .add(Cone::new(0.33, 0.17).mesh().resolution(14), below(-0.85), STRAW)
+        .block([0.025, 0.04, 0.02], [-0.055, 0.69, -0.135], Color::BLACK)
+        .block([0.025, 0.04, 0.02], [0.055, 0.69, -0.135], Color::BLACK)
+        .block([0.13, 0.13, 0.02], [0.0, 0.37, 0.14], Color::srgb(0.93, 0.9, 0.82))
+        .block([0.14, 0.15, 0.08], [-0.11, 0.06, 0.15], LEATHER)
+        .finish()
+}
+
+fn arm(side: f32) -> Mesh {
+    let mut arm = Sculpt::default();
+    arm.add(Sphere::new(0.068).mesh().uv(8, 6), below(0.0), JACKET).add(taper(0.065, 0.08, 0.3), below(0.15), JACKET);
+    arm.add(taper(0.045, 0.04, 0.14), below(0.36), SKIN).add(Sphere::new(0.055).mesh().uv(8, 6), below(0.46), SKIN);
+    if side > 0.0 {
+        arm.block([0.03, 0.03, 0.36], [0.0, -0.46, -0.12], STRAW).block([0.1, 0.18, 0.1], [0.0, -0.46, -0.3], LEATHER);
+    }
+    arm.finish()
+}
+
+fn pose(
+    time: Res<Time>,
+    walker: Single<&Walker>,
+    controls: Res<Controls>,
+    mut joints: Query<(&Joint, &mut Transform)>,
+    mut phase: Local<f32>,
+) {
+    let speed = walker.velocity().to_bevy().xz().length();
+    *phase = (*phase + TAU * time.delta_secs() * speed / STRIDE / (speed / 3.0).max(0.3).sqrt()) % TAU;
+    let vigour = if walker.is_grounded() { (speed / 3.0).min(1.4) } else { 0.0 };
+    let (crouch, leap) = (f32::from(walker.is_crouching()), f32::from(!walker.is_grounded()));
+    let swing = |side: f32| phase.sin() * side * vigour;
+    for (joint, mut transform) in &mut joints {
+        let (forward, out) = match *joint {
+            Joint::Hips => {
+                let height = HIPS - 0.42 * crouch - 0.045 * vigour * phase.sin().powi(2);
+                transform.translation.y.smooth_nudge(&height, 25.0, time.delta_secs());
+                continue;
+            }
+            Joint::Chest => (-0.1 * vigour - 0.85 * crouch + 0.012 * (time.elapsed_secs() * 2.0).sin(), 0.0),
+            Joint::Arm(side) if side > 0.0 && controls.held(Action::Use) => (PI * 0.55, 0.1),
+            Joint::Arm(side) => (-0.75 * swing(side) + crouch, side * (0.1 + 0.7 * leap)),
+            Joint::Thigh(side) => (0.7 * swing(side) + 1.25 * crouch + leap * (0.45 + 0.35 * side), 0.0),
+            Joint::Shin(side) => (-1.1 * vigour * (phase.cos() * side).max(0.0) - 2.3 * crouch - 0.9 * leap, 0.0),
+        };
+        let wanted = Quat::from_rotation_x(forward) * Quat::from_rotation_z(out);
+        transform.rotation.smooth_nudge(&wanted, 22.0, time.delta_secs());
+    }
+}
+
+fn keep_out_of_view(camera: Query<&FollowCamera>, mut figure: Single<&mut Visibility, With<Player>>) {
+    let in_the_way = camera.iter().any(|camera| camera.first_person || camera.boom_length() < CROWDED);
+    figure.set_if_neq(if in_the_way { Visibility::Hidden } else { Visibility::Inherited });
+}

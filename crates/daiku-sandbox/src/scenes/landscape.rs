@@ -1,0 +1,72 @@
+//! The hills and trees around the built-in scenes. They are scenery: solid, and saved with the world.
+
+use std::f32::consts::TAU;
+use std::sync::LazyLock;
+
+use bevy::prelude::*;
+use bevy_daiku::daiku::Scenery;
+use bevy_daiku::prelude::*;
+
+use super::noise::{hash, layered, smooth};
+
+/// Metres from the middle of the hills to their edge, and between their vertices.
+pub const REACH: f32 = 240.0;
+const SPACING: f32 = 6.0;
+const COLUMNS: usize = (2.0 * REACH / SPACING) as usize + 1;
+/// The middle of the level clearing in which the scenes stand.
+const CLEARING: Vec2 = Vec2::new(9.0, -3.0);
+/// The clearing lies this far below the ground plane, so that only one of them is walked on.
+const SUNK: f32 = 0.01;
+
+pub struct Tree {
+    pub foot: Vec3,
+    pub size: f32,
+    /// From 0 to 1: picks its kind and colour.
+    pub variety: f32,
+}
+
+static PARTS: LazyLock<Result<[Scenery; 2], Refusal>> = LazyLock::new(|| Ok([ground(height)?, trunks()?]));
+
+pub fn add_to(world: &mut daiku::World) -> Result<(), Refusal> {
+    PARTS.clone()?.into_iter().try_for_each(|part| world.add_scenery(part).map(drop))
+}
+
+/// Whether this scenery is the hills or the trees.
+pub fn owns(scenery: &Scenery) -> bool {
+    PARTS.iter().flatten().any(|part| part.triangles() == scenery.triangles() && part.pose == scenery.pose)
+}
+
+/// The square of land within [`REACH`], at these heights.
+pub fn ground(height: impl Fn(Vec2) -> f32) -> Result<Scenery, Refusal> {
+    let point = |index| Vec2::new((index % COLUMNS) as f32, (index / COLUMNS) as f32) * SPACING - REACH;
+    let heights: Vec<f32> = (0..COLUMNS * COLUMNS).map(|index| height(point(index))).collect();
+    let field = Scenery::height_field(&heights, COLUMNS, SPACING.into())?;
+    Ok(field.with_pose(daiku::Pose::at([-REACH, -SUNK, -REACH])).with_support(true))
+}
+
+pub fn height(at: Vec2) -> f32 {
+    let out = at.distance(CLEARING);
+    let roll = smooth(0.25, 0.85, layered(at / 600.0 + 0.31, [8, 8], 2));
+    roll * (5.0 * smooth(26.0, 60.0, out) + 16.0 * smooth(50.0, 170.0, out))
+        * smooth(REACH, 170.0, at.abs().max_element())
+}
+
+pub fn trees() -> impl Iterator<Item = Tree> {
+    (0..900).filter_map(|index| {
+        let at = CLEARING + Vec2::from_angle(hash(index, 1) * TAU) * (25.0 + 190.0 * hash(index, 2).powf(1.3));
+        let in_a_grove = layered(at / 400.0, [9, 9], 2) > 0.58 || hash(index, 3) < 0.06;
+        let foot = Vec3::new(at.x, height(at) - 0.3, at.y);
+        in_a_grove.then_some(Tree { foot, size: 0.8 + 0.6 * hash(index, 4), variety: hash(index, 5) })
+    })
+}
+
+fn trunks() -> Result<Scenery, Refusal> {
+    let triangles = trees().flat_map(|tree| {
+        (0..6).flat_map(move |side| {
+            let corner = |side| tree.foot + Quat::from_rotation_y(side as f32 * TAU / 6.0) * Vec3::X * 0.28 * tree.size;
+            let (a, b, up) = (corner(side), corner(side + 1), Vec3::Y * 4.0 * tree.size);
+            [[a, b, b + up], [a, b + up, a + up]].map(|triangle| triangle.map(|point| point.to_array()))
+        })
+    });
+    Ok(Scenery::from_triangles(triangles)?.with_support(false))
+}

@@ -1,0 +1,167 @@
+//! Which level is open, and the saving of it.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::window::ExitSystems;
+use bevy_daiku::prelude::*;
+
+use crate::input::{Action, Controls};
+use crate::notice::Notice;
+use crate::player::Respawn;
+use crate::scenes::{Level, Source};
+use crate::store::Store;
+
+/// The most work that a crash or a power cut can lose.
+const AUTOSAVE_EVERY: Duration = Duration::from_secs(5);
+
+pub fn plugin(app: &mut App) {
+    app.add_message::<Order>()
+        .add_systems(Startup, begin)
+        .add_systems(Update, (order_by_key, obey).chain().before(DaikuSystems::Interpolate))
+        .add_systems(Last, autosave.after(ExitSystems));
+}
+
+/// What the menu, a key or a dropped file asks for.
+#[derive(Message, Clone, PartialEq, Debug)]
+pub enum Order {
+    Open(Source),
+    StartOver,
+    Save,
+    Load,
+    Export,
+    Quit,
+}
+
+#[derive(Resource)]
+pub struct Session {
+    /// The level as it was before the player touched it.
+    pub level: Level,
+    pub store: Store,
+    autosaves: bool,
+    unsaved: bool,
+}
+
+impl Session {
+    pub fn new(source: Source, store: Store, autosaves: bool) -> Result<Self, String> {
+        Ok(Self { level: Level::load(&source)?, store, autosaves, unsaved: false })
+    }
+
+    /// The level as the player left it.
+    fn resume(&self, notices: &mut MessageWriter<Notice>) -> daiku::World {
+        let saved = if self.autosaves { self.store.read(&self.named("autosave")) } else { Ok(None) };
+        match saved {
+            Ok(Some(world)) => {
+                notices.write(Notice::news("Carrying on from your autosave. The menu can start over."));
+                return world;
+            }
+            Ok(None) => {}
+            Err(why) => drop(notices.write(Notice::problem(format!("{why}. The file will be kept.")))),
+        }
+        self.level.world.clone()
+    }
+
+    fn named(&self, purpose: &str) -> String {
+        format!("{}.{purpose}", self.level.name)
+    }
+
+    fn flush(&mut self, world: &daiku::World) -> Result<(), String> {
+        if self.unsaved && self.autosaves {
+            self.store.write(&self.named("autosave"), world)?;
+        }
+        self.unsaved = false;
+        Ok(())
+    }
+
+    /// Puts `world` in place of what stands, which cannot be undone and so is saved first.
+    fn swap(&mut self, building: &mut Building, world: daiku::World) -> Result<String, String> {
+        let name = self.named("previous");
+        self.store.write(&name, building)?;
+        building.replace(world);
+        self.unsaved = true;
+        Ok(format!("What stood here is kept as {name}.daiku"))
+    }
+
+    fn load(&mut self, building: &mut Building) -> Result<String, String> {
+        let world = self.store.read(&self.level.name)?.ok_or("This scene has not been saved yet")?;
+        self.swap(building, world).map(|kept| format!("Loaded. {kept}"))
+    }
+
+    fn export(&self, world: &daiku::World) -> Result<String, String> {
+        let path = self.store.path(&self.named("glb"))?;
+        world.export(&path, default()).map_err(|why| why.to_string())?;
+        Ok(format!("Exported {}", path.display()))
+    }
+}
+
+fn begin(
+    mut commands: Commands,
+    session: Res<Session>,
+    mut notices: MessageWriter<Notice>,
+    mut respawn: MessageWriter<Respawn>,
+) {
+    commands.spawn(Building::new(session.resume(&mut notices)));
+    respawn.write(Respawn(session.level.start));
+}
+
+fn order_by_key(controls: Res<Controls>, mut orders: MessageWriter<Order>) {
+    let keys = [(Action::Save, Order::Save), (Action::Load, Order::Load), (Action::Export, Order::Export)];
+    orders.write_batch(keys.into_iter().filter(|(action, _)| controls.pressed(*action)).map(|(_, order)| order));
+}
+
+fn obey(
+    mut orders: MessageReader<Order>,
+    mut session: ResMut<Session>,
+    mut building: Single<&mut Building>,
+    mut notices: MessageWriter<Notice>,
+    mut respawn: MessageWriter<Respawn>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    for order in orders.read() {
+        let outcome = match order {
+            Order::Open(source) => match session.flush(&building).and_then(|()| Level::load(source)) {
+                Ok(level) => {
+                    session.level = level;
+                    building.replace(session.resume(&mut notices));
+                    respawn.write(Respawn(session.level.start));
+                    continue;
+                }
+                Err(why) => Err(why),
+            },
+            Order::StartOver => {
+                let world = session.level.world.clone();
+                respawn.write(Respawn(session.level.start));
+                session.swap(&mut building, world)
+            }
+            Order::Save => {
+                session.store.write(&session.level.name, &building).map(|path| format!("Saved {}", path.display()))
+            }
+            Order::Load => session.load(&mut building),
+            Order::Export => session.export(&building),
+            Order::Quit => {
+                exit.write(AppExit::Success);
+                continue;
+            }
+        };
+        notices.write(outcome.into());
+    }
+}
+
+fn autosave(
+    mut changes: MessageReader<BuildingChanged>,
+    exit: MessageReader<AppExit>,
+    mut session: ResMut<Session>,
+    building: Single<&Building>,
+    time: Res<Time<Real>>,
+    mut last_try: Local<Duration>,
+    mut notices: MessageWriter<Notice>,
+) {
+    session.unsaved |= changes.read().count() > 0;
+    if session.unsaved && (!exit.is_empty() || time.elapsed() >= *last_try + AUTOSAVE_EVERY) {
+        *last_try = time.elapsed();
+        if let Err(why) = session.flush(&building) {
+            error!("{why}");
+            notices.write(Notice::problem(why));
+        }
+    }
+}

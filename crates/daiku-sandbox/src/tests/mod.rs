@@ -1,0 +1,14 @@
+//! The real app, less its renderer, played by input events a tick at a time.
+//!
+//! Most tests run twice: once with keyboard and mouse, and once with nothing but a pad.
+
+mod building;
+mod game;
+mod keeping;
+mod moving;
+mod openings;
+mod scenes;
+mod screens;
+mod shooting;
+
+use game::{Game, on_both_devices};

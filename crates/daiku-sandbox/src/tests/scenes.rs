@@ -1,0 +1,81 @@
+use std::fs;
+
+use bevy::prelude::*;
+use bevy_daiku::prelude::*;
+use tempfile::TempDir;
+
+use super::{Game, on_both_devices};
+use crate::input::{Action, Device};
+use crate::scenes::{Level, Scene, Source, style};
+
+#[test]
+fn the_house_has_a_window_across_four_walls_and_a_wall_from_a_model() {
+    let mut game = Game::start(&[], TempDir::new().unwrap());
+    let world = game.world();
+    assert!(world.openings().any(|(id, _)| world.pieces_cut_by(id).len() == 4));
+    let (modelled, _) = world.pieces().find(|(_, piece)| piece.style == style::HALF_TIMBERED).unwrap();
+    assert_eq!(world.openings_in(modelled).len(), 1);
+    assert!(game.count::<MeshMaterial3d<CutOutMaterial>>() > 0);
+}
+
+#[test]
+fn the_player_can_go_in_at_the_door_and_up_to_the_loft() {
+    let mut game = Game::start(&[], TempDir::new().unwrap());
+    game.press(Action::View);
+    game.wait(40);
+    let go_to = |game: &mut Game, x: f32, z: f32| {
+        game.aim([x, game.feet().y + 1.5, z]);
+        let ticks = game.feet().xz().distance(vec2(x, z)) * 20.0;
+        game.walk(Vec2::Y, ticks as u32);
+        assert!(game.feet().xz().distance(vec2(x, z)) < 0.3, "bound for {x}, {z}, held at {}", game.feet());
+    };
+    go_to(&mut game, 9.8, 3.0);
+    game.aim([9.8, 1.5, 0.0]);
+    game.press(Action::Door);
+    for [x, z] in [[9.8, -1.5], [3.8, -0.7], [3.8, -6.5], [7.0, -9.0]] {
+        go_to(&mut game, x, z);
+    }
+    assert!((game.feet().y - 4.1).abs() < 0.03, "ended at {}", game.feet());
+}
+
+#[test]
+fn the_menu_opens_the_gallery_in_first_person_with_its_comfort_distance() {
+    on_both_devices(|game| {
+        game.choose("gallery");
+        assert!(game.follow().first_person);
+        game.walk(Vec2::NEG_Y, 120);
+        game.walk(Vec2::X, 240);
+        assert!((17.27..17.31).contains(&game.feet().x), "0.6 m from the wall at 17.9, not {}", game.feet());
+    });
+}
+
+#[test]
+fn the_town_has_ten_thousand_pieces() {
+    assert_eq!(Level::load(&Source::Scene(Scene::Town)).unwrap().world.piece_count(), 10_000);
+}
+
+#[test]
+fn opens_a_script_a_save_and_a_model_and_each_is_solid() {
+    let files = TempDir::new().unwrap();
+    let [script, save, model] = ["a.jsonl", "a.daiku", "a.glb"].map(|name| files.path().join(name));
+    fs::write(&script, r#"{"op":"place","kind":"wall","cell":[5,0,2],"side":"-z"}"#).unwrap();
+    let world = daiku::script::open(&script).unwrap();
+    world.save(&save).unwrap();
+    world.export(&model, default()).unwrap();
+    for file in [script, save, model] {
+        let mut game = Game::start(&[file.to_str().unwrap()], TempDir::new().unwrap());
+        game.walk(Vec2::Y, 150);
+        assert!(game.feet().xz().distance(vec2(33.0, 12.41)) < 0.03, "{file:?}: held at {}", game.feet());
+    }
+}
+
+#[test]
+fn a_dropped_file_that_cannot_be_opened_changes_nothing() {
+    let mut game = Game::empty(Device::Keyboard);
+    game.build_wall();
+    let path_buf = game.file("broken.glb");
+    fs::write(&path_buf, "glTF").unwrap();
+    game.send(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
+    game.wait(3);
+    assert!(game.shows("cannot open") && game.world().piece_count() == 1);
+}

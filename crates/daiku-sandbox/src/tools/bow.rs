@@ -1,0 +1,112 @@
+//! Arrows: they arc, fly through openings, break glass, and stick in what they damage.
+
+use bevy::prelude::*;
+use bevy_daiku::daiku::{Command, Hit, Part};
+use bevy_daiku::prelude::*;
+
+use super::workbench::{REACH, Workbench};
+use crate::input::Action;
+
+/// In metres and seconds.
+const SPEED: f32 = 42.0;
+const GRAVITY: f32 = 9.8;
+const SHOULDER: f32 = 1.35;
+const LIFETIME: f32 = 60.0;
+/// How deep the head goes in.
+const BITE: f32 = 0.06;
+const DAMAGE: f64 = 30.0;
+
+/// Its transform is at its tip, and looks the way that it flies.
+#[derive(Component)]
+#[require(Visibility)]
+pub struct Arrow {
+    /// `None` while it is stuck in something.
+    pub velocity: Option<Vec3>,
+    /// An arrow that drops out of a wall does no more harm.
+    spent: bool,
+    age: f32,
+}
+
+/// An arrow has struck something.
+#[derive(Message)]
+pub struct Impact {
+    pub point: Vec3,
+    pub normal: Vec3,
+    pub broke_glass: bool,
+}
+
+pub fn shoot(mut bench: Workbench, mut commands: Commands) {
+    bench.readout.hints = vec![(Action::Use, "Shoot")];
+    let hit = bench.hit();
+    if let Some(piece) = hit.as_ref().and_then(Hit::piece) {
+        bench.show_health(piece);
+    }
+    if bench.controls.pressed(Action::Use) {
+        // It leaves from the line of sight, beside the archer, so that what the crosshair clears the arrow clears.
+        let (eye, look) = (bench.gaze.eye, bench.gaze.look);
+        let beside = (bench.feet() + Vec3::Y * SHOULDER - eye).dot(look);
+        let from = eye + look * beside.clamp(0.0, hit.map_or(REACH, |hit| hit.distance as f32 * 0.9));
+        let arrow = Arrow { velocity: Some(look * SPEED), spent: false, age: 0.0 };
+        commands.spawn((arrow, Transform::from_translation(from).looking_to(look, Vec3::Y)));
+    }
+}
+
+pub fn fly(
+    mut arrows: Query<(Entity, &mut Arrow, &mut Transform)>,
+    mut bench: Workbench,
+    time: Res<Time>,
+    mut impacts: MessageWriter<Impact>,
+    mut commands: Commands,
+) {
+    for (entity, mut arrow, mut transform) in &mut arrows {
+        arrow.age += time.delta_secs();
+        if arrow.age > LIFETIME {
+            commands.entity(entity).despawn();
+        }
+        let Some(velocity) = arrow.velocity.map(|before| before - Vec3::Y * GRAVITY * time.delta_secs()) else {
+            continue;
+        };
+        let step = velocity * time.delta_secs();
+        arrow.velocity = Some(velocity);
+        transform.look_to(velocity, Vec3::Y);
+        let Some(hit) = bench.building.ray(transform.translation.to_daiku(), step.to_daiku(), step.length().into())
+        else {
+            transform.translation += step;
+            continue;
+        };
+        let pane = hit.opening.filter(|_| hit.part == Some(Part::Glass) && !arrow.spent);
+        transform.translation = hit.point.to_bevy();
+        impacts.write(Impact {
+            point: transform.translation,
+            normal: hit.normal.to_bevy(),
+            broke_glass: pane.is_some(),
+        });
+        if pane.is_some_and(|opening| bench.apply(Command::SetFill { opening, fill: Fill::Open }).is_some()) {
+            continue;
+        }
+        if let Some(piece) = hit.piece().filter(|_| !arrow.spent) {
+            bench.apply(Command::Damage { piece: piece.into(), amount: DAMAGE });
+        }
+        transform.translation += velocity.normalize_or_zero() * BITE;
+        (arrow.velocity, arrow.spent) = (None, true);
+    }
+}
+
+/// Lets arrows drop when what they were stuck in has gone, and clears them all from a new level.
+pub fn loosen(
+    mut changes: MessageReader<BuildingChanged>,
+    mut replaced: MessageReader<BuildingReplaced>,
+    mut arrows: Query<(Entity, &mut Arrow, &Transform)>,
+    building: Single<&Building>,
+    mut commands: Commands,
+) {
+    let (changed, replaced) = (changes.read().count() > 0, replaced.read().count() > 0);
+    for (entity, mut arrow, transform) in &mut arrows {
+        let (tail, ahead) = (transform.translation + transform.back() * 2.0 * BITE, *transform.forward());
+        if replaced {
+            commands.entity(entity).try_despawn();
+        } else if changed && building.ray(tail.to_daiku(), ahead.to_daiku(), (2.0 * BITE).into()).is_none() {
+            arrow.velocity.get_or_insert(ahead);
+        }
+    }
+}
