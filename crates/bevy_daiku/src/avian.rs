@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use avian3d::prelude::{Collider, Position, RigidBody, Rotation};
+use avian3d::prelude::{Collider, ContactGraph, Position, RigidBody, Rotation, WakeBody};
 use bevy::{platform::collections::HashMap, prelude::*};
 use daiku::{OpeningId, Target};
 
@@ -42,7 +42,20 @@ pub(crate) fn plugin(app: &mut App) {
 
 fn clear(removed: On<Remove, (AvianColliders, Building)>, mut commands: Commands, mut bodies: Query<&mut Bodies>) {
     if let Ok(mut bodies) = bodies.get_mut(removed.entity) {
-        bodies.0.drain().flat_map(|(_, entities)| entities).for_each(|entity| commands.entity(entity).try_despawn());
+        bodies.0.drain().flat_map(|(_, entities)| entities).for_each(|old| commands.queue(retire(old)));
+    }
+}
+
+/// Despawns a collider, and wakes what rested on it, which Avian would leave asleep in the air.
+fn retire(collider: Entity) -> impl Command {
+    move |world: &mut World| {
+        let contacts = world.get_resource::<ContactGraph>().into_iter().flat_map(|it| it.contact_edges_with(collider));
+        let bodies: Vec<_> = contacts.flat_map(|edge| [edge.body1, edge.body2]).flatten().collect();
+        for body in bodies.into_iter().filter(|&body| body != collider) {
+            world.commands().queue_silenced(WakeBody(body));
+        }
+        world.flush();
+        _ = world.try_despawn(collider);
     }
 }
 
@@ -70,7 +83,7 @@ fn follow(
 
         let mut shared = HashMap::new();
         for target in stale {
-            bodies.0.remove(&target).into_iter().flatten().for_each(|old| commands.entity(old).try_despawn());
+            bodies.0.remove(&target).into_iter().flatten().for_each(|old| commands.queue(retire(old)));
             let Some((at, shapes)) = shapes(building, target, &mut shared) else { continue };
             let body = (RigidBody::Static, at, Position(at.translation), Rotation(at.rotation));
             let spawned = shapes.into_iter().map(|(opening, collider)| {
@@ -110,13 +123,12 @@ fn shapes(
 
 fn compound(colliders: Vec<daiku::Collider>) -> Option<Collider> {
     let convert = |collider| match collider {
-        daiku::Collider::Box { center, half: [x, y, z], rotation, .. } => {
+        daiku::Collider::Box { center, half: [x, y, z], rotation } => {
             Some((Vec3::from(center), Quat::from_array(rotation), Collider::cuboid(2.0 * x, 2.0 * y, 2.0 * z)))
         }
         daiku::Collider::Hull(points) => {
             Some((Vec3::ZERO, Quat::IDENTITY, Collider::convex_hull(points.into_iter().map(Vec3::from).collect())?))
         }
-        _ => None,
     };
     let parts: Vec<_> = colliders.into_iter().filter_map(convert).collect();
     (!parts.is_empty()).then(|| Collider::compound(parts))

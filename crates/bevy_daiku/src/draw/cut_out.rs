@@ -144,7 +144,9 @@ impl CutOut {
     pub(super) fn over(self, base: &StandardMaterial) -> CutOutMaterial {
         // Only materials that may discard are given a fragment shader in the depth and shadow passes.
         let alpha_mode = if base.alpha_mode == AlphaMode::Opaque { AlphaMode::Mask(0.0) } else { base.alpha_mode };
-        CutOutMaterial { base: StandardMaterial { alpha_mode, ..base.clone() }, extension: self }
+        // A cut lays the model's inside open. With those faces culled, light would leak in round the lining.
+        let base = StandardMaterial { alpha_mode, cull_mode: None, double_sided: true, ..base.clone() };
+        CutOutMaterial { base, extension: self }
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use bevy::{
     asset::io::embedded::EmbeddedAssetRegistry,
     core_pipeline::prepass::{DeferredPrepass, DepthPrepass, MotionVectorPrepass, NormalPrepass},
-    light::{CascadeShadowConfigBuilder, NotShadowCaster},
+    light::{CascadeShadowConfigBuilder, NotShadowCaster, ShadowFilteringMethod},
     material::OpaqueRendererMethod,
     prelude::*,
 };
@@ -172,11 +172,23 @@ fn the_very_next_frame_shows_an_edit() {
     compare_wall(&mut game, camera, "cut-again");
 }
 
+/// What Bevy's default feature `reflect_auto_register` would do for a glTF scene.
+fn register_scene_types(app: &mut App) {
+    use bevy::{
+        camera::{primitives::Aabb, visibility::VisibilityClass},
+        gltf::*,
+    };
+    app.register_type::<(Transform, GlobalTransform, TransformTreeChanged, ChildOf, Children, Name)>()
+        .register_type::<(Visibility, InheritedVisibility, ViewVisibility, VisibilityClass, Aabb, Mesh3d)>()
+        .register_type::<(GltfExtras, GltfSceneExtras, GltfSceneName, GltfMeshName, GltfMaterialName)>();
+}
+
 #[test]
 fn a_gltf_scene_is_cut_when_it_has_loaded() {
     let mut artist = daiku::World::default();
     artist.place(Piece::free_wall([-3.0, 0.0, 0.0], [3.0, 0.0, 0.0], 4.0)).unwrap();
     let mut game = studio(OpaqueRendererMethod::Forward);
+    register_scene_types(&mut game);
     let (name, bytes) = (Path::new("wall.glb"), artist.to_glb(default()).unwrap());
     game.world().resource::<EmbeddedAssetRegistry>().insert_asset(name.into(), name, bytes);
     let scene = game.world().resource::<AssetServer>().load(GltfAssetLabel::Scene(0).from_asset("embedded://wall.glb"));
@@ -202,8 +214,11 @@ fn sunlight_falls_through_the_holes() {
         (game.add::<Mesh>(Plane3d::new(Vec3::Y, Vec2::splat(50.0))), game.add::<StandardMaterial>(Color::WHITE));
     game.spawn((Mesh3d(ground), MeshMaterial3d(white), NotShadowCaster));
     let cascades = CascadeShadowConfigBuilder { num_cascades: 1, maximum_distance: 8.0, ..default() }.build();
-    let sun = game.spawn((DirectionalLight { shadow_maps_enabled: true, ..default() }, cascades));
-    let camera = game.camera(());
+    // Bias would move the shadow, and filtering blur it.
+    let sun =
+        DirectionalLight { shadow_maps_enabled: true, shadow_depth_bias: 0.0, shadow_normal_bias: 0.0, ..default() };
+    let sun = game.spawn((sun, cascades));
+    let camera = game.camera(ShadowFilteringMethod::Hardware2x2);
     for degrees in ANGLES {
         let wall = build(&mut game, degrees);
         let light = wall * Transform::default().looking_to(vec3(0.1, -1.0, 1.2), Vec3::Y);
@@ -214,6 +229,6 @@ fn sunlight_falls_through_the_holes() {
         let shaded = |world: &daiku::World, ray: Ray3d| {
             strikes_wall(world, ray.get_point(-ray.origin.y / ray.direction.y), *light.back())
         };
-        compare(&mut game, camera, 1.5, &format!("shadow-{degrees}"), |colour| Some(colour.green < 0.5), shaded);
+        compare(&mut game, camera, 1.0, &format!("shadow-{degrees}"), |colour| Some(colour.green < 0.5), shaded);
     }
 }

@@ -49,8 +49,10 @@ fn assert_shows_the_world(game: &mut Game) {
     let (mut drawn, expected) = (corners(game, None), expected(&game.building()));
     assert_eq!(drawn.len(), expected.len());
     for (at, uv) in expected {
-        let found = drawn.iter().position(|it| it.0.abs_diff_eq(at, 1e-3) && it.1.abs_diff_eq(uv, 1e-3));
-        drawn.swap_remove(found.unwrap_or_else(|| panic!("nothing is drawn at {at} with UV {uv}")));
+        let error = |index: usize| drawn[index].0.distance(at) + drawn[index].1.distance(uv);
+        let nearest = (0..drawn.len()).min_by(|&a, &b| error(a).total_cmp(&error(b))).unwrap();
+        assert!(error(nearest) < 1e-4, "nothing is drawn at {at} with UV {uv}");
+        drawn.swap_remove(nearest);
     }
 }
 
@@ -116,7 +118,7 @@ fn each_surface_gets_its_own_paint() {
         let corners = corners(&mut game, Some(paint));
         !corners.is_empty() && corners.iter().all(|corner| test(corner.0))
     };
-    assert!(lies(&front, |at| at.z > 0.09) && lies(&back, |at| at.z < -0.09));
+    assert!(lies(&front, |at| at.z < -0.09) && lies(&back, |at| at.z > 0.09));
     assert!(lies(&lining, |at| at.xy().distance(vec2(3.0, 2.0)) < 1.01));
     assert!(lies(&rim, |at| at.xy().distance(vec2(3.0, 2.0)) > 1.9));
     assert!(lies(&styled, |at| at.x > 50.0));

@@ -98,6 +98,7 @@ impl Game {
         self.apply(daiku::Command::Place(piece)).placed().next().unwrap()
     }
 
+    #[cfg(any(feature = "render", feature = "avian"))]
     pub fn cut(&mut self, piece: PieceId, opening: Opening) -> OpeningId {
         let id = self.building().cut(piece, opening).unwrap();
         self.update();
