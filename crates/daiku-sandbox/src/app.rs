@@ -42,6 +42,8 @@ pub fn assemble(options: &Options, output: Output) -> Result<App, String> {
 
     let mut app = App::new();
     add_engine(&mut app, options, output);
+    // Spawning a glTF scene needs the types of all its components.
+    app.world().resource::<AppTypeRegistry>().write().register_derived_types();
     app.add_plugins(DaikuPlugin).add_message::<Notice>();
     let settings = settings.unwrap_or_else(|why| {
         warn!("{why}");

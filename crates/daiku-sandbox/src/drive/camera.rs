@@ -6,7 +6,8 @@ use std::time::Duration;
 use bevy::camera::RenderTarget;
 use bevy::prelude::*;
 use bevy::render::RenderApp;
-use bevy::render::render_resource::{PipelineCache, TextureFormat};
+use bevy::render::render_resource::{PipelineCache, PollType, TextureFormat};
+use bevy::render::renderer::RenderDevice;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::time::TimeUpdateStrategy;
 use bevy_daiku::prelude::*;
@@ -15,7 +16,7 @@ use super::puppet::{Puppet, TICK};
 use crate::look::{Hud, OpenedModel};
 
 /// Frames to wait for shaders, or for a picture to come back from the graphics card, before giving up.
-const PATIENCE: u32 = 600;
+const PATIENCE: u32 = 60;
 
 #[derive(Resource)]
 struct Captured(Image);
@@ -59,6 +60,7 @@ impl Puppet {
     pub fn photograph(&mut self, file: &Path) -> Result<(), String> {
         self.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
         self.load_models();
+
         self.set_drawing(true);
         let picture = self.compile_shaders().and_then(|()| self.capture());
         self.app.insert_resource(TimeUpdateStrategy::ManualDuration(TICK));
@@ -73,16 +75,23 @@ impl Puppet {
         }
     }
 
-    fn load_models(&mut self) {
-        while self.app.world().resource::<OpenedModel>().is_loading(self.app.world().resource()) {
-            self.wait(1);
-        }
+    /// One frame, waited for.
+    fn draw(&mut self) -> Result<(), String> {
+        self.wait(1);
+        let device = self.app.world().resource::<RenderDevice>();
+        device.poll(PollType::wait_indefinitely()).map(drop).map_err(|why| format!("the graphics card failed: {why}"))
     }
 
-    fn compile_shaders(&mut self) -> Result<(), String> {
+    fn load_models(&mut self) {
+        while self.app.world().resource::<OpenedModel>().is_loading(self.app.world().resource()) {
+            self.wait(1); }
+// A scene is spawned after it has loaded.
+self.wait(2); }
+
+ fn compile_shaders(&mut self) -> Result<(), String> {
         let mut known = None;
         for _ in 0..PATIENCE {
-            self.wait(1);
+            self.draw()?;
             let pipelines = self.app.sub_app(RenderApp).world().resource::<PipelineCache>();
             let count = Some(pipelines.pipelines().count());
             if std::mem::replace(&mut known, count) == count && pipelines.waiting_pipelines().next().is_none() {
@@ -101,7 +110,7 @@ impl Puppet {
         self.wait(1);
         self.set_drawing(false);
         for frame in 0..PATIENCE {
-            self.wait(1);
+            self.draw()?;
             if let Some(Captured(image)) = self.app.world_mut().remove_resource() {
                 return Ok(image);
             }

@@ -6,6 +6,7 @@ use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::math::Affine2;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+use bevy::render::renderer::RenderAdapterInfo;
 
 use crate::options::Quality;
 
@@ -33,6 +34,7 @@ pub struct Studio<'w> {
     pub materials: ResMut<'w, Assets<StandardMaterial>>,
     pub images: ResMut<'w, Assets<Image>>,
     pub quality: Res<'w, Quality>,
+    adapter: Option<Res<'w, RenderAdapterInfo>>,
 }
 
 impl Studio<'_> {
@@ -53,11 +55,13 @@ impl Studio<'_> {
             let rise = Vec2::new(height(x + 1, y) - height(x - 1, y), height(x, y + 1) - height(x, y - 1));
             (-rise).extend(2.0 * pattern.metres / side as f32).normalize() * 0.5 + 0.5
         };
+        // A software renderer takes minutes over one frame with anisotropic filtering.
+        let sharp = high && self.adapter.as_ref().is_some_and(|it| format!("{:?}", it.device_type) != "Cpu");
         let colors = texels.iter().map(|texel| texel.color).collect();
         let bumps =
-            high.then(|| texture((0..side * side).map(normal).collect(), side, TextureFormat::Rgba8Unorm, high));
+            high.then(|| texture((0..side * side).map(normal).collect(), side, TextureFormat::Rgba8Unorm, sharp));
         StandardMaterial {
-            base_color_texture: Some(self.images.add(texture(colors, side, TextureFormat::Rgba8UnormSrgb, high))),
+            base_color_texture: Some(self.images.add(texture(colors, side, TextureFormat::Rgba8UnormSrgb, sharp))),
             normal_map_texture: bumps.map(|image| self.images.add(image)),
             uv_transform: Affine2::from_scale(Vec2::splat(1.0 / pattern.metres)),
             ..matte(Color::WHITE)

@@ -63,7 +63,6 @@ fn wires(world: &daiku::World, piece: PieceId) -> Option<Wires> {
                 (signs.map(corner).collect(), BOX)
             }
             Collider::Hull(points) => (points.into_iter().map(Vec3::from).collect(), HULL),
-            _ => continue,
         };
         wires.extend(hull_edges(&corners).map(|edge| (edge.map(|end| pose * end), color)));
     }

@@ -39,7 +39,7 @@ enum Joint {
 
 fn assemble(mut commands: Commands, player: Single<Entity, With<Player>>, mut studio: Studio) {
     let paint = MeshMaterial3d(studio.matte(Color::WHITE));
-    let hips = commands.spawn((Joint::Hips, Transform::default(), Visibility::default(), ChildOf(*player))).id();
+    let hips = commands.spawn((Joint::Hips, below(-HIPS), Visibility::default(), ChildOf(*player))).id();
     let mut limb = |joint, mesh: Mesh, at: Vec3, parent| {
         let mesh = Mesh3d(studio.meshes.add(mesh));
         commands.spawn((joint, mesh, paint.clone(), Transform::from_translation(at), ChildOf(parent))).id()

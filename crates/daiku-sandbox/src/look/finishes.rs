@@ -9,8 +9,8 @@ use super::{models, patterns};
 use crate::scenes::style;
 use crate::tools::Overlay;
 
-const TIMBER: Color = Color::srgb(0.33, 0.21, 0.13);
-const CREAM: Color = Color::srgb(1.0, 0.94, 0.82);
+const TIMBER: Color = Color::srgb(0.38, 0.28, 0.22);
+const CREAM: Color = Color::srgb(0.96, 0.91, 0.81);
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, (dress_pieces, dress_openings));
@@ -21,16 +21,17 @@ fn dress_pieces(mut studio: Studio, mut looks: ResMut<Looks>) {
         [patterns::PLANKS, patterns::STONE, patterns::METAL, patterns::SHINGLES, patterns::PLASTER]
             .map(|pattern| studio.bake(&pattern));
     let upright = planks.uv_transform * Affine2::from_angle(std::f32::consts::FRAC_PI_2);
-    let door = StandardMaterial { base_color: Color::srgb(0.95, 0.55, 0.42), uv_transform: upright, ..planks.clone() };
+    let door = StandardMaterial { base_color: Color::srgb(0.92, 0.62, 0.58), uv_transform: upright, ..planks.clone() };
     let metal = StandardMaterial { metallic: 0.6, perceptual_roughness: 0.45, reflectance: 0.5, ..metal };
     let cream = StandardMaterial { base_color: CREAM, ..plaster.clone() };
     let [planks, door, stone, metal, shingles, cream, white, timber] =
         [planks, door, stone, metal, shingles, cream, plaster, matte(TIMBER)].map(|it| studio.materials.add(it));
 
-    looks.set_material(MaterialId::WOOD, Finish::all(planks.clone()).with_rim(timber.clone()));
+    looks.set_material(MaterialId::WOOD, Finish::all(planks.clone()));
     looks.set_material(MaterialId::STONE, Finish::all(stone));
     looks.set_material(MaterialId::METAL, Finish::all(metal));
-    looks.set_piece_finish(style::PLASTER, Finish::all(cream).with_rim(timber.clone()));
+    looks.set_piece_finish(style::PLASTER, Finish::all(cream));
+    looks.set_piece_finish(style::BEAM, Finish::all(timber.clone()));
     looks.set_piece_finish(style::SHINGLES, Finish::all(timber.clone()).with_front(shingles).with_back(planks));
     looks.set_piece_finish(style::GALLERY, Finish::all(white));
     looks.set_door(style::PLAIN, door);
@@ -55,14 +56,14 @@ fn dress_pieces(mut studio: Studio, mut looks: ResMut<Looks>) {
 
 fn dress_openings(mut studio: Studio, mut looks: ResMut<Looks>) {
     let glass = StandardMaterial {
-        base_color: Color::srgba(0.62, 0.82, 0.95, 0.22),
+        base_color: Color::srgba(0.45, 0.72, 0.9, 0.14),
         alpha_mode: AlphaMode::Blend,
         perceptual_roughness: 0.08,
         reflectance: 1.0,
         ..default()
     };
     looks.set_glass(style::PLAIN, studio.materials.add(glass));
-    looks.set_frame(style::PLAIN, studio.matte(Color::srgb(0.16, 0.36, 0.38)));
+    looks.set_frame(style::PLAIN, studio.matte(Color::srgb(0.24, 0.45, 0.46)));
 
     let (canvas, gilt) = (studio.meshes.add(Cuboid::new(1.0, 1.0, 0.03)), studio.matte(Color::srgb(0.72, 0.55, 0.22)));
     for (style, pattern) in style::PAINTINGS.zip(&patterns::PAINTINGS) {

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use bevy::asset::{AssetPath, RenderAssetUsages};
+use bevy::gltf::GltfLoaderSettings;
 use bevy::light::NotShadowCaster;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
@@ -77,7 +78,9 @@ fn redraw(
         land.with_child(part(woods(landscape::trees()), &paints.by_vertex));
     }
     let file = session.level.model.clone();
-    model.0 = file.map(|file| assets.load(GltfAssetLabel::Scene(0).from_asset(AssetPath::from(file))));
+    let shapes_alone = |settings: &mut GltfLoaderSettings| (settings.load_cameras, settings.load_lights) = (false, false);
+let load = |file| assets.load_builder().with_settings(shapes_alone).load(GltfAssetLabel::Scene(0).from_asset(file));
+model.0 = file.map(AssetPath::from).map(load);
     if let Some(scene) = &model.0 {
         land.with_child(WorldAssetRoot(scene.clone()));
     } else {

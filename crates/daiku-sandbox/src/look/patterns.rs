@@ -48,7 +48,7 @@ fn planks(at: Vec2) -> Texel {
     let margin = plank.margin * PLANKS.metres;
     let own = at + plank.lot * Vec2::new(7.3, 3.1);
     let grain = ((tiled(own, [4, 30]) * 5.0 + at.y * 84.0) * TAU).sin() * 0.06 + (tiled(own, [10, 380]) - 0.5) * 0.16;
-    let wood = vec3(0.60, 0.42, 0.25).lerp(vec3(0.76, 0.58, 0.37), plank.lot) * (1.0 + grain * 0.8);
+    let wood = vec3(0.62, 0.46, 0.32).lerp(vec3(0.77, 0.62, 0.44), plank.lot) * (1.0 + grain * 0.8);
     let nail = smooth(0.013, 0.007, Vec2::new(margin.x - 0.07, margin.y - 0.07).length());
     let face = smooth(0.002, 0.011, margin.min_element());
     Texel { color: wood.lerp(vec3(0.2, 0.14, 0.1), nail.max(1.0 - face) * 0.85), height: face * 0.005 + grain * 0.002 }
@@ -86,7 +86,7 @@ fn shingles(at: Vec2) -> Texel {
     // Each has a rounded lower edge, under which the top of the next shows in shadow.
     let lip = tile.within.y - 0.3 * (2.0 * tile.within.x - 1.0).powi(4);
     let face = smooth(0.0, 0.07, lip) * smooth(0.0, 0.012, tile.margin.x * SHINGLES.metres);
-    let clay = vec3(0.62, 0.27, 0.19).lerp(vec3(0.76, 0.40, 0.26), tile.lot) * (0.92 + 0.16 * layered(at, [24, 12], 3));
+    let clay = vec3(0.62, 0.32, 0.26).lerp(vec3(0.77, 0.45, 0.33), tile.lot) * (0.92 + 0.16 * layered(at, [24, 12], 3));
     let shade = (0.45 + 0.55 * face) * (1.0 - 0.35 * smooth(0.65, 1.0, tile.within.y));
     Texel { color: clay * shade, height: face * (1.0 - tile.within.y) * 0.018 }
 }
@@ -98,7 +98,7 @@ fn plaster(at: Vec2) -> Texel {
 
 fn grass(at: Vec2) -> Texel {
     let (clumps, blades) = (layered(at, [9, 9], 4), (tiled(at, [230, 120]) + tiled(at.yx(), [210, 110])) / 2.0);
-    let green = vec3(0.33, 0.48, 0.20).lerp(vec3(0.53, 0.66, 0.30), clumps * 0.55 + blades * 0.45);
+    let green = vec3(0.31, 0.45, 0.25).lerp(vec3(0.56, 0.67, 0.37), clumps * 0.5 + blades * 0.5);
     let (plot, spot) = ((at * 24.0).floor().as_ivec2(), (at * 24.0).fract());
     let lot = hash(plot.x, plot.y);
     let middle = 0.2 + 0.6 * Vec2::new(hash(plot.y, plot.x + 5), hash(plot.x + 9, plot.y));

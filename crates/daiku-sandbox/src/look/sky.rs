@@ -12,8 +12,8 @@ use super::bake::{Studio, pixel};
 use crate::options::Quality;
 use crate::scenes::noise::{layered, smooth};
 
-/// Toward the sun: mid-morning, over the right shoulder of someone who faces the house.
-const SUN: Vec3 = Vec3::new(0.50, 0.56, 0.66);
+/// Toward the sun: mid-morning, over the left shoulder of someone who faces the house.
+const SUN: Vec3 = Vec3::new(-0.42, 0.54, 0.73);
 const ZENITH: Vec3 = Vec3::new(0.27, 0.52, 0.88);
 const HAZE: Vec3 = Vec3::new(0.76, 0.86, 0.94);
 /// The brightness at which the default camera shows a texture's own colours.
@@ -30,7 +30,7 @@ fn light_the_world(mut commands: Commands, camera: Single<Entity, With<Camera3d>
     commands.spawn((
         DirectionalLight {
             color: Color::srgb(1.0, 0.95, 0.84),
-            illuminance: 3900.0,
+            illuminance: 3400.0,
             shadow_maps_enabled: high,
             ..default()
         },
@@ -52,15 +52,15 @@ fn light_the_world(mut commands: Commands, camera: Single<Entity, With<Camera3d>
         Skybox { image: Some(sky), brightness: AS_PAINTED, ..default() },
         DistanceFog {
             color: Color::srgb_from_array(HAZE.into()),
-            falloff: FogFalloff::Exponential { density: 0.0015 },
+            falloff: FogFalloff::Exponential { density: 0.0012 },
             ..default()
         },
     ));
     if high {
         let (diffuse_map, specular_map) = (studio.images.add(cube(8, shade)), studio.images.add(cube(32, reflection)));
-        camera.insert(EnvironmentMapLight { diffuse_map, specular_map, intensity: 640.0, ..default() });
+        camera.insert(EnvironmentMapLight { diffuse_map, specular_map, intensity: 1000.0, ..default() });
     }
-    commands.insert_resource(GlobalAmbientLight { brightness: if high { 0.0 } else { 420.0 }, ..default() });
+    commands.insert_resource(GlobalAmbientLight { brightness: if high { 0.0 } else { 650.0 }, ..default() });
 }
 
 fn clear_sky(toward: Vec3) -> Vec3 {
@@ -82,8 +82,8 @@ fn sky(toward: Vec3) -> Vec3 {
 
 /// The light on a face that the sun does not reach: cool from above, warm from the ground, and more on the sun's side.
 fn shade(facing: Vec3) -> Vec3 {
-    let light = vec3(0.72, 0.68, 0.60).lerp(vec3(0.80, 0.87, 0.98), facing.y * 0.5 + 0.5);
-    light * (0.94 + 0.07 * facing.z - 0.03 * facing.x)
+    let light = vec3(0.76, 0.73, 0.68).lerp(vec3(0.80, 0.87, 0.98), facing.y * 0.5 + 0.5);
+    light * (0.94 + 0.07 * facing.z - 0.05 * facing.x)
 }
 
 fn reflection(toward: Vec3) -> Vec3 {

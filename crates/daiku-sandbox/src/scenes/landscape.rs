@@ -14,7 +14,7 @@ pub const REACH: f32 = 240.0;
 const SPACING: f32 = 6.0;
 const COLUMNS: usize = (2.0 * REACH / SPACING) as usize + 1;
 /// The middle of the level clearing in which the scenes stand.
-const CLEARING: Vec2 = Vec2::new(9.0, -3.0);
+const CLEARING: Vec2 = Vec2::new(9.0, 0.0);
 /// The clearing lies this far below the ground plane, so that only one of them is walked on.
 const SUNK: f32 = 0.01;
 
@@ -53,7 +53,7 @@ pub fn height(at: Vec2) -> f32 {
 
 pub fn trees() -> impl Iterator<Item = Tree> {
     (0..900).filter_map(|index| {
-        let at = CLEARING + Vec2::from_angle(hash(index, 1) * TAU) * (25.0 + 190.0 * hash(index, 2).powf(1.3));
+        let at = CLEARING + Vec2::from_angle(hash(index, 1) * TAU) * (28.0 + 187.0 * hash(index, 2).powf(1.3));
         let in_a_grove = layered(at / 400.0, [9, 9], 2) > 0.58 || hash(index, 3) < 0.06;
         let foot = Vec3::new(at.x, height(at) - 0.3, at.y);
         in_a_grove.then_some(Tree { foot, size: 0.8 + 0.6 * hash(index, 4), variety: hash(index, 5) })

@@ -19,6 +19,7 @@ pub mod style {
     /// A wall drawn from a model, through the cut-out material.
     pub const HALF_TIMBERED: u32 = 3;
     pub const GALLERY: u32 = 4;
+    pub const BEAM: u32 = 5;
     /// Openings whose glass is a painting.
     pub const PAINTINGS: std::ops::Range<u32> = 10..14;
 }
@@ -84,11 +85,11 @@ pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
 fn built_in(scene: Scene) -> Result<Level, Refusal> {
     let (mut world, start) = match scene {
         Scene::House => {
-            let start = Start { yaw: 14.0, pitch: 7.0, ..Start::at(Vec3::new(11.0, 0.0, 13.0)) };
+            let start = Start { yaw: 14.0, pitch: 2.0, ..Start::at(Vec3::new(12.0, 0.0, 17.0)) };
             (daiku::script::build(include_bytes!("house.jsonl"))?, start)
         }
         Scene::Gallery => {
-            let start = Start { pitch: 0.0, first_person: true, comfort: 0.6, ..Start::at(Vec3::new(9.0, 0.1, 1.5)) };
+            let start = Start { pitch: 0.0, first_person: true, comfort: 0.6, ..Start::at(Vec3::new(9.3, 0.1, 3.0)) };
             (daiku::script::build(include_bytes!("gallery.jsonl"))?, start)
         }
         Scene::Empty => (daiku::World::default(), Start::at(Vec3::new(3.0, 0.0, 4.0))),

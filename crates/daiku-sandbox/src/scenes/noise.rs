@@ -15,7 +15,8 @@ pub fn tiled(at: Vec2, cells: [i32; 2]) -> f32 {
     let (x, y) = (at.x * cells[0] as f32, at.y * cells[1] as f32);
     let (left, top) = (x.floor(), y.floor());
     let (across, down) = (smooth(0.0, 1.0, x - left), smooth(0.0, 1.0, y - top));
-    let corner = |i: i32, j: i32| hash((left as i32 + i).rem_euclid(cells[0]), (top as i32 + j).rem_euclid(cells[1]) + cells[0]);
+    let corner =
+        |i: i32, j: i32| hash((left as i32 + i).rem_euclid(cells[0]), (top as i32 + j).rem_euclid(cells[1]) + cells[0]);
     corner(0, 0).lerp(corner(1, 0), across).lerp(corner(0, 1).lerp(corner(1, 1), across), down)
 }
 

@@ -54,8 +54,10 @@ fn one_press_builds_a_wall_a_floor_or_a_ramp() {
 #[test]
 fn the_ghost_turns_red_and_says_why() {
     on_both_devices(|game| {
-        game.build_wall();
         game.pick(Tool::Grid(Kind::Wall));
+game.press(Action::Use);
+assert!(ghosts(game).is_empty(), "the new wall is left in plain sight");
+game.press(Action::Use);
         assert!(ghosts(game)[0].refused);
         let why = game.get::<Aim>(game.player).refusal().cloned().unwrap();
         assert_eq!(why.code(), "occupied");

@@ -32,7 +32,7 @@ fn the_player_can_go_in_at_the_door_and_up_to_the_loft() {
     go_to(&mut game, 9.8, 3.0);
     game.aim([9.8, 1.5, 0.0]);
     game.press(Action::Door);
-    for [x, z] in [[9.8, -1.5], [3.8, -0.7], [3.8, -6.5], [7.0, -9.0]] {
+    for [x, z] in [[9.8, -1.5], [1.5, -5.0], [1.5, -10.5], [8.0, -10.5]] {
         go_to(&mut game, x, z);
     }
     assert!((game.feet().y - 4.1).abs() < 0.03, "ended at {}", game.feet());
@@ -44,8 +44,9 @@ fn the_menu_opens_the_gallery_in_first_person_with_its_comfort_distance() {
         game.choose("gallery");
         assert!(game.follow().first_person);
         game.walk(Vec2::NEG_Y, 120);
-        game.walk(Vec2::X, 240);
-        assert!((17.27..17.31).contains(&game.feet().x), "0.6 m from the wall at 17.9, not {}", game.feet());
+        assert!(game.feet().z > 5.5, "it can go right up to the wall at 5.9");
+        game.walk(Vec2::X, 140);
+        assert!((game.feet().z - 5.3).abs() < 0.02, "along it, it is eased out to 0.6 m, not to {}", game.feet());
     });
 }
 

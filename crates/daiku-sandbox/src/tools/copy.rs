@@ -4,7 +4,6 @@ use bevy::math::DVec3;
 use bevy::prelude::*;
 use bevy_daiku::daiku::{Blueprint, Command};
 
-
 use super::Overlay;
 use super::workbench::{Gesture, Workbench};
 use crate::input::Action;
@@ -66,7 +65,7 @@ fn select(bench: &mut Workbench, clipboard: &mut Clipboard, cell: Option<IVec3>)
 fn paste(bench: &mut Workbench, clipboard: &mut Clipboard, blueprint: Blueprint, cell: Option<IVec3>) {
     bench.readout.hints = vec![
         (Action::Use, "Paste"),
-        (Action::Remove, "Copy something else"),
+        (Action::Remove, "Let go"),
         (Action::Turn, "Turn"),
         (Action::Variant, "Mirror"),
     ];

@@ -147,10 +147,7 @@ fn swing_door(mut bench: Workbench) {
     /// Metres from the player within which a door can be worked.
     const ARM: f32 = 6.0;
     let world = &**bench.building;
-    let at_piece = bench.hit().filter(|hit| hit.part == Some(daiku::Part::Door)).and_then(|hit| {
-        let door = hit.opening.map(daiku::Door::Opening).or(hit.piece().map(daiku::Door::Piece))?;
-        Some((door, hit.point.to_bevy()))
-    });
+    let at_piece = bench.hit().and_then(|hit| Some((hit.door()?, hit.point.to_bevy())));
     let at_doorway = || bench.opening_ahead().map(|(id, point)| (daiku::Door::Opening(id), point));
     let Some((door, point)) = at_piece.or_else(at_doorway) else { return };
     let open = match door {

@@ -153,7 +153,7 @@ fn stretched(loops: &[Vec<[f64; 2]>], by: DVec2) -> Result<Shape, Refusal> {
 
 /// The opening follows the crosshair for real, but only the whole of the move goes into the history.
 fn drag(bench: &mut Workbench, opening: OpeningId, from: daiku::Vec3, grip: Vec3) {
-    bench.readout.hints = vec![(Action::Use, "Let go to leave it here"), (Action::Snap, "Snapping")];
+    bench.readout.hints = vec![(Action::Use, "Let go to drop it"), (Action::Snap, "Snapping")];
     let Some((_, pose)) = highlight(bench, opening) else { return *bench.gesture = Gesture::None };
     if !bench.controls.held(Action::Use) {
         *bench.gesture = Gesture::None;

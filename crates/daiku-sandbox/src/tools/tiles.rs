@@ -12,7 +12,7 @@ use crate::input::Action;
 const LIFT: f32 = 0.17;
 
 pub fn edit(mut bench: Workbench) {
-    bench.readout.hints = vec![(Action::Use, "Mark tiles; hold to sweep"), (Action::Remove, "Reset")];
+    bench.readout.hints = vec![(Action::Use, "Mark tiles"), (Action::Remove, "Reset")];
     let (held, marking) = match *bench.gesture {
         Gesture::Tiles { piece, marking } => (Some(piece), marking),
         _ => (None, None),
@@ -40,7 +40,7 @@ fn next_flight(bench: &mut Workbench, ramp: Piece) -> Option<Edit> {
         flights.find(|flight| *flight == ramp.edit);
     }
     let next = flights.next().unwrap_or(Edit::None);
-    bench.readout.hints[0].1 = "Change to the flight shown";
+    bench.readout.hints[0].1 = "Next flight";
     bench.overlay.ghosts = vec![ramp.with_edit(next)];
     bench.controls.pressed(Action::Use).then_some(next)
 }

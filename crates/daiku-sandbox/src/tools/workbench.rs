@@ -2,7 +2,7 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy_daiku::daiku::{Command, Hit, Tiles};
+use bevy_daiku::daiku::{Capsule, Command, Hit, Target, Tiles};
 use bevy_daiku::prelude::*;
 
 use super::{Kit, Overlay};
@@ -13,6 +13,8 @@ use crate::notice::Notice;
 pub const REACH: f32 = 40.0;
 /// A hole counts as pointed at if its plane is no further than this behind what the ray hit: its own glass or lining.
 const DEPTH: f32 = 0.5;
+/// The middle of a wider hole than this is too far from any piece to be found.
+const WIDEST_HOLE: f64 = 12.0;
 
 /// What the tool in hand has to say in this frame.
 #[derive(Resource, Default, Clone, PartialEq)]
@@ -85,12 +87,15 @@ impl Workbench<'_, '_> {
     /// The nearest opening that the crosshair is in, even an empty one that rays pass through, and the point in it.
     pub fn opening_ahead(&self) -> Option<(OpeningId, Vec3)> {
         let (world, sight) = (&**self.building, self.sight());
-        let crossed = world.openings().filter_map(|(id, opening)| {
+        let (eye, end) = (self.gaze.eye, self.gaze.eye + self.gaze.look * sight);
+let near = world.overlap(Capsule::new(eye.to_daiku(), end.to_daiku(), WIDEST_HOLE / 2.0));
+let pieces = near.into_iter().filter_map(|target| if let Target::Piece(id) = target { Some(id) } else { None });
+let crossed = pieces.flat_map(|piece| world.openings_in(piece)).filter_map(|id| {
             let pose = world.opening_pose(id)?.to_bevy();
             let point =
                 self.on_plane(pose.translation, *pose.back()).filter(|at| at.distance(self.gaze.eye) < sight)?;
             let local = pose.rotation.inverse() * (point - pose.translation);
-            encloses(&opening.outline(), local.xy().as_dvec2().to_array()).then_some((id, point))
+            encloses(&world.opening(id)?.outline(), local.xy().as_dvec2().to_array()).then_some((id, point))
         });
         crossed.min_by(|a, b| a.1.distance(self.gaze.eye).total_cmp(&b.1.distance(self.gaze.eye)))
     }

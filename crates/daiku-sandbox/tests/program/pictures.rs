@@ -36,6 +36,23 @@ fn the_sky_shows_through_a_window_in_a_wooden_wall() {
 }
 
 #[test]
+fn a_model_is_drawn_and_its_own_camera_is_not_used() {
+    let folder = TempDir::new().unwrap();
+    let corners = [[-2.0_f32, 0.0, 0.0], [2.0, 0.0, 0.0], [0.0, 4.0, 0.0]];
+    fs::write(folder.path().join("red.bin"), corners.as_flattened().iter().flat_map(|n| n.to_le_bytes()).collect::<Vec<_>>()).unwrap();
+    let model = r#"{"asset":{"version":"2.0"},"scene":0,"scenes":[{"nodes":[0,1]}],"nodes":[{"mesh":0},{"camera":0}],
+        "cameras":[{"type":"perspective","perspective":{"yfov":1,"znear":0.1}}],
+        "meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":0}]}],
+        "materials":[{"pbrMetallicRoughness":{"baseColorFactor":[1,0,0,1],"metallicFactor":0}}],
+        "accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3","min":[-2,0,0],"max":[2,4,0]}],
+        "bufferViews":[{"buffer":0,"byteLength":36}],"buffers":[{"uri":"red.bin","byteLength":36}]}"#;
+    fs::write(folder.path().join("red.gltf"), model).unwrap();
+    succeed(sandbox(folder.path()).args(["red.gltf", "--quality", "low", "--size", "160x90", "--screenshot", "a.png"]));
+    let color = color_at(&folder.path().join("a.png"), 74, 28);
+    assert!(color.red > 0.6 && color.green < 0.4, "the model is {color:?}");
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn with_no_display_it_draws_a_picture_and_says_where() {
     let folder = TempDir::new().unwrap();

@@ -1,7 +1,7 @@
 //! The game in a real window, on an X server of its own.
 
 use std::io::{BufRead, BufReader};
-use std::path::Path;
+
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
@@ -52,7 +52,7 @@ fn keys_and_clicks_build_a_wall_and_cut_a_window() {
         let output = Command::new("xdotool").args(args).env("DISPLAY", &display).output();
         output.expect("xdotool is installed by `cargo xtask test`").status.success().then_some(())
     };
-    let saved = |name: &str| World::load(Path::new(folder.path()).join(name)).ok();
+    let saved = |name: &str| World::load(folder.path().join(name)).ok();
     let args = ["--scene", "empty", "--quality", "low", "--size", "320x200"];
     let mut game = Running(sandbox(folder.path()).args(args).env("DISPLAY", &display).spawn().unwrap());
 
