@@ -35,7 +35,7 @@ fn setup(
     let ground = Mesh3d(meshes.add(Plane3d::new(Vec3::Y, Vec2::splat(200.0))));
     commands.spawn((ground, MeshMaterial3d(paints.add(Color::srgb(0.35, 0.5, 0.28)))));
     let sun = DirectionalLight { illuminance: 5000.0, shadow_maps_enabled: true, ..default() };
-    commands.spawn((sun, Transform::from_xyz(2.0, 3.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y)));
+    commands.spawn((sun, Transform::from_xyz(-1.0, 3.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y)));
     commands
         .spawn((Camera3d::default(), Transform::from_xyz(14.0, 5.0, 9.0).looking_at(vec3(3.0, 1.0, -1.5), Vec3::Y)));
     Ok(())

@@ -29,7 +29,8 @@ fn dress(mut looks: ResMut<Looks>, mut meshes: ResMut<Assets<Mesh>>, mut paints:
     });
     looks.set_wall_model(LOGS, logs.sized(vec2(6.0, 4.0)));
 
-    let ring = meshes.add(Mesh::from(Torus::new(0.9, 1.2)).rotated_by(Quat::from_rotation_x(FRAC_PI_2)));
+    let ring = meshes
+        .add(Mesh::from(Torus::new(0.9, 1.3).mesh().major_resolution(48)).rotated_by(Quat::from_rotation_x(FRAC_PI_2)));
     looks.set_frame(PORTHOLE, Model::mesh(ring, paints.add(Color::srgb(0.85, 0.65, 0.2))).sized(Vec2::splat(2.0)));
 }
 
@@ -51,7 +52,7 @@ fn build(
     let ground = Mesh3d(meshes.add(Plane3d::new(Vec3::Y, Vec2::splat(200.0))));
     commands.spawn((ground, MeshMaterial3d(paints.add(Color::srgb(0.35, 0.5, 0.28)))));
     let sun = DirectionalLight { illuminance: 5000.0, shadow_maps_enabled: true, ..default() };
-    commands.spawn((sun, Transform::from_xyz(3.0, 2.5, -2.5).looking_at(Vec3::ZERO, Vec3::Y)));
-    commands.spawn((Camera3d::default(), Transform::from_xyz(1.5, 3.5, 12.0).looking_at(vec3(4.8, 1.2, 2.0), Vec3::Y)));
+    commands.spawn((sun, Transform::from_xyz(-2.0, 3.0, 2.5).looking_at(Vec3::ZERO, Vec3::Y)));
+    commands.spawn((Camera3d::default(), Transform::from_xyz(2.0, 3.2, 12.0).looking_at(vec3(4.8, 1.9, 2.0), Vec3::Y)));
     Ok(())
 }

@@ -19,19 +19,19 @@ fn setup(
     mut paints: ResMut<Assets<StandardMaterial>>,
 ) -> Result {
     let mut building = Building::default();
-    let wall = building.place(Piece::wall([0, 0, -1], Side::NegZ))?;
-    building.cut(wall, Opening::new(Shape::circle(0.9), [4.0, 2.0, -6.0]))?;
+    let wall = building.place(Piece::wall([0, 0, 0], Side::PosX))?;
+    building.cut(wall, Opening::new(Shape::circle(0.9), [6.0, 2.0, 2.0]))?;
     commands.spawn(building);
 
     let figure = Mesh3d(meshes.add(Mesh::from(Capsule3d::new(0.3, 1.0)).translated_by(Vec3::Y * 0.8)));
     let orange = MeshMaterial3d(paints.add(Color::srgb(0.9, 0.4, 0.2)));
-    let player = (Walker::at(vec3(3.0, 0.0, 4.0)), Builder::default(), DefaultControls, figure, orange);
+    let player = (Walker::at(vec3(2.5, 0.0, 5.5)), Builder::default(), DefaultControls, figure, orange);
     let player = commands.spawn(player).id();
     commands.spawn((Camera3d::default(), FollowCamera::new(player)));
 
     let ground = Mesh3d(meshes.add(Plane3d::new(Vec3::Y, Vec2::splat(200.0))));
     commands.spawn((ground, MeshMaterial3d(paints.add(Color::srgb(0.35, 0.5, 0.28)))));
     let sun = DirectionalLight { illuminance: 5000.0, shadow_maps_enabled: true, ..default() };
-    commands.spawn((sun, Transform::from_xyz(2.0, 3.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y)));
+    commands.spawn((sun, Transform::from_xyz(-1.0, 3.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y)));
     Ok(())
 }

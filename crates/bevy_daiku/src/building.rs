@@ -12,9 +12,10 @@ use daiku::{Changes, Command, History, Opening, OpeningId, Piece, PieceId, Refus
 /// [`Request`](crate::Request), so that the plugin sees every change.
 ///
 /// Leave its `Transform` at the identity: walkers, cameras and colliders work in the world's own coordinates.
-#[derive(Component, Clone, Reflect)]
+#[derive(Component, Reflect)]
 #[reflect(opaque, Component, Default, Clone)]
 #[require(Transform)]
+#[cfg_attr(feature = "render", require(Visibility))]
 pub struct Building {
     world: daiku::World,
     era: Era,
@@ -88,6 +89,13 @@ impl Building {
 impl Default for Building {
     fn default() -> Self {
         Self::new(daiku::World::default())
+    }
+}
+
+/// A clone is a new building: putting it back later, as a rollback does, replaces the world.
+impl Clone for Building {
+    fn clone(&self) -> Self {
+        Self::new(self.world.clone())
     }
 }
 

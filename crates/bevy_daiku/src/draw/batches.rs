@@ -78,20 +78,23 @@ impl Batches {
     pub(super) fn rebuild<'a>(&mut self, studio: &mut Studio, parent: Entity, shell: impl Fn(PieceId) -> &'a Shell) {
         for key @ (chunk, coat) in std::mem::take(&mut self.stale) {
             let Some(batch) = self.batches.get_mut(&key) else { continue };
-            // Vertices are kept near the chunk's corner, so that they stay exact far from the origin.
-            let corner = daiku::Vec3::from((chunk.as_dvec3() * self.chunk_size).to_array());
-            let (mut merged, mut sample) = (Patch::default(), None);
-            for shell in batch.pieces.iter().map(|&id| shell(id)) {
-                for layer in shell.layers.iter().filter(|layer| layer.coat() == coat) {
-                    merged.append(&layer.patch, shell.rotation, (shell.position - corner).to_bevy(), shell.uv_offset);
-                    sample = Some(layer);
-                }
-            }
-            let Some(layer) = sample else {
+            let layers = batch
+                .pieces
+                .iter()
+                .map(|&id| shell(id))
+                .flat_map(|shell| shell.layers.iter().map(move |layer| (shell, layer)));
+            let layers: Vec<_> = layers.filter(|(_, layer)| layer.coat() == coat).collect();
+            let Some(&(_, layer)) = layers.first() else {
                 batch.entity.into_iter().for_each(|entity| studio.commands.entity(entity).try_despawn());
                 self.batches.remove(&key);
                 continue;
             };
+            // Vertices are kept near the chunk's corner, so that they stay exact far from the origin.
+            let corner = daiku::Vec3::from((chunk.as_dvec3() * self.chunk_size).to_array());
+            let mut merged = Patch::with_room(layers.iter().map(|(_, layer)| &*layer.patch));
+            for (shell, layer) in &layers {
+                merged.append(&layer.patch, shell.rotation, (shell.position - corner).to_bevy(), shell.uv_offset);
+            }
             let mesh = studio.meshes.add(merged.into_mesh());
             match batch.entity {
                 Some(entity) => _ = studio.commands.entity(entity).try_insert(Mesh3d(mesh)),

@@ -6,7 +6,8 @@ use bevy::{
     asset::embedded_asset,
     ecs::system::{SystemParamItem, lifetimeless::SRes},
     math::Affine3A,
-    pbr::{ExtendedMaterial, MaterialExtension},
+    mesh::MeshVertexBufferLayoutRef,
+    pbr::{ExtendedMaterial, MaterialExtension, MaterialExtensionKey, MaterialExtensionPipeline},
     prelude::*,
     render::{
         render_resource::{binding_types::texture_2d, *},
@@ -137,6 +138,21 @@ impl MaterialExtension for CutOut {
 
     fn deferred_fragment_shader() -> ShaderRef {
         SHADER.into()
+    }
+
+    fn specialize(
+        _: &MaterialExtensionPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        _: MaterialExtensionKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        // A sample mask cannot be written in WebGL 2, nor together with alpha to coverage.
+        let MultisampleState { count, alpha_to_coverage_enabled, .. } = descriptor.multisample;
+        let by_sample = count == 4 && !alpha_to_coverage_enabled && !cfg!(target_family = "wasm");
+        if let Some(fragment) = descriptor.fragment.as_mut().filter(|_| by_sample) {
+            fragment.shader_defs.push("CUT_OUT_FOUR_SAMPLES".into());
+        }
+        Ok(())
     }
 }
 

@@ -26,11 +26,11 @@ fn texel(index: u32) -> vec4<f32> {
 }
 
 // A point is in a hole if a line from it toward +u crosses an odd number of edges.
-fn is_cut(world_position: vec3<f32>) -> bool {
-    let u = dot(texel(0u), vec4(world_position, 1.0));
+fn is_in_hole(at: vec2<f32>) -> bool {
     let bands = texel(2u);
+    let u = at.x;
     // A hole that starts at the foot takes the underside of the model with it, whichever way that is rounded.
-    let v = dot(texel(1u), vec4(world_position, 1.0)) + 0.0001;
+    let v = at.y + 0.0001;
     let band = (v - bands.x) * bands.y;
     if !(band >= 0.0 && band < bands.z) {
         return false;
@@ -46,6 +46,59 @@ fn is_cut(world_position: vec3<f32>) -> bool {
     return inside;
 }
 
+fn on_wall(in: VertexOutput) -> vec2<f32> {
+    let point = vec4(in.world_position.xyz, 1.0);
+    return vec2(dot(texel(0u), point), dot(texel(1u), point));
+}
+
+#ifdef CUT_OUT_FOUR_SAMPLES
+
+// Each sample is cut by itself. Keeping a pixel whole would leave specks on the lining, and discarding it whole, gaps.
+struct MaskedOutput {
+#ifndef PREPASS_PIPELINE
+    @location(0) color: vec4<f32>,
+#else
+#ifdef NORMAL_PREPASS
+    @location(0) normal: vec4<f32>,
+#endif
+#ifdef MOTION_VECTOR_PREPASS
+    @location(1) motion_vector: vec2<f32>,
+#endif
+#endif
+    @builtin(sample_mask) kept: u32,
+}
+
+@fragment
+fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> MaskedOutput {
+    let at = on_wall(in);
+    let pixel = mat2x2(dpdx(at), dpdy(at));
+    // Where the standard pattern puts the samples, from the middle of the pixel.
+    var samples = array(vec2(-0.125, -0.375), vec2(0.375, -0.125), vec2(-0.375, 0.125), vec2(0.125, 0.375));
+    var out: MaskedOutput;
+    for (var index = 0u; index < 4u; index += 1u) {
+        out.kept |= u32(!is_in_hole(at + pixel * samples[index])) << index;
+    }
+    if out.kept == 0u {
+        discard;
+    }
+#ifndef PREPASS_PIPELINE
+    out.color = shaded::fragment(in, is_front).color;
+#else ifdef PREPASS_FRAGMENT
+    let whole = unshaded::fragment(in, is_front);
+#ifdef NORMAL_PREPASS
+    out.normal = whole.normal;
+#endif
+#ifdef MOTION_VECTOR_PREPASS
+    out.motion_vector = whole.motion_vector;
+#endif
+#else
+    unshaded::fragment(in);
+#endif
+    return out;
+}
+
+#else
+
 @fragment
 #ifndef PREPASS_PIPELINE
 fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> FragmentOutput {
@@ -54,7 +107,7 @@ fn fragment(in: VertexOutput, @builtin(front_facing) is_front: bool) -> Fragment
 #else
 fn fragment(in: VertexOutput) {
 #endif
-    if is_cut(in.world_position.xyz) {
+    if is_in_hole(on_wall(in)) {
         discard;
     }
 #ifndef PREPASS_PIPELINE
@@ -67,3 +120,5 @@ fn fragment(in: VertexOutput) {
     unshaded::fragment(in);
 #endif
 }
+
+#endif

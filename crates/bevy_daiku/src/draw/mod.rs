@@ -24,16 +24,16 @@ pub use looks::{Look, Looks, Model};
 pub use paint::{Finish, Paint};
 pub use sync::DrawStats;
 
-use crate::{Building, DaikuSystems};
+use crate::DaikuSystems;
 
 pub(crate) fn plugin(app: &mut App) {
     if !app.world().contains_resource::<Assets<Mesh>>() || !app.world().contains_resource::<Assets<StandardMaterial>>()
     {
-        debug!("buildings will not be drawn: the app had no meshes or materials when `DaikuPlugin` was added");
+        let too_early = || error!("buildings will not be drawn: add `DaikuPlugin` after `DefaultPlugins`");
+        app.add_systems(Startup, too_early.run_if(resource_exists::<Assets<StandardMaterial>>));
         return;
     }
     cut_out::plugin(app);
-    app.register_required_components::<Building, Visibility>();
     app.register_type::<Effects>()
         .register_type::<Arriving>()
         .register_type::<Debris>()

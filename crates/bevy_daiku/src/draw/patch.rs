@@ -27,18 +27,18 @@ pub(super) struct Patch {
 impl Patch {
     /// The triangles of `mesh` that `indices` name, with only the vertices that they use.
     pub(super) fn new(mesh: &daiku::Mesh, indices: &[u32]) -> Self {
-        let mut patch = Self::default();
-        let mut renumbered = vec![None; mesh.positions.len()];
-        for index in indices.iter().map(|&index| index as usize) {
-            let new = *renumbered[index].get_or_insert_with(|| {
-                patch.positions.push(mesh.positions[index].into());
-                patch.normals.push(mesh.normals[index].into());
-                patch.uvs.push(mesh.uvs[index].into());
-                patch.positions.len() as u32 - 1
-            });
-            patch.indices.push(new);
-        }
-        patch.with_tangents()
+        let (mut renumbered, mut used) = (vec![None; mesh.positions.len()], Vec::new());
+        let renumber = |&index: &u32| {
+            *renumbered[index as usize].get_or_insert_with(|| {
+                used.push(index as usize);
+                used.len() as u32 - 1
+            })
+        };
+        let indices = indices.iter().map(renumber).collect();
+        let positions = used.iter().map(|&index| mesh.positions[index].into()).collect();
+        let normals = used.iter().map(|&index| mesh.normals[index].into()).collect();
+        let uvs = used.iter().map(|&index| mesh.uvs[index].into()).collect();
+        Self { positions, normals, uvs, tangents: Vec::new(), indices }.with_tangents()
     }
 
     /// Flat-shaded and two-sided, as scenery collides, with UVs in metres as seen from above.
@@ -72,8 +72,21 @@ impl Patch {
             let tangent = along_u.reject_from_normalized(*normal).normalize_or(normal.any_orthonormal_vector());
             tangent.extend(-normal.cross(tangent).dot(along_v).signum()).to_array()
         };
-        self.tangents = sums.into_iter().zip(&self.normals).map(tangent).collect();
+        self.tangents = sums.iter().copied().zip(&self.normals).map(tangent).collect();
         self
+    }
+
+    /// An empty patch with room for all of `parts`.
+    pub(super) fn with_room<'a>(parts: impl Iterator<Item = &'a Self>) -> Self {
+        let (vertices, indices) =
+            parts.fold((0, 0), |sum, part| (sum.0 + part.positions.len(), sum.1 + part.indices.len()));
+        Self {
+            positions: Vec::with_capacity(vertices),
+            normals: Vec::with_capacity(vertices),
+            uvs: Vec::with_capacity(vertices),
+            tangents: Vec::with_capacity(vertices),
+            indices: Vec::with_capacity(indices),
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {

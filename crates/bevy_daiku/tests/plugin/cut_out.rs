@@ -121,8 +121,16 @@ fn look_at(game: &mut Game, camera: Entity, wall: Transform) {
 }
 
 fn compare_wall(game: &mut Game, camera: Entity, case: &str) {
-    let seen = |colour: Srgba| ((colour.red > 0.5) != (colour.green > 0.5)).then_some(colour.red > 0.5);
-    compare(game, camera, 0.25, case, seen, |world, ray| strikes_wall(world, ray.origin, *ray.direction));
+    compare(game, camera, 0.25, case, is_red, sees_wall);
+}
+
+/// `None` for a colour that is neither the wall's nor the backdrop's.
+fn is_red(colour: Srgba) -> Option<bool> {
+    ((colour.red > 0.5) != (colour.green > 0.5)).then_some(colour.red > 0.5)
+}
+
+fn sees_wall(world: &daiku::World, ray: Ray3d) -> bool {
+    strikes_wall(world, ray.origin, *ray.direction)
 }
 
 fn at_every_angle(method: OpaqueRendererMethod, passes: impl Bundle, case: &str) {
@@ -153,6 +161,20 @@ fn pixels_agree_with_rays_after_normal_and_motion_passes() {
 #[test]
 fn pixels_agree_with_rays_when_deferred() {
     at_every_angle(OpaqueRendererMethod::Deferred, (DepthPrepass, DeferredPrepass), "deferred");
+}
+
+#[test]
+fn pixels_agree_with_rays_when_multisampled() {
+    let mut game = studio(OpaqueRendererMethod::Forward);
+    let camera = camera_with_backdrop(&mut game, DepthPrepass);
+    *game.the::<Msaa>(camera) = Msaa::Sample4;
+    let wall = build(&mut game, 45.0);
+    for case in ["multisampled-depth", "multisampled-normal"] {
+        look_at(&mut game, camera, wall);
+        // Pixels on an edge are blends.
+        compare(&mut game, camera, 1.0, case, is_red, sees_wall);
+        game.world_mut().entity_mut(camera).insert((NormalPrepass, MotionVectorPrepass));
+    }
 }
 
 #[test]
@@ -203,7 +225,7 @@ fn a_gltf_scene_is_cut_when_it_has_loaded() {
     look_at(&mut game, camera, wall);
     // The model has its own lit material, so the wall is whatever is not the backdrop's pure green.
     let seen = |colour: Srgba| Some(colour.green < 0.9 || colour.red > 0.1);
-    compare(&mut game, camera, 0.25, "gltf", seen, |world, ray| strikes_wall(world, ray.origin, *ray.direction));
+    compare(&mut game, camera, 0.25, "gltf", seen, sees_wall);
 }
 
 #[test]

@@ -162,6 +162,35 @@ fn nothing_is_left_behind_by_a_world_that_goes() {
 }
 
 #[test]
+fn rolling_back_to_a_clone_is_drawn() {
+    let mut game = Game::drawn();
+    game.place(wall());
+    let saved = game.building().clone();
+    game.place(Piece::floor([0, 1, 0]));
+    *game.building() = saved;
+    game.update();
+    assert_shows_the_world(&mut game);
+}
+
+#[test]
+fn normal_maps_get_the_tangents_that_bevy_would_make() {
+    let mut game = Game::drawn();
+    game.place(Piece::wall([0, 0, 0], Side::NegX));
+    let entity = game.only::<With<Mesh3d>>();
+    let mesh = game.the::<Mesh3d>(entity).id();
+    let mesh = game.world().resource::<Assets<Mesh>>().get(mesh).unwrap().clone();
+    let tangents = |mesh: &Mesh| match mesh.attribute(Mesh::ATTRIBUTE_TANGENT) {
+        Some(VertexAttributeValues::Float32x4(tangents)) => {
+            tangents.iter().map(|&it| Vec4::from(it)).collect::<Vec<_>>()
+        }
+        _ => panic!("no tangents"),
+    };
+    for (ours, theirs) in tangents(&mesh).into_iter().zip(tangents(&mesh.with_generated_tangents().unwrap())) {
+        assert!(ours.abs_diff_eq(theirs, 1e-4), "{ours} {theirs}");
+    }
+}
+
+#[test]
 fn pieces_arrive_alone_and_leave_as_debris_with_their_shape() {
     let mut game = Game::drawn();
     let home = game.home;

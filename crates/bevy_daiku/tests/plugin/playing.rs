@@ -181,6 +181,8 @@ fn the_default_controls_build_cut_walk_and_undo() {
     assert_eq!(game.building().opening_count(), 1);
     hold(&mut game, KeyCode::KeyZ, FRAME);
     assert_eq!(game.building().opening_count(), 0);
+    hold(&mut game, KeyCode::Digit2, FRAME);
+    assert_eq!(game.the::<Aim>(player).piece().map(|piece| piece.site.kind()), Some(Kind::Floor));
     hold(&mut game, KeyCode::KeyW, 1.5);
     assert!((0.4..0.43).contains(&game.the::<Walker>(player).feet().z));
 }

@@ -83,16 +83,16 @@ fn report() {
         let walls: Vec<_> = walls.map(|(id, _)| id).collect();
         let load = frame_time(&mut game, 1, |game, _| game.building().replace(world.clone()));
         let idle = frame_time(&mut game, 501, |_, _| {});
+        let meshes = game.world().resource::<Assets<Mesh>>().iter();
+        let vertices: usize = meshes.map(|(_, mesh)| mesh.count_vertices()).sum();
+        let (merged, entities) = (game.stats().meshes, game.all::<With<Mesh3d>>().len());
+        println!("{pieces:>7} pieces: {merged} merged meshes, {} doors, {vertices} vertices", entities - merged);
         let edit = frame_time(&mut game, 21, |game, index| {
             let piece = walls[index * walls.len() / 21];
             let at = game.building().geometry(piece).unwrap().pose().transform_point([3.0, 2.0, 0.0]);
             let opening = Opening::new(Shape::circle(0.7), at).with_fill(Fill::Glass);
             game.building().apply(Command::Cut { piece: piece.into(), opening }).unwrap();
         });
-        let meshes = game.world().resource::<Assets<Mesh>>().iter();
-        let vertices: usize = meshes.map(|(_, mesh)| mesh.count_vertices()).sum();
-        let (merged, entities) = (game.stats().meshes, game.all::<With<Mesh3d>>().len());
-        println!("{pieces:>7} pieces: {merged} merged meshes, {} doors, {vertices} vertices", entities - merged);
         println!("        first frame {load:.1?}, idle frame {idle:.1?}, frame with a cut {edit:.1?}");
     }
 
