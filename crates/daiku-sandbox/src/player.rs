@@ -40,8 +40,8 @@ struct Latches {
 fn spawn(mut commands: Commands) {
     let player = commands.spawn((Player, Walker::at(Vec3::ZERO), Builder::default())).id();
     let mut camera = FollowCamera::new(player);
-camera.shoulder = 0.9;
-commands.spawn((Camera3d::default(), camera));
+    camera.shoulder = 0.9;
+    commands.spawn((Camera3d::default(), camera));
 }
 
 fn respawn(

@@ -84,11 +84,13 @@ impl Puppet {
 
     fn load_models(&mut self) {
         while self.app.world().resource::<OpenedModel>().is_loading(self.app.world().resource()) {
-            self.wait(1); }
-// A scene is spawned after it has loaded.
-self.wait(2); }
+            self.wait(1);
+        }
+        // A scene is spawned after it has loaded.
+        self.wait(2);
+    }
 
- fn compile_shaders(&mut self) -> Result<(), String> {
+    fn compile_shaders(&mut self) -> Result<(), String> {
         let mut known = None;
         for _ in 0..PATIENCE {
             self.draw()?;

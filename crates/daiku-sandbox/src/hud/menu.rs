@@ -65,15 +65,15 @@ fn open_and_shut(
     mut focus: MessageReader<WindowFocused>,
     mut screen: ResMut<Screen>,
     mut was_focused: Local<bool>,
-mut drops: MessageReader<FileDragAndDrop>,
+    mut drops: MessageReader<FileDragAndDrop>,
 ) {
     let focused = focus.read().last().map_or(*was_focused, |focus| focus.focused);
     let left_the_window = std::mem::replace(&mut *was_focused, focused) && !focused;
     let pressed = |action| controls.pressed(action);
     let dropped = drops.read().any(|drop| matches!(drop, FileDragAndDrop::DroppedFile { .. }));
-*screen = match *screen {
-// Fetching a file means leaving the window, which opened the menu.
-_ if dropped => Screen::Game,
+    *screen = match *screen {
+        // Fetching a file means leaving the window, which opened the menu.
+        _ if dropped => Screen::Game,
         Screen::Game if pressed(Action::Menu) || left_the_window => Screen::Menu(0),
         Screen::Game | Screen::Menu(_) if pressed(Action::Help) => Screen::Help,
         Screen::Game => return,
@@ -138,10 +138,17 @@ fn draw(
     });
 }
 
-fn lend_mouse(screen: Res<Screen>, mut focus: MessageReader<WindowFocused>, mut controls: ResMut<Controls>, mut cursors: Query<&mut CursorOptions>) {
+fn lend_mouse(
+    screen: Res<Screen>,
+    mut focus: MessageReader<WindowFocused>,
+    mut controls: ResMut<Controls>,
+    mut cursors: Query<&mut CursorOptions>,
+) {
     controls.in_menu = *screen != Screen::Game;
-// A window that is not yet on screen cannot take the mouse, so it is asked for again on focus, and on a click.
-if !screen.is_changed() && focus.read().count() == 0 && !controls.pressed(Action::Use) { return; }
+    // A window that is not yet on screen cannot take the mouse, so it is asked for again on focus, and on a click.
+    if !screen.is_changed() && focus.read().count() == 0 && !controls.pressed(Action::Use) {
+        return;
+    }
     for mut cursor in &mut cursors {
         cursor.visible = controls.in_menu;
         cursor.grab_mode = if controls.in_menu { CursorGrabMode::None } else { CursorGrabMode::Locked };

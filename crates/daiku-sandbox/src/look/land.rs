@@ -78,9 +78,10 @@ fn redraw(
         land.with_child(part(woods(landscape::trees()), &paints.by_vertex));
     }
     let file = session.level.model.clone();
-    let shapes_alone = |settings: &mut GltfLoaderSettings| (settings.load_cameras, settings.load_lights) = (false, false);
-let load = |file| assets.load_builder().with_settings(shapes_alone).load(GltfAssetLabel::Scene(0).from_asset(file));
-model.0 = file.map(AssetPath::from).map(load);
+    let shapes_alone =
+        |settings: &mut GltfLoaderSettings| (settings.load_cameras, settings.load_lights) = (false, false);
+    let load = |file| assets.load_builder().with_settings(shapes_alone).load(GltfAssetLabel::Scene(0).from_asset(file));
+    model.0 = file.map(AssetPath::from).map(load);
     if let Some(scene) = &model.0 {
         land.with_child(WorldAssetRoot(scene.clone()));
     } else {

@@ -55,9 +55,9 @@ fn one_press_builds_a_wall_a_floor_or_a_ramp() {
 fn the_ghost_turns_red_and_says_why() {
     on_both_devices(|game| {
         game.pick(Tool::Grid(Kind::Wall));
-game.press(Action::Use);
-assert!(ghosts(game).is_empty(), "the new wall is left in plain sight");
-game.press(Action::Use);
+        game.press(Action::Use);
+        assert!(ghosts(game).is_empty(), "the new wall is left in plain sight");
+        game.press(Action::Use);
         assert!(ghosts(game)[0].refused);
         let why = game.get::<Aim>(game.player).refusal().cloned().unwrap();
         assert_eq!(why.code(), "occupied");

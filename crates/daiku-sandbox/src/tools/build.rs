@@ -14,14 +14,17 @@ const AT_ONCE: [(Action, Kind); 3] =
     [(Action::QuickWall, Kind::Wall), (Action::QuickFloor, Kind::Floor), (Action::QuickRamp, Kind::Ramp)];
 
 pub fn aim_at_grid(
-mut bench: Workbench, player: Single<(&mut Builder, &mut BuildInput, &Aim)>,
-mut changes: MessageReader<BuildingChanged>, mut just_built: Local<Option<PieceId>>) {
-let (mut builder, mut input, aim) = player.into_inner();
-// A red ghost over the piece that has just been built would hide it, and be no news, until the player tries again.
-let built = changes.read().filter_map(|changed| changed.changes.placed().next()).last();
-let occupant = aim.piece().and_then(|piece| bench.building.piece_at(piece.site));
-*just_built = built.or(*just_built).filter(|id| occupant == Some(*id) && !bench.controls.pressed(Action::Use));
-builder.ghost = just_built.is_none();
+    mut bench: Workbench,
+    player: Single<(&mut Builder, &mut BuildInput, &Aim)>,
+    mut changes: MessageReader<BuildingChanged>,
+    mut just_built: Local<Option<PieceId>>,
+) {
+    let (mut builder, mut input, aim) = player.into_inner();
+    // A red ghost over the piece that has just been built would hide it, and be no news, until the player tries again.
+    let built = changes.read().filter_map(|changed| changed.changes.placed().next()).last();
+    let occupant = aim.piece().and_then(|piece| bench.building.piece_at(piece.site));
+    *just_built = built.or(*just_built).filter(|id| occupant == Some(*id) && !bench.controls.pressed(Action::Use));
+    builder.ghost = just_built.is_none();
     builder.kind = if let Tool::Grid(kind) = bench.kit.tool { Some(kind) } else { None };
     if builder.kind.is_some() {
         bench.readout.status = bench.choose_material();
@@ -50,7 +53,7 @@ pub fn explain(
     let refusal = refused.read().last().map(|refused| &refused.refusal);
     if matches!(kit.tool, Tool::Grid(_)) {
         let (builder, aim) = *player;
-readout.problem = aim.refusal().filter(|_| builder.ghost).map(Refusal::to_string);
+        readout.problem = aim.refusal().filter(|_| builder.ghost).map(Refusal::to_string);
     } else {
         notices.write_batch(refusal.map(Notice::problem));
     }

@@ -63,12 +63,8 @@ fn select(bench: &mut Workbench, clipboard: &mut Clipboard, cell: Option<IVec3>)
 }
 
 fn paste(bench: &mut Workbench, clipboard: &mut Clipboard, blueprint: Blueprint, cell: Option<IVec3>) {
-    bench.readout.hints = vec![
-        (Action::Use, "Paste"),
-        (Action::Remove, "Let go"),
-        (Action::Turn, "Turn"),
-        (Action::Variant, "Mirror"),
-    ];
+    bench.readout.hints =
+        vec![(Action::Use, "Paste"), (Action::Remove, "Let go"), (Action::Turn, "Turn"), (Action::Variant, "Mirror")];
     let turns = (i32::from(clipboard.turns) + bench.controls.steps(Action::Turn, Action::TurnBack)).rem_euclid(4) as u8;
     let mirror = clipboard.mirror ^ bench.controls.pressed(Action::Variant);
     (clipboard.turns, clipboard.mirror) = (turns, mirror);

@@ -88,9 +88,9 @@ impl Workbench<'_, '_> {
     pub fn opening_ahead(&self) -> Option<(OpeningId, Vec3)> {
         let (world, sight) = (&**self.building, self.sight());
         let (eye, end) = (self.gaze.eye, self.gaze.eye + self.gaze.look * sight);
-let near = world.overlap(Capsule::new(eye.to_daiku(), end.to_daiku(), WIDEST_HOLE / 2.0));
-let pieces = near.into_iter().filter_map(|target| if let Target::Piece(id) = target { Some(id) } else { None });
-let crossed = pieces.flat_map(|piece| world.openings_in(piece)).filter_map(|id| {
+        let near = world.overlap(Capsule::new(eye.to_daiku(), end.to_daiku(), WIDEST_HOLE / 2.0));
+        let pieces = near.into_iter().filter_map(|target| if let Target::Piece(id) = target { Some(id) } else { None });
+        let crossed = pieces.flat_map(|piece| world.openings_in(piece)).filter_map(|id| {
             let pose = world.opening_pose(id)?.to_bevy();
             let point =
                 self.on_plane(pose.translation, *pose.back()).filter(|at| at.distance(self.gaze.eye) < sight)?;

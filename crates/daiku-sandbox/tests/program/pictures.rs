@@ -39,7 +39,11 @@ fn the_sky_shows_through_a_window_in_a_wooden_wall() {
 fn a_model_is_drawn_and_its_own_camera_is_not_used() {
     let folder = TempDir::new().unwrap();
     let corners = [[-2.0_f32, 0.0, 0.0], [2.0, 0.0, 0.0], [0.0, 4.0, 0.0]];
-    fs::write(folder.path().join("red.bin"), corners.as_flattened().iter().flat_map(|n| n.to_le_bytes()).collect::<Vec<_>>()).unwrap();
+    fs::write(
+        folder.path().join("red.bin"),
+        corners.as_flattened().iter().flat_map(|n| n.to_le_bytes()).collect::<Vec<_>>(),
+    )
+    .unwrap();
     let model = r#"{"asset":{"version":"2.0"},"scene":0,"scenes":[{"nodes":[0,1]}],"nodes":[{"mesh":0},{"camera":0}],
         "cameras":[{"type":"perspective","perspective":{"yfov":1,"znear":0.1}}],
         "meshes":[{"primitives":[{"attributes":{"POSITION":0},"material":0}]}],
