@@ -27,11 +27,7 @@ impl Game {
     /// With meshes and materials, but no GPU.
     #[cfg(feature = "render")]
     pub fn drawn() -> Self {
-        Self::with(|app| {
-            app.add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin::default()))
-                .init_asset::<Mesh>()
-                .init_asset::<StandardMaterial>()
-        })
+        Self::with(add_assets)
     }
 
     pub fn with(plugins: impl FnOnce(&mut App) -> &mut App) -> Self {
@@ -104,6 +100,13 @@ impl Game {
         self.update();
         id
     }
+}
+
+#[cfg(feature = "render")]
+pub fn add_assets(app: &mut App) -> &mut App {
+    app.add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin::default()))
+        .init_asset::<Mesh>()
+        .init_asset::<StandardMaterial>()
 }
 
 /// The wall that fills x 0…6 and y 0…4 at z 0.

@@ -14,7 +14,7 @@ use bevy::{
 use bevy_daiku::prelude::*;
 use daiku::Command;
 
-use crate::game::Game;
+use crate::game::{Game, add_assets};
 
 pub struct Dice(pub u64);
 
@@ -75,7 +75,10 @@ fn draw_calls<P: BinnedPhaseItem>(render: &World) -> usize {
 #[test]
 #[ignore = "a report, not a test"]
 fn report() {
-    println!("Whole frames of an app with the plugin and no renderer:");
+    println!("Whole frames of an app with no renderer:");
+    let mut bare = Game { app: App::new(), home: Entity::PLACEHOLDER };
+    add_assets(&mut bare).finish();
+    println!("without the plugin: {:.1?}", frame_time(&mut bare, 501, |_, _| {}));
     for pieces in [100, 10_000, 100_000] {
         let (mut game, world) = (Game::drawn(), town(pieces));
         let walls =
