@@ -61,8 +61,7 @@ impl Puppet {
         self.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
         self.load_models();
 
-        self.set_drawing(true);
-        let picture = self.compile_shaders().and_then(|()| self.capture());
+        let picture = self.capture_whole();
         self.app.insert_resource(TimeUpdateStrategy::ManualDuration(TICK));
         let pixels = picture?.try_into_dynamic().map_err(|why| why.to_string())?.to_rgb8();
         pixels.save(file).map_err(|why| format!("cannot write {}: {why}", file.display()))
@@ -90,14 +89,19 @@ impl Puppet {
         self.wait(2);
     }
 
-    fn compile_shaders(&mut self) -> Result<(), String> {
-        let mut known = None;
+    /// How many pipelines there are, if all of them are ready.
+    fn pipelines(&self) -> Option<usize> {
+        let cache = self.app.sub_app(RenderApp).world().resource::<PipelineCache>();
+        cache.waiting_pipelines().next().is_none().then(|| cache.pipelines().count())
+    }
+
+    /// A frame that needed a new shader may lack what the shader draws, so it is taken again.
+    fn capture_whole(&mut self) -> Result<Image, String> {
         for _ in 0..PATIENCE {
-            self.draw()?;
-            let pipelines = self.app.sub_app(RenderApp).world().resource::<PipelineCache>();
-            let count = Some(pipelines.pipelines().count());
-            if std::mem::replace(&mut known, count) == count && pipelines.waiting_pipelines().next().is_none() {
-                return Ok(());
+            let ready = self.pipelines();
+            let picture = self.capture()?;
+            if ready.is_some() && ready == self.pipelines() {
+                return Ok(picture);
             }
         }
         Err("the shaders did not finish compiling".into())
@@ -109,6 +113,7 @@ impl Puppet {
         world.spawn(Screenshot(target)).observe(|captured: On<ScreenshotCaptured>, mut commands: Commands| {
             commands.insert_resource(Captured(captured.image.clone()));
         });
+        self.set_drawing(true);
         self.wait(1);
         self.set_drawing(false);
         for frame in 0..PATIENCE {

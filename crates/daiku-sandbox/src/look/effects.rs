@@ -74,7 +74,9 @@ fn topple(mut commands: Commands, rubble: Query<(Entity, &Debris, &Transform), A
         commands.entity(entity).try_insert(Tumbling {
             velocity: scatter(transform.translation, 0) * 1.6,
             spin: scatter(transform.translation, 1) * 1.3,
-            half_size: debris.half_size,
+            // A sloping piece fills little of its box, and would seem to land on air.
+            half_size: debris.half_size
+                * if matches!(debris.piece.site.kind(), Kind::Ramp | Kind::Roof) { 0.3 } else { 1.0 },
             age: -wait,
             // What the player takes down is out of the way at once.
             lifetime: if debris.distance.is_some() { RUBBLE - wait } else { 0.35 },
