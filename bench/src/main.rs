@@ -37,7 +37,7 @@ fn main() -> Result<(), String> {
         if million {
             let large = towns::measure(1_000_000);
             timing::heading("From 10,000 to 1,000,000 pieces", &["work", "growth"]);
-            ["a tick", "a ray", "a placement"]
+            ["a tick", "a ray from anywhere", "a ray from one district", "a placement"]
                 .iter()
                 .enumerate()
                 .for_each(|(i, work)| println!("| {work} | {:.2}× |", large[i] / small[i]));

@@ -9,6 +9,8 @@ use crate::timing::{self, compare, each, least, once};
 const TICKS: usize = 240;
 const DT: f64 = 1.0 / 60.0;
 const REACH: f64 = 100.0;
+/// How many cells wide the town of 10,000 pieces is.
+const DISTRICT: i32 = 54;
 
 pub fn walk(world: &World, &(feet, velocity): &(Vec3, Vec3), ticks: usize) -> Walker {
     let mut walker = Walker::at(feet);
@@ -16,8 +18,8 @@ pub fn walk(world: &World, &(feet, velocity): &(Vec3, Vec3), ticks: usize) -> Wa
     walker
 }
 
-/// Prints one town's table, and gives Daiku's times for a tick, a ray and a placement.
-pub fn measure(pieces: usize) -> [f64; 3] {
+/// Prints one town's table, and gives Daiku's times for a tick, a ray, a ray in one district, and a placement.
+pub fn measure(pieces: usize) -> [f64; 4] {
     let mut town = Town::new(pieces, 0.3);
     let colliders = rapier::town_colliders(&town);
     let title = format!("{pieces} pieces, {} openings, {} colliders", town.world.opening_count(), colliders.len());
@@ -37,13 +39,19 @@ pub fn measure(pieces: usize) -> [f64; 3] {
     // Rapier works in single precision, so a ray that grazes an edge far from the origin may go either way.
     assert!(same * 1000 >= rays.len() * 998, "only {same} of {} rays gave the same hit", rays.len());
 
+    // The same work in a corner the size of the small town tells the cost of the search from that of missing caches.
+    let side = town.side;
+    town.side = side.min(DISTRICT);
+    let local_ray = each(&town.rays(100_000), |&(from, dir)| town.world.ray(from, dir, REACH));
+    town.side = side;
+
     let place = placing(&mut town, &mut peer, pieces);
     let bytes = town.world.to_bytes();
     let loading =
         (0..3).map(|_| once(|| World::from_bytes(&bytes).expect("it is a sound save")).0).fold(f64::INFINITY, f64::min);
     compare("loading a save; inserting ready colliders", loading, inserting);
     println!("\n{same} of {} rays hit within 5 mm of each other, with the same normal.", rays.len());
-    [tick, ray, place]
+    [tick, ray, local_ray, place]
 }
 
 fn agree(world: &World, peer: &Peer, from: Vec3, dir: Vec3) -> bool {

@@ -20,7 +20,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     if let Ok(blueprint) = Blueprint::from_bytes(&sealed) {
         let (mut world, turns) = (World::default(), bytes.len() as u8);
-        let _ = world.apply(Command::Paste(Paste::new(blueprint, [1, 0, -2]).with_turns(turns).with_mirror(turns & 4 != 0)));
+        let _ = world
+            .apply(Command::Paste(Paste::new(blueprint, [1, 0, -2]).with_turns(turns).with_mirror(turns & 4 != 0)));
         daiku_fuzz::exercise(world);
     }
 });

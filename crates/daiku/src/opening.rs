@@ -7,7 +7,7 @@ use crate::id::PieceId;
 use crate::limits;
 use crate::math::Vec3;
 use crate::piece::Facing;
-use crate::refusal::{Result, at_most, require};
+use crate::refusal::{Refusal, Result, at_most, require};
 use crate::shape::loops::{self, Rect};
 use crate::shape::{Outline, Shape};
 
@@ -179,7 +179,7 @@ impl PlacedOpening {
         require!((0.0..health).contains(&self.damage), Invalid, "an opening's damage must be from 0 to under {health}");
         let Anchor::Plane { axis, index, .. } = self.anchor else {
             let near = self.at.iter().all(|c| c.unsigned_abs() <= fixed(4.0 * limits::SIZE).unsigned_abs());
-            return if near { Ok(()) } else { Err(crate::Refusal::MissesPiece) };
+            return if near { Ok(()) } else { Err(Refusal::MissesPiece) };
         };
         require!(axis < 3, Invalid, "an opening's plane has no axis {axis}");
         let depth = f64::from(index) * grid.cell[usize::from(axis)];

@@ -95,7 +95,12 @@ impl Plan {
                     let body = Body::Mesh(library.loose(&pane.mesh, meshes), own.clone());
                     fittings.push(Fitting { body, at: Transform::IDENTITY, opening: None, role });
                 }
-                (Look::Paint(own), _) => paint(library.trim(&pane.mesh), own, false),
+                (Look::Paint(own), _) => {
+                    // Its edges would show as a line where one window runs across two pieces.
+                    let mut faces = pane.mesh.clone();
+                    faces.indices = [daiku::Part::Front, daiku::Part::Back].map(|part| pane.mesh.group(part)).concat();
+                    paint(library.trim(&faces), own, false);
+                }
                 (Look::Model(model), Some(opening)) => fittings.extend(seat.opening(opening, model, role)),
                 (Look::Model(model), None) => {
                     let bounds = bounds(pane.mesh.positions.iter().map(|&[u, v, _]| vec2(u, v)));

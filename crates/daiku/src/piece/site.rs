@@ -93,7 +93,7 @@ impl Site {
     }
 
     /// The piece's local space. A wall has x along u and y up; the others are not turned.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn axes(&self, grid: &Grid) -> Axes {
         match *self {
             Self::Wall { cell, side } => {

@@ -17,19 +17,24 @@ impl Space {
     #[inline]
     pub fn trace<'a>(&'a self, from: Vec3, dir: Vec3, mut max: f64, mut test: impl FnMut(&'a Record) -> f64) {
         let (grid, bounds) = (&self.grid, self.cells.bounds(&self.grid));
-        let Some((mut enter, end)) = Some(bounds).filter(|b| !b.is_empty()).and_then(|b| b.span(from, dir, max)) else {
+        // Along an axis that the ray does not move on, this is huge but finite, so nothing below is ever NaN.
+        let inverse = dir.map(|d| 1.0 / if d.abs() < 1e-100 { 1e-100 } else { d });
+        let [to_lo, to_hi] = [bounds.lo, bounds.hi].map(|corner| (corner - from).zip(inverse, |gap, i| gap * i));
+        let (enters, leaves) = (to_lo.min(to_hi), to_lo.max(to_hi));
+        let (mut enter, end) = (enters.x.max(enters.y).max(enters.z).max(0.0), leaves.x.min(leaves.y).min(leaves.z));
+        if bounds.is_empty() || enter > end.min(max) {
             return;
-        };
+        }
         let (mut reader, [least, most]) = (self.cells.reader(), self.cells.range);
         let first = grid.cell_of(from + dir * enter + grid.cell * 0.5);
         let mut vertex = [0, 1, 2].map(|a| first[a].clamp(least[a], most[a]));
-        // Along an axis that the ray does not move on, this is huge but finite, so nothing below is ever NaN.
-        let inverse = dir.map(|d| 1.0 / if d.abs() < 1e-100 { 1e-100 } else { d });
         let (step, stride) = (inverse.map(f64::signum), inverse.zip(grid.cell, |i, size| i.abs() * size));
-        let mut exits = (grid.corner(vertex) - from).zip(inverse, |gap, i| gap * i) + stride * 0.5;
+        let mut exits = ((grid.corner(vertex) - from).zip(inverse, |gap, i| gap * i) + stride * 0.5).to_array();
+        let (step, stride) = (step.to_array().map(|sign| sign as i32), stride.to_array());
         let (mut tested, mut turn) = ([u32::MAX; 4], 0);
         loop {
-            let axis = if exits.x <= exits.y && exits.x <= exits.z { 0 } else { 1 + usize::from(exits.z < exits.y) };
+            let axis = usize::from(exits[1] < exits[0]);
+            let axis = if exits[2] < exits[axis] { 2 } else { axis };
             let (mask, leave) = (reader.mask(vertex), exits[axis].min(max));
             if mask != 0 {
                 let near =
@@ -42,13 +47,19 @@ impl Space {
                 }
             }
             enter = exits[axis];
-            vertex[axis] += step[axis] as i32;
+            vertex[axis] += step[axis];
             if enter > max.min(end) + SLACK || vertex[axis] < least[axis] || vertex[axis] > most[axis] {
                 return;
             }
             exits[axis] += stride[axis];
         }
     }
+}
+
+/// `f64::max` without its care for NaN, which costs several instructions.
+#[inline]
+fn later(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }
 
 /// The part of a ray that lies in the cell round one vertex, with that vertex as the origin.
@@ -64,19 +75,8 @@ impl Stretch {
     /// The slots of a mask that it comes near.
     #[inline]
     fn slots(&self, mask: u32, half: f64) -> u32 {
-        let mut near = 0;
         let thick = half + SLACK;
-        for axis in 0..3 {
-            if mask >> (4 * axis) & 0xf == 0 {
-                continue;
-            }
-            let (middle, spread) = (-self.from[axis] * self.inverse[axis], thick * self.inverse[axis].abs());
-            let (enter, leave) = (self.enter.max(middle - spread), self.leave.min(middle + spread));
-            if enter <= leave + SLACK {
-                let [b, c] = across(axis).map(|a| self.sides(a, [enter, leave], thick));
-                near |= ([0, 0b0101, 0b1010, 0b1111][b] & [0, 0b0011, 0b1100, 0b1111][c]) << (4 * axis);
-            }
-        }
+        let mut near = self.faces::<0>(thick) | self.faces::<1>(thick) | self.faces::<2>(thick);
         if mask > Slot::FACE_BITS {
             let [x, y, z] = [0, 1, 2].map(|a| self.sides(a, [self.enter, self.leave], OVERSHOOT * half + SLACK));
             near |= ([0, 0x55, 0xaa, 0xff][x] & [0, 0x33, 0xcc, 0xff][y] & [0, 0x0f, 0xf0, 0xff][z]) << 12;
@@ -84,10 +84,20 @@ impl Stretch {
         near & mask
     }
 
+    /// The faces across one axis that it comes near. It has no branch, since which way one would go is a toss-up.
+    #[inline]
+    fn faces<const AXIS: usize>(&self, thick: f64) -> u32 {
+        let (middle, spread) = (-self.from[AXIS] * self.inverse[AXIS], thick * self.inverse[AXIS].abs());
+        let (enter, leave) = (later(self.enter, middle - spread), -later(-self.leave, -middle - spread));
+        let [b, c] = across(AXIS).map(|a| self.sides(a, [enter, leave], thick));
+        let quarters = [0, 0b0101, 0b1010, 0b1111][b] & [0, 0b0011, 0b1100, 0b1111][c];
+        (quarters * u32::from(enter <= leave + SLACK)) << (4 * AXIS)
+    }
+
     /// Whether it comes within `margin` of the negative (bit 0) and positive (bit 1) side along an axis.
     #[inline]
     fn sides(&self, axis: usize, between: [f64; 2], margin: f64) -> usize {
         let [a, b] = between.map(|t| self.from[axis] + self.dir[axis] * t);
-        usize::from(a < margin || b < margin) | usize::from(a > -margin || b > -margin) << 1
+        usize::from(later(-a, -b) > -margin) | usize::from(later(a, b) > -margin) << 1
     }
 }

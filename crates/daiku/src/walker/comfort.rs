@@ -22,7 +22,13 @@ impl Surroundings<'_> {
         let walls = contacts.iter().filter(|contact| contact.normal.y.abs() < UPRIGHT);
         let pushes = walls.map(|wall| (comfort - self.radius - wall.gap) * wall.normal.dot(hand));
         let (left, right) = pushes.fold((0f64, 0f64), |(left, right), push| (left.min(push), right.max(push)));
+        if left + right == 0.0 {
+            return Vec3::ZERO;
+        }
+        // It goes by how far the walker would really get, so one that is held up by a wall is left at rest.
+        let forward = Vec3::Y.cross(hand);
+        let progress = (self.glide(feet, want.flat(), Vec3::Y).feet - feet).dot(forward).max(0.0);
         // With a wall on each hand the push changes twice as fast, so more than half would overshoot and zigzag.
-        hand * (left + right) * (EASING * want.flat().length()).min(0.4)
+        hand * (left + right) * (EASING * progress).min(0.4)
     }
 }

@@ -3,6 +3,7 @@
 use super::motion::Moved;
 use super::surroundings::{Contact, SKIN, Surroundings, TOUCH};
 use super::{Footing, Input, Step, Walker};
+use crate::id::Target;
 use crate::math::Vec3;
 
 /// The longest stride, in radii. Any length is safe, but short ones follow the ground alike at every tick rate.
@@ -105,8 +106,7 @@ impl Walker {
 
     /// Whether it stands on something now. What it stood on may have gone, and a new walker has not looked yet.
     fn can_jump(&self, around: &Surroundings) -> bool {
-        let footing =
-            self.footing.unwrap_or(Footing { target: crate::Target::Ground, height: f64::MIN, normal: Vec3::Y });
+        let footing = self.footing.unwrap_or(Footing { target: Target::Ground, height: f64::MIN, normal: Vec3::Y });
         let has_left = self.footing.is_none() && self.momentum.y != 0.0;
         !has_left && around.settle(self.feet, 2.0 * SKIN, &footing, Vec3::ZERO).is_some()
     }

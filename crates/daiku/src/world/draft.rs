@@ -9,7 +9,7 @@ use super::overlay::Overlay;
 use super::{Fallen, Host, Hosted, PieceRef, World};
 use crate::grid::{Cell, Grid, Slot};
 use crate::id::{OpeningId, PieceId, SceneryId, Target};
-use crate::math::Bounds;
+use crate::math::{Bounds, Vec3};
 use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::{Piece, Site};
 use crate::refusal::{Refusal, Result};
@@ -197,7 +197,7 @@ impl<'w> Draft<'w> {
         } else if let Site::FreeWall(wall) = site {
             self.has_new_free_wall |= id.is_some();
             for end in [wall.start(), wall.end()] {
-                let near = self.free_walls_near(Bounds::of([end, end + crate::Vec3::Y * wall.height()]).grown(0.01));
+                let near = self.free_walls_near(Bounds::of([end, end + Vec3::Y * wall.height()]).grown(0.01));
                 self.touched.extend(near);
             }
         }

@@ -95,8 +95,9 @@ fn it_comes_to_rest_wherever_it_is_pressed() {
     let mut rested = 0;
     for seed in 0..60 {
         let world = scenes::jumble(&mut Rng::with_seed(seed), 90);
-        for _ in 0..10 {
-            let (mut walker, angle) = (Walker::at(scenes::point(&mut rng)), between(&mut rng, 0.0, 6.3));
+        for comfort in [0.0, 0.8].repeat(6) {
+            let mut walker = walker(scenes::point(&mut rng).to_array(), |settings| settings.comfort = comfort);
+            let angle = between(&mut rng, 0.0, 6.3);
             let (start, velocity) = (walker.feet(), [5.0 * angle.cos(), 0.0, 5.0 * angle.sin()]);
             let path = walk(&world, &mut walker, velocity, 400);
             // One that is getting nowhere must not be moving at all.
