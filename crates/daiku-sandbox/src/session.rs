@@ -67,7 +67,8 @@ impl Session {
 
     fn flush(&mut self, world: &daiku::World) -> Result<(), String> {
         if self.unsaved && self.autosaves {
-            self.store.write(&self.named("autosave"), world)?;
+            let name = self.named("autosave");
+            self.store.write(&name, world)?;
         }
         self.unsaved = false;
         Ok(())
@@ -134,7 +135,8 @@ fn obey(
                 session.swap(&mut building, world)
             }
             Order::Save => {
-                session.store.write(&session.level.name, &building).map(|path| format!("Saved {}", path.display()))
+                let name = session.level.name.clone();
+                session.store.write(&name, &building).map(|path| format!("Saved {}", path.display()))
             }
             Order::Load => session.load(&mut building),
             Order::Export => session.export(&building),

@@ -37,14 +37,21 @@ struct Tour {
 }
 
 pub fn play_tour(options: &Options, file: &Path) -> Result<(), String> {
-    let text = std::fs::read_to_string(file).map_err(|why| format!("cannot read {}: {why}", file.display()))?;
-    let at = |index: usize| move |why| format!("{}, line {}: {why}", file.display(), index + 1);
-    let lines = text.lines().map(str::trim).enumerate().filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
-    let folder = file.parent().unwrap_or(Path::new(""));
-    let steps = lines.map(|(index, line)| Ok((index, parse(line, folder).map_err(at(index))?)));
-    let steps = steps.collect::<Result<Vec<_>, String>>()?;
+    let steps = read(file)?;
     let mut tour = Tour { puppet: Puppet::new(options, Output::Picture)?, film: None };
-    steps.into_iter().try_for_each(|(index, step)| tour.take(step).map_err(at(index)))
+    steps.into_iter().try_for_each(|(place, step)| tour.take(step).map_err(|why| format!("{place}: {why}")))
+}
+
+/// Each step, and where in the file it stands.
+fn read(file: &Path) -> Result<Vec<(String, Step)>, String> {
+    let text = std::fs::read_to_string(file).map_err(|why| format!("cannot read {}: {why}", file.display()))?;
+    let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
+    let steps = lines.map(|(line, number)| {
+        let place = format!("{}, line {number}", file.display());
+        let step = parse(line, file.parent().unwrap_or(Path::new(""))).map_err(|why| format!("{place}: {why}"))?;
+        Ok((place, step))
+    });
+    steps.collect()
 }
 
 fn parse(line: &str, folder: &Path) -> Result<Step, String> {
@@ -131,5 +138,16 @@ impl Tour {
         let file = self.puppet.app.world().resource::<Session>().store.path(name)?;
         check_picture_path(&file)?;
         self.puppet.photograph(&file).map(|()| file)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tour_for_the_manual_can_be_read() {
+        let steps = read(Path::new("../../xtask/pictures.tour")).unwrap();
+        assert!(steps.iter().any(|(_, step)| matches!(step, Step::Picture(name) if name == "house.png")));
     }
 }

@@ -68,6 +68,7 @@ fn a_save_that_cannot_be_read_is_never_overwritten() {
     let mut game = start_with_file("empty.autosave.daiku", "from a newer version");
     assert!(game.shows("cannot read empty.autosave.daiku"));
     game.build_wall();
+    game.press(Action::Save);
     fs::write(game.file("empty.daiku"), "half written").unwrap();
     game.press(Action::Load);
     assert!(game.shows("cannot read empty.daiku") && game.world().piece_count() == 1);
@@ -101,6 +102,19 @@ fn the_settings_that_it_writes_it_can_read() {
     let store = crate::store::Store::new(Some(game.folder.path().into())).unwrap();
     assert!(fs::read_to_string(game.file("settings.toml")).unwrap().contains(r#"jump = ["Space", "PadA"]"#));
     assert_eq!(crate::input::Settings::load_or_create(&store), Ok(default()));
+}
+
+#[test]
+fn the_settings_in_the_manual_work() {
+    let manual = fs::read_to_string("../../docs/controls.md").unwrap();
+    let example = manual.split("```toml").nth(1).and_then(|rest| rest.split("```").next()).unwrap();
+    let mut game = start_with_file("settings.toml", example);
+    game.press(Action::QuickWall);
+    game.press(Action::Undo);
+    assert_eq!(game.world().piece_count(), 0);
+    game.set(&Binding::try_from("Ctrl+Shift+Z".to_owned()).unwrap(), true);
+    game.wait(2);
+    assert_eq!(game.world().piece_count(), 1);
 }
 
 #[test]
