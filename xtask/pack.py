@@ -22,7 +22,11 @@ def pack_film(frames: list[Image.Image], file: Path) -> None:
     strip = Image.new("RGB", (width, height * len(samples)))
     for row, frame in enumerate(samples):
         strip.paste(frame, (0, row * height))
-    palette = strip.quantize(127, kmeans=2)
+    # The commonest colours keep the sky smooth, and the farthest apart keep the thin outlines and brief ghosts.
+    common = strip.quantize(160, kmeans=2).getpalette() or []
+    rare = strip.quantize(95, Image.Quantize.MAXCOVERAGE).getpalette() or []
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(common[: 3 * 160] + rare[: 3 * 95])
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(file, save_all=True, append_images=rest, duration=FRAME_MILLISECONDS, loop=0, optimize=True)
 

@@ -36,11 +36,15 @@ pub fn test() -> Result {
     }
     lint_python()?;
     run(workspace("clippy").args(["--all-targets", "--", "-D", "warnings"]))?;
+    let node_modules = tools::node_modules()?;
     // With no target named, Cargo builds the examples too, and runs the doctests.
     run(workspace("test")
         .arg("--no-fail-fast")
-        .env("DAIKU_NODE_MODULES", tools::node_modules()?)
-        .env("DAIKU_PYTHON", tools::python()?))
+        .env("DAIKU_NODE_MODULES", &node_modules)
+        .env("DAIKU_PYTHON", tools::python()?))?;
+    // This one is ignored by a plain `cargo test`, which has no validator.
+    let validate = ["--test", "daiku", "--", "--ignored", "validator"];
+    run(workspace("test").args(validate).env("DAIKU_NODE_MODULES", node_modules))
 }
 
 fn lint_python() -> Result {

@@ -20,11 +20,15 @@ mod tools;
 use std::path::Path;
 use std::process::ExitCode;
 
+use bevy::app::AppExit;
 use clap::Parser;
 
 use crate::app::Output;
 use crate::drive::Puppet;
 use crate::options::Options;
+
+/// The status with which Bevy answers Ctrl+C in the terminal.
+const INTERRUPTED: u8 = 130;
 
 fn main() -> ExitCode {
     match run(&Options::parse()) {
@@ -48,7 +52,8 @@ fn run(options: &Options) -> Result<(), String> {
         return screenshot(options, &store::Store::new(options.data.clone())?.path("screenshot.png")?);
     }
     let exit = app::assemble(options, Output::Window)?.run();
-    exit.is_success().then_some(()).ok_or_else(|| "the game was stopped".into())
+    let asked_for = exit.is_success() || exit == AppExit::from_code(INTERRUPTED);
+    asked_for.then_some(()).ok_or_else(|| "the game stopped because of the error above".into())
 }
 
 fn screenshot(options: &Options, file: &Path) -> Result<(), String> {

@@ -9,7 +9,7 @@ use bevy_daiku::prelude::*;
 use crate::input::{Action, Controls};
 use crate::notice::Notice;
 use crate::player::Respawn;
-use crate::scenes::{Level, Source};
+use crate::scenes::{Level, Source, landscape};
 use crate::store::Store;
 
 /// The most work that a crash or a power cut can lose.
@@ -90,7 +90,7 @@ impl Session {
 
     fn export(&self, world: &daiku::World) -> Result<String, String> {
         let path = self.store.path(&self.named("glb"))?;
-        world.export(&path, default()).map_err(|why| why.to_string())?;
+        landscape::without(world).export(&path, default()).map_err(|why| why.to_string())?;
         Ok(format!("Exported {}", path.display()))
     }
 }

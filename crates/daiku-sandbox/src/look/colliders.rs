@@ -55,7 +55,7 @@ fn wires(world: &daiku::World, piece: PieceId) -> Option<Wires> {
     let geometry = world.geometry(piece)?;
     let pose = geometry.pose().to_bevy();
     let mut wires = Wires::new();
-    for collider in geometry.colliders().into_iter().chain(geometry.panes().into_iter().flat_map(|it| it.colliders)) {
+    for collider in geometry.all_colliders() {
         let (corners, color): (Vec<Vec3>, _) = match collider {
             Collider::Box { center, half, rotation } => {
                 let signs = (0..8).map(|n| IVec3::new(n & 1, (n >> 1) & 1, n >> 2).as_vec3() * 2.0 - 1.0);

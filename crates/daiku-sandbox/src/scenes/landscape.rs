@@ -31,6 +31,18 @@ pub fn add_to(world: &mut daiku::World) -> Result<(), Refusal> {
     PARTS.clone()?.into_iter().try_for_each(|part| world.add_scenery(part).map(drop))
 }
 
+/// A world less its hills and trees, or less its trees alone if something is built on the hills.
+pub fn without(world: &daiku::World) -> daiku::World {
+    let mut bare = world.clone();
+    for (id, _) in world.all_scenery().filter(|(_, scenery)| owns(scenery)) {
+        let mut trial = bare.clone();
+        if trial.apply(daiku::Command::RemoveScenery(id)).is_ok_and(|changes| changes.collapsed().is_empty()) {
+            bare = trial;
+        }
+    }
+    bare
+}
+
 /// Whether this scenery is the hills or the trees.
 pub fn owns(scenery: &Scenery) -> bool {
     PARTS.iter().flatten().any(|part| part.triangles() == scenery.triangles() && part.pose == scenery.pose)

@@ -31,7 +31,7 @@ fn saves_loads_and_exports() {
         assert_eq!(pieces_in(game, "empty.previous.daiku"), 2);
 
         game.press_or_choose(Action::Export, "Export");
-        assert!(!daiku::Scenery::from_file(game.file("empty.glb")).unwrap().triangles().is_empty());
+        assert_eq!(daiku::Scenery::from_file(game.file("empty.glb")).unwrap().triangles().len(), 12, "the wall alone");
     });
 }
 

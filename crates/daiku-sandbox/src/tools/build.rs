@@ -32,7 +32,7 @@ pub fn aim_at_grid(
             vec![(Action::Use, "Build; hold to go on"), (Action::Variant, "Material"), (Action::Remove, "Take down")];
         if let Some(piece) = bench.hit().and_then(|hit| hit.piece()).filter(|_| bench.controls.pressed(Action::Remove))
         {
-            bench.apply(Command::Remove(piece.into()));
+            bench.apply(Command::remove(piece));
         }
     }
     input.hold = builder.kind.is_some() && bench.controls.held(Action::Use);
@@ -62,7 +62,7 @@ pub fn explain(
 pub fn demolish(mut bench: Workbench) {
     bench.readout.hints = vec![(Action::Use, "Demolish"), (Action::Remove, "Repair")];
     let Some(id) = bench.hit().and_then(|hit| hit.piece()) else { return };
-    let removal = Command::Remove(id.into());
+    let removal = Command::remove(id);
     let doomed: Vec<PieceId> = bench.building.check(&removal).iter().flat_map(Changes::removed).collect();
     if doomed.len() > 1 {
         bench.readout.status = format!("brings down {} more", doomed.len() - 1);

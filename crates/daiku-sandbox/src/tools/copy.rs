@@ -2,7 +2,7 @@
 
 use bevy::math::DVec3;
 use bevy::prelude::*;
-use bevy_daiku::daiku::{Blueprint, Command};
+use bevy_daiku::daiku::{Blueprint, Command, Paste};
 
 use super::Overlay;
 use super::workbench::{Gesture, Workbench};
@@ -74,8 +74,9 @@ fn paste(bench: &mut Workbench, clipboard: &mut Clipboard, blueprint: Blueprint,
     let size = IVec3::from(blueprint.size());
     let size = if turns % 2 == 1 { size.zyx() } else { size };
     let cell = (cell - IVec3::select(bench.gaze.look.cmplt(Vec3::ZERO), size - 1, IVec3::ZERO).with_y(0)).to_array();
-    bench.overlay.ghosts = blueprint.pieces_at(cell, turns, mirror).unwrap_or_default();
-    let command = Command::Paste { blueprint, cell, turns, mirror, owner: None };
+    let paste = Paste::new(blueprint, cell).with_turns(turns).with_mirror(mirror).with_skip_occupied(true);
+    bench.overlay.ghosts = paste.pieces().unwrap_or_default();
+    let command = Command::Paste(paste);
     bench.overlay.ghosts_refused = !bench.allows(&command);
     if bench.controls.pressed(Action::Use) {
         bench.apply(command);

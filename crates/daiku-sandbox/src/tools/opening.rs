@@ -97,7 +97,7 @@ fn place(bench: &mut Workbench, stencils: &mut Stencils) {
         Err(why) => return bench.readout.problem = Some(why.to_string()),
     };
     let opening = Opening::new(shape, plane.translation.to_daiku()).rotated(stencil.turn).with_fill(stencil.fill);
-    let command = Command::Cut { piece: piece.into(), opening };
+    let command = Command::cut(piece, opening);
     let color = Overlay::verdict(bench.allows(&command));
     plane.rotate_local_z(stencil.turn.to_radians() as f32);
     trace(bench, Some(piece), &loops, plane, color);
