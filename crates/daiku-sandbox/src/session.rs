@@ -9,7 +9,7 @@ use bevy_daiku::prelude::*;
 use crate::input::{Action, Controls};
 use crate::notice::Notice;
 use crate::player::Respawn;
-use crate::scenes::{Level, Source};
+use crate::scenes::{Level, Source, landscape};
 use crate::store::Store;
 
 /// The most work that a crash or a power cut can lose.
@@ -67,7 +67,8 @@ impl Session {
 
     fn flush(&mut self, world: &daiku::World) -> Result<(), String> {
         if self.unsaved && self.autosaves {
-            self.store.write(&self.named("autosave"), world)?;
+            let name = self.named("autosave");
+            self.store.write(&name, world)?;
         }
         self.unsaved = false;
         Ok(())
@@ -89,7 +90,7 @@ impl Session {
 
     fn export(&self, world: &daiku::World) -> Result<String, String> {
         let path = self.store.path(&self.named("glb"))?;
-        world.export(&path, default()).map_err(|why| why.to_string())?;
+        landscape::without(world).export(&path, default()).map_err(|why| why.to_string())?;
         Ok(format!("Exported {}", path.display()))
     }
 }
@@ -134,7 +135,8 @@ fn obey(
                 session.swap(&mut building, world)
             }
             Order::Save => {
-                session.store.write(&session.level.name, &building).map(|path| format!("Saved {}", path.display()))
+                let name = session.level.name.clone();
+                session.store.write(&name, &building).map(|path| format!("Saved {}", path.display()))
             }
             Order::Load => session.load(&mut building),
             Order::Export => session.export(&building),
