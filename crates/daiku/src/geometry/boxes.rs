@@ -50,25 +50,36 @@ impl Square {
 
 /// Sweeps along the first axis. A rectangle grows for as long as the next strip has the same solid stretch.
 fn strips(edges: &mut [Edge]) -> Rects {
-    edges.sort_unstable_by_key(|edge| edge[0]);
-    let stop_after = |at: i32| edges.iter().flat_map(|e| [e[1], e[2]]).filter(|&stop| stop > at).min();
-    let (mut rects, mut start, mut first_growing) = (Rects::new(), stop_after(i32::MIN).unwrap_or(0), 0);
-    while let Some(end) = stop_after(start) {
-        let (mut depth, mut low) = (0, None);
-        for level in edges.chunk_by(|a, b| a[0] == b[0]) {
-            depth += level.iter().filter(|e| e[1] <= start && end <= e[2]).map(|e| e[3]).sum::<i32>();
+    edges.sort_unstable_by_key(|edge| edge[1]);
+    let (mut waiting, mut start) = (&edges[..], edges.first().map_or(0, |edge| edge[1]));
+    // The edges that span the strip, and the places of the rectangles that reach it, both from low to high.
+    let (mut spanning, mut growing) = (SmallVec::<[Edge; 16]>::new(), SmallVec::<[usize; 8]>::new());
+    let mut rects = Rects::new();
+    loop {
+        spanning.retain(|edge| edge[2] > start);
+        while let Some((edge, rest)) = waiting.split_first().filter(|(edge, _)| edge[1] <= start) {
+            spanning.insert(spanning.partition_point(|other| other[0] < edge[0]), *edge);
+            waiting = rest;
+        }
+        let Some(end) = spanning.iter().map(|edge| edge[2]).chain(waiting.first().map(|edge| edge[1])).min() else {
+            return rects;
+        };
+        let (reached, mut next, mut depth, mut low) = (std::mem::take(&mut growing), 0, 0, None);
+        for level in spanning.chunk_by(|a, b| a[0] == b[0]) {
+            depth += level.iter().map(|edge| edge[3]).sum::<i32>();
             if depth > 0 {
                 low.get_or_insert(level[0][0]);
             } else if let Some(low) = low.take() {
                 let (lo, hi) = ([start, low], [end, level[0][0]]);
-                match rects[first_growing..].iter_mut().rfind(|r| r.hi == [start, hi[1]] && r.lo[1] == low) {
-                    Some(rect) => rect.hi = hi,
+                next += reached[next..].iter().take_while(|&&i| rects[i].lo[1] < low).count();
+                let same = reached.get(next).copied().filter(|&i| rects[i].lo[1] == low && rects[i].hi[1] == hi[1]);
+                growing.push(same.unwrap_or(rects.len()));
+                match same {
+                    Some(i) => rects[i].hi = hi,
                     None => rects.push(Rect { lo, hi }),
                 }
             }
         }
-        first_growing += rects[first_growing..].iter().take_while(|rect| rect.hi[0] < end).count();
         start = end;
     }
-    rects
 }
