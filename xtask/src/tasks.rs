@@ -31,11 +31,18 @@ pub fn play(args: &[OsString]) -> Result {
 pub fn test() -> Result {
     ensure(&[DRAWING, TESTING, SCRIPTING])?;
     run(&mut cargo(&["fmt", "--all", "--check"]))?;
-    if root().join("fuzz/Cargo.toml").exists() {
-        run(&mut cargo(&["fmt", "--check", "--manifest-path", "fuzz/Cargo.toml"]))?;
-    }
+    run(&mut cargo(&["fmt", "--check", "--manifest-path", "fuzz/Cargo.toml"]))?;
     lint_python()?;
     run(workspace("clippy").args(["--all-targets", "--", "-D", "warnings"]))?;
+    run(&mut cargo(&[
+        "clippy",
+        "--manifest-path",
+        "fuzz/Cargo.toml",
+        "--no-default-features",
+        "--",
+        "-D",
+        "warnings",
+    ]))?;
     let node_modules = tools::node_modules()?;
     // With no target named, Cargo builds the examples too, and runs the doctests.
     run(workspace("test")
