@@ -33,8 +33,14 @@ fn expected(world: &daiku::World) -> Vec<Corner> {
     let mut corners = Vec::new();
     for geometry in world.pieces().map(|(id, _)| world.geometry(id).unwrap()) {
         let offset = Vec2::from(geometry.uv_offset().map(|it| it as f32));
-        let trims =
-            geometry.frames().into_iter().map(|it| it.mesh).chain(geometry.panes().into_iter().map(|it| it.mesh));
+        let drawn = |daiku::Pane { mut mesh, fill, .. }| {
+            // Glass is drawn without its edges.
+            if fill == Fill::Glass {
+                mesh.indices = [mesh.group(daiku::Part::Front), mesh.group(daiku::Part::Back)].concat();
+            }
+            mesh
+        };
+        let trims = geometry.frames().into_iter().map(|it| it.mesh).chain(geometry.panes().into_iter().map(drawn));
         for mesh in trims.chain([geometry.mesh()]) {
             let corner = |i: usize| {
                 (geometry.pose().transform_point(mesh.positions[i]).to_bevy(), offset + Vec2::from(mesh.uvs[i]))
