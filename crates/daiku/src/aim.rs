@@ -16,7 +16,7 @@ const BENEATH: f64 = 0.3;
 impl World {
     /// The cell of a builder whose feet are here. Feet up to 0.25 m below a level count as on it.
     pub fn cell_at(&self, feet: impl Into<Vec3>) -> [i32; 3] {
-        let grid = &self.space.grid;
+        let grid = self.grid();
         grid.cell_of(feet.into() + Vec3::Y * (HAIR.min(grid.cell.y / 4.0) + 1e-9))
     }
 
@@ -45,7 +45,7 @@ impl World {
             Kind::Roof => Site::Roof { cell: view.floor() },
             Kind::Ramp => Site::Ramp { cell: view.ramp(), side: view.ahead },
             Kind::FreeWall => {
-                let size = self.space.grid.cell;
+                let size = self.grid().cell;
                 let (middle, half) = (feet + heading * (size.x / 2.0), heading.cross(Vec3::Y) * (size.x / 2.0));
                 Piece::free_wall(middle - half, middle + half, size.y).site
             }
@@ -64,7 +64,7 @@ struct View<'w> {
 
 impl View<'_> {
     fn wall(&self) -> Site {
-        let grid = &self.world.space.grid;
+        let grid = self.world.grid();
         if let Some(side) = self.exit() {
             return Site::Wall { cell: self.cell, side };
         }
@@ -77,7 +77,7 @@ impl View<'_> {
 
     /// The side by which the view leaves the builder's cell, seen from above, if it passes through it.
     fn exit(&self) -> Option<Side> {
-        let grid = &self.world.space.grid;
+        let grid = self.world.grid();
         let (lo, mut enter, mut leave) = (grid.corner(self.cell) - self.eye, 0.0, None::<(f64, Side)>);
         // The axis ahead goes first, and so wins when the view leaves by a corner.
         for axis in [self.ahead.axis(), 2 - self.ahead.axis()] {
@@ -99,7 +99,7 @@ impl View<'_> {
 
     /// The cell in which the view meets a level.
     fn meets(&self, level: i32) -> Option<Cell> {
-        let grid = &self.world.space.grid;
+        let grid = self.world.grid();
         let distance = (f64::from(level) * grid.cell.y - self.eye.y) / self.look.y;
         let [x, _, z] = grid.cell_of(self.eye + self.look * distance);
         (distance.is_finite() && distance >= 0.0).then_some([x, level, z])
@@ -122,7 +122,7 @@ impl View<'_> {
 
     /// Whether the builder is on, or jumping over, a ramp that rises ahead.
     fn is_climbing(&self) -> bool {
-        let (grid, axis) = (&self.world.space.grid, self.ahead.axis());
+        let (grid, axis) = (self.world.grid(), self.ahead.axis());
         let own = self.world.space.record_in(Slot::inside(self.cell)).map(|record| record.piece.site);
         let within = self.feet - grid.corner(self.cell);
         let share = if self.ahead.is_positive() {

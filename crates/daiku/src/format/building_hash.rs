@@ -22,7 +22,7 @@ fn spelling(piece: &Piece, world: &World) -> (Site, Edit, Option<i32>) {
             (Site::Wall { cell: slot.cell, side: Side::along(side.axis(), false) }, piece.edit, None)
         }
         (Site::FreeWall(wall), _) => {
-            let (from, to, half) = (wall.from.min(wall.to), wall.from.max(wall.to), wall.half_steps(&world.space.grid));
+            let (from, to, half) = (wall.from.min(wall.to), wall.from.max(wall.to), wall.half_steps(world.grid()));
             let turned = (from != wall.from).then(|| wall.size()[0]);
             let mirrored = |tile| Tiles::number([2 - Tiles::place(tile, 3)[0], Tiles::place(tile, 3)[1]], 3);
             let edit = match piece.edit {
@@ -41,11 +41,11 @@ impl World {
     /// It covers the grid's sizes, and the sites, edits, materials and openings; not health, owners or scenery.
     /// To compare replicas, use [`digest`](Self::digest).
     pub fn building_hash(&self) -> u128 {
-        let grid = &self.space.grid;
-        let names: Vec<_> = self.settings.materials.iter().map(|material| material.name.to_lowercase()).collect();
-        let pieces = self.space.records.iter().map(|record| {
-            let (site, edit, _) = spelling(&record.piece, self);
-            hash(&(0u8, site, edit, &names[usize::from(record.piece.material.0)]))
+        let grid = self.grid();
+        let names: Vec<_> = self.settings().materials.iter().map(|material| material.name.to_lowercase()).collect();
+        let pieces = self.pieces().map(|(_, piece)| {
+            let (site, edit, _) = spelling(piece, self);
+            hash(&(0u8, site, edit, &names[usize::from(piece.material.0)]))
         });
         let openings = self.openings().map(|(_, opening)| {
             let mut cut =

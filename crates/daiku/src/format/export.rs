@@ -36,7 +36,7 @@ impl World {
     pub fn to_glb(&self, options: ExportOptions) -> Result<Vec<u8>> {
         let (mut document, mut roots) = (Document::default(), Vec::new());
         for (id, piece, geometry) in self.pieces().filter_map(|(id, piece)| Some((id, piece, self.geometry(id)?))) {
-            let material = &self.settings.materials[usize::from(piece.material.0)].name;
+            let material = &self.settings().materials[usize::from(piece.material.0)].name;
             roots.push(document.piece(&format!("{}_{id}", piece.site.kind().name()), &geometry, material, options));
             at_most("bytes in an export", document.size(), limits::FILE_BYTES)?;
         }

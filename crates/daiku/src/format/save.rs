@@ -25,8 +25,8 @@ impl World {
     /// The world as a save: its settings, pieces, openings, scenery and ids. Equal worlds give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut writer = Writer::default();
-        writer.settings(&self.settings);
-        writer.put(&self.next_id);
+        writer.settings(self.settings());
+        writer.put(&self.next_id());
         writer.pieces(&self.pieces().collect::<Vec<_>>());
         writer.openings(&self.openings().collect::<Vec<_>>());
         writer.scenery(&self.all_scenery().collect::<Vec<_>>());

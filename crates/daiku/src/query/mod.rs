@@ -10,7 +10,7 @@ use crate::geometry::{self, Part};
 use crate::id::{OpeningId, PieceId, Target};
 use crate::math::{Bounds, Vec3};
 use crate::opening::Fill;
-use crate::space::solid::{self, Lump, Solid, Solids};
+use crate::space::solid::{self, Solid, SolidKind, Solids};
 use crate::space::{Near, Record};
 use crate::world::{Door, World};
 
@@ -202,7 +202,7 @@ impl<'a> Query<'a> {
     pub(crate) fn gather(&self, bounds: Bounds, solids: &mut Solids<'a>) {
         let (space, mut near) = (&self.world.space, Near::default());
         if let Some(height) = self.ground().filter(|&height| bounds.lo.y <= height) {
-            solids.push(Solid { target: Target::Ground, form: Lump::Ground(height) });
+            solids.push(Solid { target: Target::Ground, kind: SolidKind::Ground(height) });
         }
         space.near(bounds, &mut near);
         for record in near.records.iter().filter(|record| self.filter.admits(Target::Piece(record.id))) {

@@ -1,7 +1,7 @@
 use super::{Capsule, FURTHEST, Hit, Query};
 use crate::id::Target;
 use crate::math::{Bounds, Vec3};
-use crate::space::solid::{Lump, Nearest, Solid, Solids};
+use crate::space::solid::{Nearest, Solid, SolidKind, Solids};
 
 /// The most stretches into which a sweep is split, each with its own search for what is near.
 const MOST_STRETCHES: f64 = 4096.0;
@@ -14,7 +14,7 @@ impl<'a> Query<'a> {
         let dir = dir.into().normalized().filter(|_| shape.makes_sense() && max >= 0.0)?;
         let (space, own) = (&self.world.space, shape.bounds().grown(THINNEST));
         let mut best = None;
-        let ground = self.ground().map(|height| Solid { target: Target::Ground, form: Lump::Ground(height) });
+        let ground = self.ground().map(|height| Solid { target: Target::Ground, kind: SolidKind::Ground(height) });
         let mut max = strike(ground.as_slice(), shape, dir, max.min(FURTHEST), &mut best);
 
         let all = space.bounds();
@@ -56,7 +56,7 @@ impl<'a> Query<'a> {
         let normal = if nearest.normal == Vec3::ZERO { -dir } else { nearest.normal } + Vec3::ZERO;
         let mut hit = Hit { distance, point: nearest.point, normal, target: solid.target, opening: None, part: None };
         let record = solid.target.piece().and_then(|id| self.world.space.record(id));
-        if let (Some(record), Lump::Part { axes, slab, .. }) = (record, solid.form) {
+        if let (Some(record), SolidKind::Part { axes, slab, .. }) = (record, solid.kind) {
             self.name_part(&mut hit, record, slab, [axes.local(nearest.point), axes.local_vector(nearest.normal)]);
         }
         hit

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::sweep::{overlapped, strike};
 use super::{Capsule, Query};
 use crate::math::Bounds;
-use crate::space::solid::{self, Lump, Solid, Solids};
+use crate::space::solid::{self, Solid, SolidKind, Solids};
 use crate::{Command, Door, Fill, Opening, Piece, Pose, Scenery, Settings, Shape, Side, Target, Vec3, World};
 
 /// Half the time on a lattice of 10 cm, so that queries run exactly along faces, edges and seams.
@@ -63,7 +63,7 @@ fn world(rng: &mut Rng) -> World {
 
 fn every_solid(world: &World) -> Solids<'_> {
     let (mut solids, all) = (Solids::new(), Bounds::of([Vec3::ZERO]).grown(1000.0));
-    solids.push(Solid { target: Target::Ground, form: Lump::Ground(-7.0) });
+    solids.push(Solid { target: Target::Ground, kind: SolidKind::Ground(-7.0) });
     for record in &world.space.records {
         solid::add_parts(
             &mut solids,

@@ -18,11 +18,11 @@ pub(crate) type Solids<'a> = SmallVec<[Solid<'a>; 128]>;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Solid<'a> {
     pub target: Target,
-    pub form: Lump<'a>,
+    pub kind: SolidKind<'a>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Lump<'a> {
+pub(crate) enum SolidKind<'a> {
     /// A part of a slab, whose own space lies in the world at `axes`.
     Part {
         axes: Axes,
@@ -68,12 +68,12 @@ impl Solid<'_> {
     /// The usual cases, which have a formula.
     #[inline]
     pub(crate) fn nearest_directly(&self, a: Vec3, b: Vec3) -> Option<Nearest> {
-        match &self.form {
-            &Lump::Ground(height) => {
+        match &self.kind {
+            &SolidKind::Ground(height) => {
                 let low = if a.y <= b.y { a } else { b };
                 Some(Nearest { distance: low.y - height, normal: Vec3::Y, point: Vec3::new(low.x, height, low.z) })
             }
-            Lump::Part { axes, slab, part } => {
+            SolidKind::Part { axes, slab, part } => {
                 let (a, b) = (axes.local(a), axes.local(b));
                 let (gap, point) = if part.is_box() && (0..3).filter(|&i| a[i] != b[i]).count() <= 1 {
                     // A segment along an axis is a box too. Of equally near points, the highest is given.
@@ -91,48 +91,48 @@ impl Solid<'_> {
                 };
                 Some(Nearest::new(axes.vector(gap), axes.point(point)))
             }
-            Lump::Triangle(_) => None,
+            SolidKind::Triangle(_) => None,
         }
     }
 
     pub(crate) fn nearest_by_search(&self, a: Vec3, b: Vec3) -> Nearest {
         // Working about the segment's end keeps the numbers small, however far out it is.
         let ends = |a: Vec3, b: Vec3| move |dir: Vec3| if (b - a).dot(dir) > 0.0 { b } else { a };
-        match &self.form {
-            Lump::Part { axes, slab, part } => {
+        match &self.kind {
+            SolidKind::Part { axes, slab, part } => {
                 let (gap, point) =
                     convex::separation(ends(axes.local(a), axes.local(b)), |dir| slab.furthest(part, dir));
                 Nearest::new(axes.vector(gap), axes.point(point))
             }
-            Lump::Triangle(corners) => {
+            SolidKind::Triangle(corners) => {
                 let corners = corners.map(|corner| corner - a);
                 let (gap, point) = convex::separation(ends(Vec3::ZERO, b - a), |dir| convex::furthest(&corners, dir));
                 Nearest::new(gap, a + point)
             }
-            Lump::Ground(_) => self.nearest(a, b),
+            SolidKind::Ground(_) => self.nearest(a, b),
         }
     }
 
     /// How far it sticks out in front of a plane through `point`.
     #[inline]
     pub fn height_over(&self, point: Vec3, normal: Vec3) -> f64 {
-        match &self.form {
-            Lump::Part { axes, slab, part } => {
+        match &self.kind {
+            SolidKind::Part { axes, slab, part } => {
                 let normal = axes.local_vector(normal);
                 (slab.furthest(part, normal) - axes.local(point)).dot(normal)
             }
-            Lump::Triangle(corners) => (convex::furthest(corners, normal) - point).dot(normal),
-            &Lump::Ground(height) if normal == Vec3::Y => height - point.y,
-            Lump::Ground(_) => f64::INFINITY,
+            SolidKind::Triangle(corners) => (convex::furthest(corners, normal) - point).dot(normal),
+            &SolidKind::Ground(height) if normal == Vec3::Y => height - point.y,
+            SolidKind::Ground(_) => f64::INFINITY,
         }
     }
 
     /// A point in its middle plane, and that plane's normal.
     pub fn middle(&self) -> (Vec3, Vec3) {
-        match self.form {
-            Lump::Part { axes, .. } => (axes.origin, axes.w),
-            Lump::Triangle([a, b, c]) => (a, (b - a).cross(c - a).normalized().unwrap_or(Vec3::Y)),
-            Lump::Ground(height) => (Vec3::Y * height, Vec3::Y),
+        match self.kind {
+            SolidKind::Part { axes, .. } => (axes.origin, axes.w),
+            SolidKind::Triangle([a, b, c]) => (a, (b - a).cross(c - a).normalized().unwrap_or(Vec3::Y)),
+            SolidKind::Ground(height) => (Vec3::Y * height, Vec3::Y),
         }
     }
 
@@ -171,7 +171,7 @@ pub(crate) fn add_parts<'a>(
     for slab in body.slabs.iter().filter(|slab| wanted(slab)) {
         let axes = axes.then(&slab.axes);
         slab.each_near(bounds.seen_from(&axes), |part| {
-            solids.push(Solid { target, form: Lump::Part { axes, slab, part } })
+            solids.push(Solid { target, kind: SolidKind::Part { axes, slab, part } })
         });
     }
 }
@@ -183,7 +183,7 @@ pub(crate) fn add_triangles(solids: &mut Solids, id: SceneryId, scenery: &Scener
     near.sort_unstable();
     let placed = near.into_iter().map(|index| scenery.triangle(index).map(|corner| axes.point(corner)));
     let met = placed.filter(|&corners| Bounds::of(corners).meets(&bounds));
-    solids.extend(met.map(|corners| Solid { target: Target::Scenery(id), form: Lump::Triangle(corners) }));
+    solids.extend(met.map(|corners| Solid { target: Target::Scenery(id), kind: SolidKind::Triangle(corners) }));
 }
 
 /// The corners, in the world, of each slab of a piece with no edit, opening or joint. Support goes by these.

@@ -6,7 +6,7 @@ use super::planes::nearest_in_front;
 use super::surroundings::{Contact, Contacts, SKIN, Surroundings, TOUCH};
 use crate::id::Target;
 use crate::math::{Plane, Vec3};
-use crate::space::solid::Lump;
+use crate::space::solid::SolidKind;
 
 /// How far past the thickness of what holds it, in its own radii, a walker is moved to find a way out.
 const SEARCH: f64 = 8.0;
@@ -35,8 +35,8 @@ impl Surroundings<'_> {
         let target = |contact: &Contact| self.solid(contact).target;
         let intruders: Targets = deep.iter().map(target).collect();
         let lifters: Targets = deep.iter().filter(|contact| self.lifts(feet, contact)).map(target).collect();
-        let thickness = deep.iter().map(|contact| match self.solid(contact).form {
-            Lump::Part { slab, .. } => slab.depth[1] - slab.depth[0],
+        let thickness = deep.iter().map(|contact| match self.solid(contact).kind {
+            SolidKind::Part { slab, .. } => slab.depth[1] - slab.depth[0],
             _ => 0.0,
         });
         let reach = SEARCH * self.radius + thickness.fold(0.0, f64::max);
@@ -69,8 +69,8 @@ impl Surroundings<'_> {
         let solid = self.solid(contact);
         let above = feet + Vec3::Y * (self.ends[1] + 4.0 * self.radius);
         solid.middle().1.y.abs() > LYING
-            && match solid.form {
-                Lump::Part { .. } => solid.nearest(feet - Vec3::Y * self.radius, above).distance == 0.0,
+            && match solid.kind {
+                SolidKind::Part { .. } => solid.nearest(feet - Vec3::Y * self.radius, above).distance == 0.0,
                 _ => contact.normal == Vec3::ZERO,
             }
     }

@@ -158,7 +158,7 @@ impl Walker {
         let query: Query = world.into();
         let Some(body) = query.world.body_if_placed(piece).filter(|_| self.is_sound()) else { return false };
         let mut around = Surroundings::new(query, self);
-        around.imagined = Some((Target::Piece(PieceId(u64::MAX)), &body, piece.site.axes(&query.world.space.grid)));
+        around.imagined = Some((Target::Piece(PieceId(u64::MAX)), &body, piece.site.axes(query.world.grid())));
         around.escape(self.feet).is_none()
     }
 

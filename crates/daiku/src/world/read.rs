@@ -23,6 +23,10 @@ impl World {
         &self.settings
     }
 
+    pub(crate) fn grid(&self) -> &crate::grid::Grid {
+        &self.space.grid
+    }
+
     /// The number that the next new piece, opening or scenery will get. Each takes one, in the order of the commands,
     /// so a [`Command::Group`](crate::Command::Group) can name what it makes.
     pub fn next_id(&self) -> u64 {
