@@ -107,23 +107,24 @@ impl View<'_> {
 
     fn floor(&self) -> Cell {
         let own = shifted(self.cell, 1, (self.look.y > LOOKING_UP + 1e-12).into());
-        self.meets(own[1]).map_or(self.ahead.step(own), |met| [0, 1, 2].map(|a| met[a].clamp(own[a] - 1, own[a] + 1)))
+        self.meets(own[1])
+            .map_or(self.ahead.next_cell(own), |met| [0, 1, 2].map(|a| met[a].clamp(own[a] - 1, own[a] + 1)))
     }
 
     fn ramp(&self) -> Cell {
         if self.is_climbing() {
-            shifted(self.ahead.step(self.cell), 1, 1)
+            shifted(self.ahead.next_cell(self.cell), 1, 1)
         } else if self.look.y < 0.0 && self.meets(self.cell[1]) == Some(self.cell) {
             self.cell
         } else {
-            self.ahead.step(self.cell)
+            self.ahead.next_cell(self.cell)
         }
     }
 
     /// Whether the builder is on, or jumping over, a ramp that rises ahead.
     fn is_climbing(&self) -> bool {
         let (grid, axis) = (self.world.grid(), self.ahead.axis());
-        let own = self.world.space.record_in(Slot::inside(self.cell)).map(|record| record.piece.site);
+        let own = self.world.store.plot.record_in(Slot::inside(self.cell)).map(|record| record.piece.site);
         let within = self.feet - grid.corner(self.cell);
         let share = if self.ahead.is_positive() {
             within[axis] / grid.cell[axis]

@@ -7,10 +7,14 @@ use crate::math::{Vec3, floor};
 /// Steps of fixed point in a metre. At 0.1 mm a step, the world's extent fits an `i32`.
 pub(crate) const STEPS: f64 = 10_000.0;
 
-/// Metres in fixed point, saturating. The nudge makes a value that is a tie but for rounding error round one way.
+/// Added before rounding, in steps. Without it, a value that is a tie but for rounding error would go either way, and
+/// two edges that were meant to be flush would be a step apart.
+const TIE_BREAK: f64 = 0.0001;
+
+/// Metres in fixed point, saturating.
 #[inline]
 pub(crate) fn fixed(metres: f64) -> i32 {
-    floor(metres * STEPS + 0.5001)
+    floor(metres * STEPS + (0.5 + TIE_BREAK))
 }
 
 #[inline]
@@ -37,7 +41,7 @@ impl Side {
 
     /// The unit vector toward this side.
     pub fn direction(self) -> Vec3 {
-        self.step([0; 3]).map(f64::from).into()
+        self.next_cell([0; 3]).map(f64::from).into()
     }
 
     /// The side across the cell.
@@ -64,7 +68,7 @@ impl Side {
     }
 
     /// The next cell on this side.
-    pub(crate) fn step(self, cell: Cell) -> Cell {
+    pub(crate) fn next_cell(self, cell: Cell) -> Cell {
         shifted(cell, self.axis(), if self.is_positive() { 1 } else { -1 })
     }
 }
@@ -100,7 +104,8 @@ pub(crate) struct Slot {
 
 /// For each bit of a vertex's mask, how far back from the vertex its slot's cell lies.
 const BACK: [Cell; 20] = {
-    let (mut table, mut bit) = ([[0; 3]; 20], 0);
+    let mut table = [[0; 3]; 20];
+    let mut bit = 0;
     while bit < 20 {
         let negative = !(bit as i32 - if bit < 12 { 0 } else { 12 });
         if bit < 12 {
@@ -129,7 +134,7 @@ impl Slot {
     }
 
     pub fn wall(cell: Cell, side: Side) -> Self {
-        Self::face(if side.is_positive() { side.step(cell) } else { cell }, side.axis())
+        Self::face(if side.is_positive() { side.next_cell(cell) } else { cell }, side.axis())
     }
 
     /// The axis of its normal, unless it is the inside of a cell.
@@ -142,7 +147,8 @@ impl Slot {
     /// along one axis: for a face those [`across`] its normal, and for an inside x, y and z.
     #[inline]
     pub fn at_vertex(vertex: Cell, bit: u32) -> Self {
-        let ([x, y, z], face) = (BACK[bit as usize], (bit / 4).min(Self::INSIDE.into()) as u8);
+        let [x, y, z] = BACK[bit as usize];
+        let face = (bit / 4).min(Self::INSIDE.into()) as u8;
         Self { cell: [vertex[0] - x, vertex[1] - y, vertex[2] - z], face }
     }
 
@@ -159,11 +165,17 @@ impl Slot {
 
 /// The numbers of the bits that are set, lowest first.
 #[inline]
-pub(crate) fn bits(mut mask: u32) -> impl Iterator<Item = u32> {
+pub(crate) fn bits(mask: u32) -> impl Iterator<Item = u32> {
+    wide_bits(mask.into()).map(|bit| bit as u32)
+}
+
+/// As [`bits`], for 64 of them.
+#[inline]
+pub(crate) fn wide_bits(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (mask != 0).then(|| mask.trailing_zeros())?;
         mask &= mask - 1;
-        Some(bit)
+        Some(bit as usize)
     })
 }
 
@@ -182,7 +194,8 @@ pub(crate) struct Grid {
 
 impl Grid {
     pub fn new(cell: [f64; 3], thickness: f64) -> Self {
-        let (steps, half_steps) = (cell.map(fixed), fixed(thickness / 2.0));
+        let steps = cell.map(fixed);
+        let half_steps = fixed(thickness / 2.0);
         Self { steps, half_steps, cell: steps.map(metres).into(), half: metres(half_steps) }
     }
 

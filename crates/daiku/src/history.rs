@@ -1,13 +1,13 @@
 //! Undo and redo.
 
-use std::collections::VecDeque;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use serde::{Deserialize, Serialize};
-
+use crate::persistent::{IdMap, Shared};
 use crate::refusal::{Refusal, Result};
 use crate::world::{Changes, Command, World};
 
-/// One player's steps, to undo and redo. Keep one for each player.
+/// One player's steps, to undo and redo. Keep one for each player. A clone takes the same time at any length, so one
+/// can be kept beside each [`Checkpoint`](crate::Checkpoint).
 ///
 /// An undo is an ordinary [`Command`], which [`next_undo`](Self::next_undo) shows: check it, or send it to replicas.
 ///
@@ -24,8 +24,8 @@ use crate::world::{Changes, Command, World};
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct History {
-    undo: VecDeque<Command>,
-    redo: VecDeque<Command>,
+    undo: Steps,
+    redo: Steps,
     limit: usize,
 }
 
@@ -39,14 +39,14 @@ impl Default for History {
 impl History {
     /// A history that forgets all but the last `limit` steps.
     pub fn with_limit(limit: usize) -> Self {
-        Self { undo: VecDeque::new(), redo: VecDeque::new(), limit }
+        Self { undo: Steps::default(), redo: Steps::default(), limit }
     }
 
     /// Changes how many steps it keeps, and forgets the oldest beyond that.
     pub fn set_limit(&mut self, limit: usize) {
         self.limit = limit;
         for steps in [&mut self.undo, &mut self.redo] {
-            steps.drain(..steps.len().saturating_sub(limit));
+            steps.keep_last(limit);
         }
     }
 
@@ -57,9 +57,9 @@ impl History {
 
     /// Notes a step that has been applied, and forgets what could be redone. A step that changed nothing is none.
     pub fn record(&mut self, changes: &Changes) {
-        if !changes.is_empty() {
-            self.undo.push_back(changes.inverse());
-            self.redo.clear();
+        if changes.has_things() {
+            self.undo.push(changes.inverse());
+            self.redo = Steps::default();
             self.set_limit(self.limit);
         }
     }
@@ -77,22 +77,22 @@ impl History {
 
     /// The command that [`undo`](Self::undo) would apply.
     pub fn next_undo(&self) -> Option<&Command> {
-        self.undo.back()
+        self.undo.last()
     }
 
     /// The command that [`redo`](Self::redo) would apply.
     pub fn next_redo(&self) -> Option<&Command> {
-        self.redo.back()
+        self.redo.last()
     }
 
     /// Forgets the last step, so that the one before it can be undone.
     pub fn discard_undo(&mut self) {
-        self.undo.pop_back();
+        self.undo.pop();
     }
 
     /// Forgets the step that would be redone next.
     pub fn discard_redo(&mut self) {
-        self.redo.pop_back();
+        self.redo.pop();
     }
 
     /// Forgets every step, as is right when another world is loaded.
@@ -101,10 +101,75 @@ impl History {
     }
 }
 
-fn retrace(world: &mut World, from: &mut VecDeque<Command>, to: &mut VecDeque<Command>, verb: &str) -> Result<Changes> {
-    let command = from.back().ok_or_else(|| Refusal::NotFound(format!("there is nothing to {verb}")))?;
+fn retrace(world: &mut World, from: &mut Steps, to: &mut Steps, verb: &str) -> Result<Changes> {
+    let command = from.last().ok_or_else(|| Refusal::NotFound(format!("there is nothing to {verb}")))?;
     let changes = world.apply(command.clone())?;
-    from.pop_back();
-    to.push_back(changes.inverse());
+    from.pop();
+    to.push(changes.inverse());
     Ok(changes)
+}
+
+/// A stack that forgets from the bottom. Its copies share the steps that they have in common.
+#[derive(Clone, Default)]
+struct Steps {
+    /// By a number that rises with each.
+    commands: IdMap<Shared<Command>>,
+    /// The number that the next will get.
+    end: u64,
+}
+
+impl Steps {
+    fn iter(&self) -> impl ExactSizeIterator<Item = &Command> {
+        self.commands.iter().map(|(_, command)| &**command)
+    }
+
+    fn last(&self) -> Option<&Command> {
+        self.commands.get(self.end.checked_sub(1)?).map(|command| &**command)
+    }
+
+    fn push(&mut self, command: Command) {
+        self.commands.insert(self.end, Shared::new(command));
+        self.end += 1;
+    }
+
+    fn pop(&mut self) {
+        if self.last().is_some() {
+            self.end -= 1;
+            self.commands.remove(self.end);
+        }
+    }
+
+    fn keep_last(&mut self, count: usize) {
+        while self.commands.len() > count {
+            self.commands.remove(self.end - self.commands.len() as u64);
+        }
+    }
+}
+
+impl PartialEq for Steps {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other.iter())
+    }
+}
+
+impl std::fmt::Debug for Steps {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}
+
+impl Serialize for Steps {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Steps {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut steps = Self::default();
+        for command in Vec::deserialize(deserializer)? {
+            steps.push(command);
+        }
+        Ok(steps)
+    }
 }

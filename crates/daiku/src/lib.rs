@@ -23,6 +23,7 @@
 //! | draw it, or hand it to a physics engine | [`Changes`], [`Geometry`] |
 //! | shoot and look | [`World::ray`], [`World::sweep`], [`World::boom`] |
 //! | walk | [`Walker`] |
+//! | predict, and take it back | [`World::checkpoint`], [`World::rollback`] |
 //! | undo, copy and save | [`History`], [`Blueprint`], [`World::save`] |
 //!
 //! The features `gltf`, `obj`, `svg` and `script` are on by default, and each adds that format. `mint` adds conversions.
@@ -39,15 +40,18 @@ mod id;
 pub mod limits;
 mod math;
 mod opening;
+mod persistent;
 mod piece;
 mod query;
 mod refusal;
+mod rules;
 mod scenery;
 #[cfg(feature = "script")]
 pub mod script;
 mod settings;
 mod shape;
-mod space;
+mod solid;
+mod storage;
 mod walker;
 mod world;
 
@@ -66,7 +70,9 @@ pub use scenery::Scenery;
 pub use settings::{Material, MaterialId, Rules, Settings};
 pub use shape::Shape;
 pub use walker::{Input, Step, Touch, Walker, WalkerSettings};
-pub use world::{Blueprint, Change, Changes, Command, Door, Fallen, Paste, Patch, PieceRef, World};
+pub use world::{
+    Blueprint, Change, Changes, Checkpoint, Command, Door, Fallen, Paste, Patch, PieceRef, Refused, Region, World,
+};
 
 /// The manual's programs, run as tests.
 #[cfg(doctest)]

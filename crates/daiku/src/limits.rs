@@ -25,8 +25,11 @@ pub const SLOTS_UNDER_AN_OPENING: usize = 4_096;
 pub const MATERIALS: usize = 4_096;
 /// Triangles, and vertices, in one item of scenery.
 pub const TRIANGLES: usize = 16_000_000;
-/// How deep groups of commands may nest.
+/// How deep groups and batches of commands may nest.
 pub const GROUP_DEPTH: usize = 32;
+/// How often a batch may start again because leaving out unsupported commands left others unsupported. Each round after
+/// the second takes a group or a paste with some pieces that are held and some that are not.
+pub const BATCH_ROUNDS: usize = 32;
 /// The longest time step of a walker, in seconds.
 pub const TIME_STEP: f64 = 10.0;
 /// The highest speed of a walker, in metres a second.

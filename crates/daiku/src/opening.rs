@@ -1,6 +1,7 @@
 //! Openings: one to be cut, and one that has been.
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use crate::grid::{Grid, Slot, fixed, plane_axes};
 use crate::id::PieceId;
@@ -8,7 +9,7 @@ use crate::limits;
 use crate::math::Vec3;
 use crate::piece::Facing;
 use crate::refusal::{Refusal, Result, at_most, require};
-use crate::shape::loops::{self, Rect};
+use crate::shape::loops;
 use crate::shape::{Outline, Shape};
 
 /// What is in an opening.
@@ -191,26 +192,41 @@ impl PlacedOpening {
 
     /// The columns and rows of its plane that its bounding box reaches.
     fn cells(&self, grid: &Grid, axis: usize) -> [std::ops::Range<i32>; 2] {
-        let (bounds, size) = (self.outline.bounds().moved(self.at), grid.face_size(axis));
+        let bounds = self.outline.bounds().moved(self.at);
+        let size = grid.face_size(axis);
         [0, 1].map(|a| bounds.lo[a].div_euclid(size[a])..(bounds.hi[a] - 1).div_euclid(size[a]) + 1)
     }
 
     /// The slots of its plane that its shape reaches; none if it belongs to one piece.
-    pub(crate) fn slots(&self, grid: &Grid) -> smallvec::SmallVec<[Slot; 4]> {
-        let Anchor::Plane { axis, index, .. } = self.anchor else { return Default::default() };
+    pub(crate) fn slots(&self, grid: &Grid) -> SmallVec<[Slot; 4]> {
+        let Anchor::Plane { axis, index, .. } = self.anchor else { return SmallVec::new() };
         let axis = usize::from(axis);
-        let ([columns, rows], [u, v]) = (self.cells(grid, axis), plane_axes(axis));
-        let alone = columns.len() == 1 && rows.len() == 1;
-        let mut slots = smallvec::SmallVec::new();
-        for (column, row) in columns.flat_map(|column| rows.clone().map(move |row| (column, row))) {
+        let [columns, rows] = self.cells(grid, axis);
+        let slot = |[column, row]: [usize; 2]| {
+            let [u, v] = plane_axes(axis);
             let mut cell = [index; 3];
-            (cell[u], cell[v]) = (column, row);
-            let corner = grid.face_corner(cell, axis);
-            let face = Rect::sized(grid.face_size(axis)).moved([corner[0] - self.at[0], corner[1] - self.at[1]]);
-            if alone || loops::overlaps_rect(self.outline.rings(), &face) {
-                slots.push(Slot::face(cell, axis));
-            }
+            cell[u] = columns.start + column as i32;
+            cell[v] = rows.start + row as i32;
+            Slot::face(cell, axis)
+        };
+        let count = [columns.len(), rows.len()];
+        if count[0] * count[1] <= 1 {
+            return (0..count[0] * count[1]).map(|_| slot([0, 0])).collect();
         }
-        slots
+        let corner = grid.face_corner(slot([0, 0]).cell, axis);
+        let from_origin = [0, 1].map(|a| corner[a] - self.at[a]);
+        let cells = loops::cells_overlapped(self.outline.rings(), from_origin, grid.face_size(axis), count);
+        cells.into_iter().map(slot).collect()
+    }
+
+    /// Whether the two give the pieces that they cut the same geometry.
+    pub(crate) fn cuts_as(&self, other: &Self) -> bool {
+        let filling = |opening: &Self| (opening.fill, opening.door_open, opening.facing, opening.hinge);
+        self.is_placed_as(other) && filling(self) == filling(other)
+    }
+
+    /// Whether the two have the same shape in the same place.
+    pub(crate) fn is_placed_as(&self, other: &Self) -> bool {
+        self.anchor == other.anchor && self.at == other.at && self.outline == other.outline
     }
 }

@@ -87,6 +87,12 @@ impl Scenery {
         &self.mesh.0.triangles
     }
 
+    /// The same scenery with its pose in its one spelling, if that makes sense.
+    pub(crate) fn checked(self) -> Result<Self> {
+        let pose = self.pose.checked()?;
+        Ok(self.with_pose(pose))
+    }
+
     /// A box round it, in the world.
     pub(crate) fn bounds(&self) -> Bounds {
         self.mesh.0.bounds.placed(&self.pose.axes())
@@ -99,6 +105,11 @@ impl Scenery {
     /// The triangles that may meet a box in its local space, in no fixed order.
     pub(crate) fn triangles_near(&self, near: Bounds) -> impl Iterator<Item = u32> + '_ {
         self.mesh.0.tree.leaves(move |node| node_bounds(node).meets(&near))
+    }
+
+    /// How many triangles have boxes that meet one in its local space. Unlike the tree, it is the same on any machine.
+    pub(crate) fn count_near(&self, near: Bounds) -> usize {
+        self.triangles_near(near).filter(|&index| Bounds::of(self.triangle(index)).meets(&near)).count()
     }
 
     /// Where a ray in its local space first strikes it, and the normal there, facing the ray.
@@ -132,13 +143,13 @@ pub(crate) fn ray_triangle(from: Vec3, dir: Vec3, [a, b, c]: [Vec3; 3]) -> Optio
 }
 
 /// A box for `parry3d`'s trees, grown to cover what single precision loses.
-pub(crate) fn single_precision(bounds: Bounds) -> Aabb {
+fn single_precision(bounds: Bounds) -> Aabb {
     let Bounds { lo, hi } = bounds.grown(1e-4 + 2e-7 * bounds.lo.largest().max(bounds.hi.largest()));
     Aabb::new(lo.to_f32().into(), hi.to_f32().into())
 }
 
 #[inline]
-pub(crate) fn node_bounds(node: &BvhNode) -> Bounds {
+fn node_bounds(node: &BvhNode) -> Bounds {
     Bounds { lo: node.mins().to_array().into(), hi: node.maxs().to_array().into() }
 }
 

@@ -63,6 +63,16 @@ impl Settings {
         self.materials.iter().position(|m| m.name.to_lowercase() == name).map(|index| MaterialId(index as u16))
     }
 
+    /// [`material`](Self::material) for many names at once.
+    pub(crate) fn materials_named(&self, names: &[String]) -> Vec<Option<MaterialId>> {
+        if names.iter().eq(self.materials.iter().map(|material| &material.name)) {
+            return (0..names.len()).map(|index| Some(MaterialId(index as u16))).collect();
+        }
+        let lowered = self.materials.iter().map(|material| material.name.to_lowercase());
+        let known: std::collections::BTreeMap<String, u16> = lowered.zip(0..).collect();
+        names.iter().map(|name| known.get(&name.to_lowercase()).copied().map(MaterialId)).collect()
+    }
+
     /// The health of an undamaged piece of a material.
     pub(crate) fn full_health(&self, material: MaterialId) -> Result<f64> {
         let found = self.materials.get(usize::from(material.0));

@@ -24,7 +24,8 @@ fn spelling(piece: &Piece, world: &World) -> (Site, Edit, Option<i32>) {
         (Site::FreeWall(wall), _) => {
             let (from, to, half) = (wall.from.min(wall.to), wall.from.max(wall.to), wall.half_steps(world.grid()));
             let turned = (from != wall.from).then(|| wall.size()[0]);
-            let mirrored = |tile| Tiles::number([2 - Tiles::place(tile, 3)[0], Tiles::place(tile, 3)[1]], 3);
+            let mirrored =
+                |tile| Tiles::number([2 - Tiles::column_and_row(tile, 3)[0], Tiles::column_and_row(tile, 3)[1]], 3);
             let edit = match piece.edit {
                 Edit::Tiles(tiles) if turned.is_some() => Edit::tiles(tiles.iter().map(mirrored)),
                 edit => edit,

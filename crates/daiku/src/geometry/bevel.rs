@@ -1,6 +1,20 @@
 //! Bevelled joints: ramps and roofs against the grid and against themselves, and free walls end to end.
 //!
 //! A bevelled edge is drawn out past the joint and then trimmed back by planes.
+//!
+//! Seen along the level edge on which a slope ends, with its head there. For its foot, turn the picture upside down.
+//!
+//! ```text
+//!      SLOPE_STACKED   OUTER_WALL   SLOPE_ONWARD         the slope may go this far past the edge,
+//!                   \      |      /                      in half thicknesses:      out   over
+//!                     \    |    /                        inner wall and floor       -1    -1
+//!                       \  |  /                          inner wall                 -1     2
+//!      INNER_FLOOR ------- + ------- OUTER_FLOOR         inner floor                 1    -1
+//!                       /  |  \            ^ over        outer wall and floor: head -1     2
+//!                     /    |    \          |                                   foot  1    -1
+//!                   /      |      \        +--> out      outer wall                  1     0
+//!          this slope  INNER_WALL   SLOPE_BESIDE         outer floor                 0     1
+//! ```
 
 use smallvec::SmallVec;
 
@@ -23,9 +37,15 @@ pub(crate) const SLOPE_STACKED: u8 = 32;
 pub(crate) const SLOPE_ONWARD: u8 = 64;
 
 /// How far a bevelled edge is drawn out, in half thicknesses. A sharper mitre than this reaches is cut off square.
-const DRAWN_OUT: f64 = 4.0;
+pub(super) const DRAWN_OUT: f64 = 4.0;
 /// How far a ramp or roof may reach out of its cell, in half thicknesses. The cell index relies on it.
 pub(crate) const OVERSHOOT: f64 = 2.0;
+
+/// Corners and directions that differ by less than this are the same. They come from exact fractions of a cell, so it
+/// need only cover rounding error.
+const SAME: f64 = 1e-9;
+/// Walls that turn by less than twice this, in radians, run straight on, and stay boxes.
+const STRAIGHT_ON: f64 = 1e-4;
 
 /// The number of a level edge of a cell: 0 to 3 at the bottom, and 4 to 7 at the top.
 pub(crate) fn edge(side: Side, top: bool) -> usize {
@@ -46,7 +66,7 @@ pub(crate) fn ends(form: Form, edit: Edit) -> u8 {
     }
     let raised = if let Edit::Raised(corners) = edit { corners } else { Tiles::default() };
     let is_eave = |side: &Side| {
-        raised.iter().all(|corner| Tiles::place(corner, 2)[side.axis() / 2] != i32::from(side.is_positive()))
+        raised.iter().all(|corner| Tiles::column_and_row(corner, 2)[side.axis() / 2] != i32::from(side.is_positive()))
     };
     Side::ALL.into_iter().filter(is_eave).fold(0, |all, side| all | 1 << edge(side, false))
 }
@@ -60,25 +80,27 @@ pub(super) struct Bevels {
 
 /// The bevels of one facet of a ramp or roof.
 pub(super) fn of_slope(facets: &[Facet], index: usize, around: [u8; 8], grid: &Grid) -> Bevels {
-    let (facet, mut bevels) = (&facets[index], Bevels::default());
-    let same = |a: Vec3, b: Vec3| (a - b).largest() < 1e-9;
+    let facet = &facets[index];
+    let mut bevels = Bevels::default();
+    let same = |a: Vec3, b: Vec3| (a - b).largest() < SAME;
     for (p, q) in facet.edges() {
         let before = bevels.planes.len();
         let shares_edge = |&(a, b): &(Vec3, Vec3)| (same(a, p) && same(b, q)) || (same(a, q) && same(b, p));
         let mut others = facets.iter().enumerate().filter(|&(i, _)| i != index);
         let on_side = |side: &Side| {
             let wall = if side.is_positive() { grid.cell[side.axis()] } else { 0.0 };
-            [p, q].iter().all(|end| (end[side.axis()] - wall).abs() < 1e-9)
+            [p, q].iter().all(|end| (end[side.axis()] - wall).abs() < SAME)
         };
         if let Some((other, shared)) = others.find_map(|(_, f)| Some((f, f.edges().find(shares_edge)?))) {
-            if other.axes.w.cross(facet.axes.w).length() > 1e-9 {
+            if other.axes.w.cross(facet.axes.w).length() > SAME {
                 let between = facet.outward((p, q)) - other.outward(shared);
                 bevels.planes.extend(between.normalized().map(|normal| Plane::through(p, normal)));
             }
         } else if let Some(side) = Side::ALL.into_iter().find(on_side) {
-            let level = |y: f64| (p.y - y).abs() < 1e-9 && (q.y - y).abs() < 1e-9;
+            let level = |y: f64| (p.y - y).abs() < SAME && (q.y - y).abs() < SAME;
             if let Some(top) = [false, true].into_iter().find(|&top| level(if top { grid.cell.y } else { 0.0 })) {
-                let (outward, upward) = (side.direction(), if top { Vec3::Y } else { -Vec3::Y });
+                let outward = side.direction();
+                let upward = if top { Vec3::Y } else { -Vec3::Y };
                 let mut trim = |normal: Vec3, halves: f64| {
                     bevels.planes.push(Plane::through(p + normal * (halves * grid.half), normal));
                 };
@@ -90,10 +112,12 @@ pub(super) fn of_slope(facets: &[Facet], index: usize, around: [u8; 8], grid: &G
                         trim(outward * facet.axes.w.flat().length() + upward * facet.axes.w.y.abs(), -1.0);
                     }
                     met => {
-                        [outward, upward].into_iter().zip(reach(met, top)).for_each(|(normal, far)| trim(normal, far))
+                        let [out, over] = reach(met, top);
+                        trim(outward, out);
+                        trim(upward, over);
                     }
                 }
-            } else if facet.axes.w.dot(side.direction()).abs() > 1e-9 {
+            } else if facet.axes.w.dot(side.direction()).abs() > SAME {
                 // A plumb cut, so that two roofs side by side make a clean ridge.
                 bevels.planes.push(Plane::through(p, side.direction()));
             }
@@ -137,7 +161,7 @@ pub(super) fn of_free_wall(neighbours: &[[[i32; 2]; 2]; 2], length: f64, half: f
     for (hands, (end, inward, edge)) in neighbours.iter().zip([(0.0, Vec3::X, 3), (length, -Vec3::X, 1)]) {
         let directions = hands.iter().filter_map(|&[x, z]| Vec3::new(x.into(), 0.0, z.into()).normalized());
         let normals: Vec<_> = directions.filter_map(|direction| (direction - inward).normalized()).collect();
-        if normals.iter().any(|normal| normal.z.abs() > 1e-4) {
+        if normals.iter().any(|normal| normal.z.abs() > STRAIGHT_ON) {
             bevels.margins[edge] = DRAWN_OUT * half;
             bevels.planes.extend(normals.iter().map(|&normal| Plane::through(Vec3::X * end, normal)));
         }

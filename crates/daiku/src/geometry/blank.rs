@@ -5,13 +5,21 @@ use smallvec::SmallVec;
 use super::facet::{self, Facet};
 use super::recipe::{Cut, Form, Joints, Recipe, Stock, Swing};
 use super::{bevel, boxes, butt, tiles};
-use crate::grid::{Grid, metres};
+use crate::grid::{Grid, fixed, metres};
+use crate::limits;
 use crate::math::Plane;
 use crate::opening::Fill;
 use crate::piece::Edit;
 use crate::shape::Outline;
-use crate::shape::loops::{Loop, Rect};
+use crate::shape::loops::{self, Loop, Rect};
 use crate::shape::region::{self, Region};
+
+/// No frame reaches further than this from its hole, in metres.
+pub(super) const FRAME_REACH: f64 = 0.2;
+/// An outline with up to this many points is quicker to use whole than to simplify.
+const SMALL_OUTLINE: usize = 64;
+/// With up to this many points, outlines cannot cross often enough to be worth counting.
+pub(crate) const FEW_POINTS: usize = 128;
 
 /// All the slabs of a piece, before holes. Pieces of equal [`Stock`] share them.
 #[derive(Debug)]
@@ -19,7 +27,7 @@ pub(crate) struct Blanks {
     pub form: Form,
     pub facets: facet::Facets,
     /// One for each facet.
-    pub sheets: Vec<Blank>,
+    pub per_facet: Vec<Blank>,
     /// Half the thickness, in metres.
     pub half: f64,
     /// The windows and the door of a tile edit.
@@ -31,6 +39,8 @@ pub(crate) struct Blank {
     pub outline: Region,
     /// A rectangle that is all solid. A hole inside it needs no boolean.
     pub inner: Option<Rect>,
+    /// What lies outside this has no bearing on the piece, whatever its joints.
+    reach: Rect,
     /// Its edges, if they are all square.
     square: Option<boxes::Square>,
     /// What lies in front of any of these, in the facet's own space, is trimmed off.
@@ -60,14 +70,13 @@ impl Hole<'_> {
 
 impl Blanks {
     pub fn new(stock: &Stock, grid: &Grid) -> Self {
-        let (facets, half) = (facet::facets(stock.form, stock.edit, grid), metres(stock.form.half(grid)));
+        let facets = facet::facets(stock.form, stock.edit, grid);
+        let half = metres(stock.form.half(grid));
         let cutters = tiles::cutters(stock.form, stock.edit, grid);
-        let sheet = |index: usize| {
+        let blank = |index: usize| {
             let (rings, planes) = match (&stock.joints, stock.form.rect(grid)) {
                 (&Joints::Butt(butt::ALONE), Some(rect)) => (vec![rect.corners().to_vec()], Vec::new()),
-                (&Joints::Butt(patches), Some(rect)) => {
-                    (butt::rectangles(patches, rect.hi, grid.half_steps), Vec::new())
-                }
+                (&Joints::Butt(zones), Some(rect)) => (butt::rectangles(zones, rect.hi, grid.half_steps), Vec::new()),
                 (joints, rect) => {
                     let bevels = match (joints, rect) {
                         (Joints::Mitre(ends), Some(rect)) => bevel::of_free_wall(ends, metres(rect.hi[0]), half),
@@ -77,21 +86,21 @@ impl Blanks {
                     (vec![facets[index].outline(&bevels.margins)], bevels.planes)
                 }
             };
-            Blank::new(&facets[index], rings, &cutters.trims, &planes)
+            Blank::new(&facets[index], half, rings, &cutters.trims, &planes)
         };
-        let sheets = (0..facets.len()).map(sheet).collect();
+        let per_facet = (0..facets.len()).map(blank).collect();
         let windows = cutters.windows.into_iter().map(|ring| (ring, Fill::Open));
         let framed = windows.chain(cutters.door.map(|ring| (ring, Fill::Door)));
         let tile_holes = framed.map(|(ring, fill)| (Outline::new(vec![ring]), fill)).collect();
-        Self { form: stock.form, facets, sheets, half, tile_holes }
+        Self { form: stock.form, facets, per_facet, half, tile_holes }
     }
 
     /// The bare facets with their edit, as the rules see a piece: with no joints, not even between its own facets.
     pub fn nominal(form: Form, edit: Edit, grid: &Grid) -> Self {
         let mut blanks = Self::new(&Stock { form, edit, joints: Joints::NONE }, grid);
         if form.rect(grid).is_none() {
-            let bare = |facet: &Facet| Blank::new(facet, vec![facet.outline(&[0.0; 4])], &[], &[]);
-            blanks.sheets = blanks.facets.iter().map(bare).collect();
+            let bare = |facet: &Facet| Blank::new(facet, blanks.half, vec![facet.outline(&[0.0; 4])], &[], &[]);
+            blanks.per_facet = blanks.facets.iter().map(bare).collect();
         }
         blanks
     }
@@ -100,13 +109,22 @@ impl Blanks {
     #[inline]
     pub fn holes_in<'a>(&'a self, facet: usize, recipe: &'a Recipe) -> SmallVec<[Hole<'a>; 4]> {
         let mut holes = SmallVec::new();
-        self.holes(recipe.door, &recipe.cuts).filter(|hole| hole.seat.facet == facet).for_each(|hole| holes.push(hole));
+        for hole in self.holes(recipe.door, &recipe.cuts).filter(|hole| hole.seat.facet == facet) {
+            holes.push(hole);
+        }
         holes
+    }
+
+    /// Each facet's blank, with its holes.
+    pub fn each_with_holes<'a>(&'a self, cuts: &'a [Cut]) -> impl Iterator<Item = (&'a Blank, Vec<Hole<'a>>)> {
+        let holes = move |facet| self.holes(None, cuts).filter(|hole| hole.seat.facet == facet).collect();
+        self.per_facet.iter().enumerate().map(move |(facet, blank)| (blank, holes(facet)))
     }
 
     /// The holes of the tile edit, then those of the openings.
     pub fn holes<'a>(&'a self, door: Option<Swing>, cuts: &'a [Cut]) -> impl Iterator<Item = Hole<'a>> + 'a {
-        let (seat, swing) = (facet::Seat { facet: 0, at: [0; 2] }, door.unwrap_or_default());
+        let seat = facet::Seat { facet: 0, at: [0; 2] };
+        let swing = door.unwrap_or_default();
         let tiled =
             self.tile_holes.iter().map(move |(outline, fill)| Hole { outline, seat, fill: *fill, swing, cut: None });
         tiled.chain(cuts.iter().zip(0..).map(|(cut, index)| Hole {
@@ -120,7 +138,7 @@ impl Blanks {
 }
 
 impl Blank {
-    fn new(facet: &Facet, rings: Vec<Loop>, trims: &[Loop], planes: &[Plane]) -> Self {
+    fn new(facet: &Facet, half: f64, rings: Vec<Loop>, trims: &[Loop], planes: &[Plane]) -> Self {
         let mut outline = if rings.len() == 1 { vec![rings] } else { region::union(&rings) };
         if !trims.is_empty() {
             outline = region::difference(outline.iter().flatten(), region::union(trims).iter().flatten());
@@ -134,7 +152,9 @@ impl Blank {
             .as_ref()
             .filter(|_| outline.len() == 1)
             .and_then(|s| s.split(&[]).into_iter().max_by_key(Rect::area));
-        Self { outline, inner, square, planes: planes.iter().map(local).collect() }
+        let drawn_out = facet.outline(&[bevel::DRAWN_OUT * half; 4]);
+        let reach = Rect::around(&drawn_out).grown(fixed(FRAME_REACH));
+        Self { outline, inner, reach, square, planes: planes.iter().map(local).collect() }
     }
 
     /// The usual case needs no boolean: each hole is a rectangle, or is convex with its box clear of all else.
@@ -164,18 +184,52 @@ impl Blank {
         };
         holes.iter().enumerate().all(is_apart).then(|| {
             let mut region = self.outline.clone();
-            for mut ring in holes.iter().flat_map(Hole::rings) {
-                ring.reverse();
-                region[0].push(ring);
-            }
+            region[0].extend(holes.iter().flat_map(Hole::rings).map(loops::reversed));
             region
         })
     }
 
     pub(super) fn cut_by_boolean(&self, holes: &[Hole]) -> Region {
-        let rings: Vec<_> = holes.iter().flat_map(Hole::rings).collect();
-        region::difference(self.outline.iter().flatten(), &rings)
+        region::difference(self.outline.iter().flatten(), self.rings_in_reach(holes).iter().flatten())
     }
+
+    /// Whether a hole has much that is too far away to matter.
+    fn is_worth_simplifying(&self, hole: &Hole) -> bool {
+        hole.outline.point_count() > SMALL_OUTLINE && !self.reach.surrounds(&hole.bounds())
+    }
+
+    fn simplified_rings(&self, holes: &[Hole]) -> Vec<Vec<Loop>> {
+        let simplified = |hole: &Hole| {
+            if self.is_worth_simplifying(hole) {
+                hole.outline.within(hole.seat.at, &self.reach)
+            } else {
+                hole.rings().collect()
+            }
+        };
+        holes.iter().map(simplified).collect()
+    }
+
+    /// The loops of each hole, without what lies too far away to matter. So a shape over many pieces costs each of
+    /// them only its own share.
+    pub fn rings_in_reach(&self, holes: &[Hole]) -> Vec<Vec<Loop>> {
+        let rings = self.simplified_rings(holes);
+        // The short cuts may cross each other where the whole loops did not.
+        if holes.iter().any(|hole| self.is_worth_simplifying(hole)) && cross_too_often(&rings) {
+            return holes.iter().map(|hole| hole.rings().collect()).collect();
+        }
+        rings
+    }
+
+    /// Whether the holes cross each other past the limit, even without what lies too far away to matter.
+    pub fn has_too_many_crossings(&self, holes: &[Hole]) -> bool {
+        cross_too_often(&self.simplified_rings(holes))
+    }
+}
+
+fn cross_too_often(holes: &[Vec<Loop>]) -> bool {
+    let rings = || holes.iter().flatten();
+    rings().map(Vec::len).sum::<usize>() > FEW_POINTS
+        && loops::crossings(rings(), limits::CROSSINGS) > limits::CROSSINGS
 }
 
 #[cfg(test)]
@@ -196,9 +250,10 @@ mod tests {
             };
             let cuts: Vec<_> = (0..2).map(cut).collect();
             let holes: Vec<_> = blanks.holes(None, &cuts).collect();
-            if let Some(quick) = blanks.sheets[0].cut_apart(&holes) {
+            if let Some(quick) = blanks.per_facet[0].cut_apart(&holes) {
                 skipped += 1;
-                let [quick, slow] = [quick, blanks.sheets[0].cut_by_boolean(&holes)].map(|r| Outline::new(r.concat()));
+                let [quick, slow] =
+                    [quick, blanks.per_facet[0].cut_by_boolean(&holes)].map(|r| Outline::new(r.concat()));
                 assert_eq!(quick, slow);
             }
         }

@@ -1,25 +1,28 @@
-//! The solid of a piece, and the store through which equal pieces share one.
+//! The solid of a piece.
 
-use std::borrow::Borrow;
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::Part;
 use super::blank::{Blanks, Hole};
-use super::recipe::{Recipe, Stock};
+use super::recipe::{Cut, Recipe};
 use super::slab::{Filling, Slab};
-use crate::grid::{Grid, STEPS, metres};
+use super::{Part, pane};
+use crate::grid::{Grid, STEPS};
 use crate::math::{Axes, Bounds, Vec3};
 use crate::opening::Fill;
-use crate::shape::loops::{self, Loop};
-use crate::shape::region::{self, Region};
+use crate::shape::loops::{self, Point};
+use crate::shape::region::Region;
 
-/// Half the thickness of glass and of a door, in metres, in a piece that is thick enough for them.
-const HALF_GLASS: f64 = 0.01;
-const HALF_DOOR: f64 = 0.025;
+/// A point this near a hole's edge, in steps, is on its lining. A boolean moves an edge by up to one as it rounds.
+const ON_LINING: f64 = 2.0;
+/// A point this near the outline, in steps, is on the rim. It is less than [`ON_LINING`], so that a lining that ends
+/// at the rim keeps its name to the last.
+const ON_RIM: f64 = 1.5;
+/// A point this near a face, in metres, is on it. Less, and rounding error would make a hit on a face one on the rim.
+const ON_FACE: f64 = 1e-7;
+/// The cosine of 45°, rounded down. At an edge, a contact belongs to the face if its normal is nearer to that.
+const FACING: f64 = 0.7;
 
 #[derive(Debug)]
 #[repr(C)] // What a ray reads comes first, to span few cache lines.
@@ -32,8 +35,9 @@ pub(crate) struct Body {
 
 impl Body {
     pub fn new(recipe: Recipe, blanks: Arc<Blanks>) -> Self {
-        let (mut slabs, mut panes) = (SmallVec::new(), Vec::new());
-        for (index, (facet, blank)) in blanks.facets.iter().zip(&blanks.sheets).enumerate() {
+        let mut slabs = SmallVec::new();
+        let mut panes = Vec::new();
+        for (index, (facet, blank)) in blanks.facets.iter().zip(&blanks.per_facet).enumerate() {
             let holes = blanks.holes_in(index, &recipe);
             let mut slab = Slab::new(facet.axes, index, [-blanks.half, blanks.half], &blank.planes);
             if let Some(rects) = blank.boxes_round(&holes) {
@@ -45,7 +49,7 @@ impl Body {
                 slab.add_region(&blank.cut(&holes));
             }
             slabs.push(slab);
-            panes.extend((0..holes.len()).filter(|&i| holes[i].fill != Fill::Open).map(|i| pane(&blanks, &holes, i)));
+            panes.extend(pane::regions(&blanks, &holes).iter().map(|(hole, region)| pane::slab(&blanks, hole, region)));
         }
         slabs.extend(panes);
         Self { slabs, recipe, blanks }
@@ -59,7 +63,7 @@ impl Body {
 
     /// What is left of a facet. It is only needed for drawing, so it is not kept.
     pub fn region(&self, facet: usize) -> Region {
-        self.blanks.sheets[facet].cut(&self.blanks.holes_in(facet, &self.recipe))
+        self.blanks.per_facet[facet].cut(&self.blanks.holes_in(facet, &self.recipe))
     }
 
     pub fn holes(&self) -> impl Iterator<Item = Hole<'_>> {
@@ -77,12 +81,32 @@ impl Body {
         parts.fold(Bounds::EMPTY, Bounds::union)
     }
 
+    /// The least box round it, in the space in which its piece lies at `axes`.
+    pub fn tight_bounds(&self, axes: &Axes) -> Bounds {
+        let mut bounds = Bounds::EMPTY;
+        for slab in &self.slabs {
+            let axes = axes.then(&slab.axes);
+            let directions = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| axes.local_vector(axis));
+            for part in slab.parts() {
+                let extremes = directions.iter().flat_map(|&dir| [dir, -dir]).map(|dir| slab.furthest(part, dir));
+                bounds = bounds.union(Bounds::of(extremes.map(|corner| axes.point(corner))));
+            }
+        }
+        bounds
+    }
+
+    /// About how much memory it keeps alive.
+    pub fn bytes(&self) -> usize {
+        let cuts = self.recipe.cuts.iter().map(|cut| size_of::<Cut>() + cut.outline.point_count() * size_of::<Point>());
+        size_of::<Self>() + self.slabs.iter().map(Slab::bytes).sum::<usize>() + cuts.sum::<usize>()
+    }
+
     /// Whether a point on a side of a slab is on its rim, and not on the lining of a hole.
     pub fn is_rim(&self, facet: usize, [u, v]: [f64; 2]) -> bool {
-        let blank = &self.blanks.sheets[facet];
+        let blank = &self.blanks.per_facet[facet];
         let inside = |a: usize, c: f64, r: loops::Rect| f64::from(r.lo[a] + 2) < c && c < f64::from(r.hi[a] - 2);
         !blank.inner.is_some_and(|r| inside(0, u, r) && inside(1, v, r))
-            && loops::distance(blank.outline.iter().flatten(), [u, v]) < 1.5
+            && loops::distance(blank.outline.iter().flatten(), [u, v]) < ON_RIM
     }
 
     /// What a point on a slab, with the normal there, belongs to; and which of the piece's openings, if any.
@@ -90,115 +114,19 @@ impl Body {
         if let Some(Filling { fill, cut }) = slab.pane {
             return (if fill == Fill::Door { Part::Door } else { Part::Glass }, cut);
         }
-        let on_face = |w: f64| (point.z - w).abs() < 1e-7;
-        if normal == Vec3::ZERO || (normal.z.abs() > 0.7 && slab.depth.into_iter().any(on_face)) {
+        let on_face = |w: f64| (point.z - w).abs() < ON_FACE;
+        if normal == Vec3::ZERO || (normal.z.abs() > FACING && slab.depth.into_iter().any(on_face)) {
             let is_upper = point.z * self.blanks.facets[slab.facet].up() > 0.0;
             return (if is_upper == backward { Part::Back } else { Part::Front }, None);
         }
         let at = [point.x * STEPS, point.y * STEPS];
         let lines = |hole: &Hole| {
             let from_origin = [0, 1].map(|a| at[a] - f64::from(hole.seat.at[a]));
-            hole.seat.facet == slab.facet && loops::distance(hole.outline.rings(), from_origin) < 2.0
+            hole.seat.facet == slab.facet && loops::distance(hole.outline.rings(), from_origin) < ON_LINING
         };
         match self.holes().find(lines) {
             Some(hole) if !self.is_rim(slab.facet, at) => (Part::Lining, hole.cut),
             _ => (Part::Rim, None),
         }
-    }
-}
-
-fn half_pane(blanks: &Blanks, fill: Fill) -> f64 {
-    (if fill == Fill::Door { HALF_DOOR } else { HALF_GLASS }).min(blanks.half / 2.0)
-}
-
-/// What the glass or door in one of a facet's holes covers: as much as lies on this piece, and is not filled already.
-pub(super) fn pane_region(blanks: &Blanks, holes: &[Hole], which: usize) -> Region {
-    let (hole, bounds) = (&holes[which], holes[which].bounds());
-    let blank = &blanks.sheets[hole.seat.facet];
-    let rings: Vec<Loop> = hole.rings().collect();
-    let mut region = if hole.outline.is_convex() && blank.inner.is_some_and(|inner| inner.surrounds(&bounds)) {
-        vec![rings]
-    } else {
-        region::intersection(&rings, blank.outline.iter().flatten())
-    };
-    let filled = |h: &&Hole| h.fill != Fill::Open && h.bounds().overlaps(&bounds);
-    let taken: Vec<Loop> = holes[..which].iter().filter(filled).flat_map(Hole::rings).collect();
-    if !taken.is_empty() {
-        region = region::difference(region.iter().flatten(), &taken);
-    }
-    region
-}
-
-fn pane(blanks: &Blanks, holes: &[Hole], which: usize) -> Slab {
-    let (hole, index) = (&holes[which], holes[which].seat.facet);
-    let (mut axes, half) = (blanks.facets[index].axes, half_pane(blanks, hole.fill));
-    if hole.swing.open {
-        let (pivot, axis) = hinge(blanks, hole);
-        let turn = |v: Vec3| axis * axis.dot(v) + axis.cross(v);
-        axes = Axes { origin: pivot + turn(axes.origin - pivot), u: turn(axes.u), v: turn(axes.v), w: turn(axes.w) };
-    }
-    let mut slab = Slab::new(axes, index, [-half, half], &blanks.sheets[index].planes);
-    slab.add_region(&pane_region(blanks, holes, which));
-    slab.pane = Some(Filling { fill: hole.fill, cut: hole.cut });
-    slab
-}
-
-/// A point on a door's hinge, and the axis about which a quarter turn opens it, in the piece's space.
-pub(super) fn hinge(blanks: &Blanks, hole: &Hole) -> (Vec3, Vec3) {
-    let (facet, bounds, across) = (&blanks.facets[hole.seat.facet], hole.bounds(), hole.swing.hinge.across());
-    let [u, v] = [0, 1].map(|a| metres(if across[a] < 0 { bounds.hi[a] } else { bounds.lo[a] }));
-    let across = Vec3::new(across[0].into(), across[1].into(), 0.0);
-    let toward = Vec3::Z * if hole.swing.backward { -facet.up() } else { facet.up() };
-    // Set in by half the leaf, so that it lies flat against the jamb when open.
-    let pivot = Vec3::new(u, v, 0.0) + across * half_pane(blanks, Fill::Door);
-    (facet.axes.point(pivot), facet.axes.vector(across.cross(toward)))
-}
-
-/// Bodies by recipe. Those that no piece uses any more are dropped in batches.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Bodies {
-    bodies: FxHashSet<ByRecipe>,
-    blanks: FxHashMap<Stock, Arc<Blanks>>,
-    /// How many were in use at the last sweep.
-    kept: usize,
-}
-
-impl Bodies {
-    pub fn get(&mut self, recipe: Recipe, grid: &Grid) -> Arc<Body> {
-        if let Some(found) = self.bodies.get(&recipe) {
-            return found.0.clone();
-        }
-        if self.bodies.len() > 2 * self.kept + 1024 {
-            self.bodies.retain(|body| Arc::strong_count(&body.0) > 1);
-            self.blanks.retain(|_, blanks| Arc::strong_count(blanks) > 1);
-            self.kept = self.bodies.len();
-        }
-        let blanks = self.blanks.entry(recipe.stock.clone()).or_insert_with_key(|s| Arc::new(Blanks::new(s, grid)));
-        let body = Arc::new(Body::new(recipe, blanks.clone()));
-        self.bodies.insert(ByRecipe(body.clone()));
-        body
-    }
-}
-
-#[derive(Clone, Debug)]
-struct ByRecipe(Arc<Body>);
-
-impl Borrow<Recipe> for ByRecipe {
-    fn borrow(&self) -> &Recipe {
-        &self.0.recipe
-    }
-}
-
-impl PartialEq for ByRecipe {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.recipe == other.0.recipe
-    }
-}
-
-impl Eq for ByRecipe {}
-
-impl Hash for ByRecipe {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.recipe.hash(state);
     }
 }

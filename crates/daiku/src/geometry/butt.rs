@@ -3,23 +3,35 @@
 //! Where pieces cross, the bar along the shared edge and the cube at the shared vertex go to exactly one of them. So
 //! there is no notch, no two faces overlap in one plane, and every piece is still made of boxes.
 //!
-//! A piece's plane is divided into 5 × 5 patches, by lines at its edges and half a thickness to either side of them.
-//! Bit `i + 5 * j` says that it fills patch `i` along the first axis [`across`] its normal, and `j` along the second.
+//! A piece's plane is divided into 5 × 5 zones, by lines at its edges and half a thickness to either side of them.
+//! Bit `i + 5 * j` says that it fills zone `i` along the first axis [`across`] its normal, and `j` along the second.
+//!
+//! ```text
+//!   j                                     M  the middle, which is always its own
+//!   4  c   c   b . . . . . b   c   c      b  half of a bar, along an edge
+//!        +-----------------------+        c  a quarter of a cube, at a vertex
+//!   3  c | c   b . . . . . b   c | c
+//!   2  b | b         M         b | b      Alone, it fills the 3 × 3 inside its edges. Against a piece that takes
+//!   1  c | c   b . . . . . b   c | c      the bar, it gives up the inner half. At an outer corner, it takes the
+//!        +-----------------------+        outer half too.
+//!   0  c   c   b . . . . . b   c   c
+//!      0   1         2         3   4  i
+//! ```
 
 use std::sync::OnceLock;
 
 use crate::grid::{Slot, across};
 use crate::shape::loops::{Loop, Rect};
 
-/// The patch in the middle, which no neighbour reaches.
+/// The zone in the middle, which no neighbour reaches.
 pub(crate) const MIDDLE: u32 = 1 << 12;
-/// The patches of a piece with no neighbours: the inner 3 × 3.
+/// The zones of a piece with no neighbours: the inner 3 × 3.
 pub(crate) const ALONE: u32 = 0b01110_01110_01110 << 5;
 
 /// Which plane, by the axis of its normal, takes a bar when two have an equal claim: floors, then walls along x.
 const PRIORITY: [u32; 3] = [0, 2, 1];
 
-/// For each face at a vertex, the patches that it fills at that corner and along the two edges that leave it.
+/// For each face at a vertex, the zones that it fills at that corner and along the two edges that leave it.
 #[inline]
 pub(crate) fn shares(mask: u32) -> &'static [u32; 12] {
     static TABLE: [OnceLock<[u32; 12]>; 4096] = [const { OnceLock::new() }; 4096];
@@ -27,27 +39,27 @@ pub(crate) fn shares(mask: u32) -> &'static [u32; 12] {
     TABLE[mask as usize].get_or_init(|| work_out(mask))
 }
 
-/// Patches, already in the order of u and v, as rectangles on a face of this size.
-pub(super) fn rectangles(patches: u32, size: [i32; 2], half: i32) -> Vec<Loop> {
+/// Zones, already in the order of u and v, as rectangles on a face of this size.
+pub(super) fn rectangles(zones: u32, size: [i32; 2], half: i32) -> Vec<Loop> {
     let line = |a: usize, i: u32| [-half, 0, half, size[a] - half, size[a], size[a] + half][i as usize];
     let rect = |(i, j)| Rect { lo: [line(0, i), line(1, j)], hi: [line(0, i + 1), line(1, j + 1)] };
-    crate::grid::bits(patches).map(|bit| rect((bit % 5, bit / 5)).corners().to_vec()).collect()
+    crate::grid::bits(zones).map(|bit| rect((bit % 5, bit / 5)).corners().to_vec()).collect()
 }
 
-/// A face's patches in the order of its u and v, which only a wall along x has as the axes across its normal.
+/// A face's zones in the order of its u and v, which only a wall along x has as the axes across its normal.
 #[inline]
-pub(crate) fn in_plane(slot: Slot, patches: u32) -> u32 {
-    if slot.face == 2 { patches } else { transposed(patches) }
+pub(crate) fn in_plane(slot: Slot, zones: u32) -> u32 {
+    if slot.face == 2 { zones } else { transposed(zones) }
 }
 
-/// The same patches with the two axes swapped.
+/// The same zones with the two axes swapped.
 #[inline]
-fn transposed(patches: u32) -> u32 {
+fn transposed(zones: u32) -> u32 {
     // Each diagonal of the 5 × 5 moves as one, by four bits for each step that it lies off the main one.
     const ABOVE: [u32; 4] = [0x8_2082, 0x4104, 0x208, 0x10];
-    (0..4).fold(patches & 0x104_1041, |swapped, i| {
+    (0..4).fold(zones & 0x104_1041, |swapped, i| {
         let shift = 4 * (i + 1);
-        swapped | (patches & ABOVE[i]) << shift | (patches >> shift) & ABOVE[i]
+        swapped | (zones & ABOVE[i]) << shift | (zones >> shift) & ABOVE[i]
     })
 }
 
@@ -121,7 +133,8 @@ fn work_out(mask: u32) -> [u32; 12] {
     let taker = |quarter: Quarter| {
         faces(mask).filter(|f| f.axis() == quarter.axis()).map(|f| (misfit(mask, f, quarter), f.0)).min()
     };
-    let (needed, takers) = (needed_octants(mask), std::array::from_fn::<_, 12, _>(|q| taker(Quarter(q as u32))));
+    let needed = needed_octants(mask);
+    let takers: [_; 12] = std::array::from_fn(|quarter| taker(Quarter(quarter as u32)));
     // Try every way to fill the cube with quarters that do not overlap, and keep the tidiest.
     let cost = |chosen: u32| {
         let (mut filled, mut cost) = (0, 0);
@@ -139,16 +152,16 @@ fn work_out(mask: u32) -> [u32; 12] {
     let chosen = sets.filter_map(|set| Some((cost(set)?, set))).min().map_or(0, |(_, set)| set);
 
     let mut shares = [0; 12];
-    // A face on the positive side has the vertex at its low end, between patches 0 and 1; else between 3 and 4.
-    let patch = |face: Quarter, which: usize, side: u32| 3 * (1 - face.side(which)) + side;
+    // A face on the positive side has the vertex at its low end, between zones 0 and 1; else between 3 and 4.
+    let zone = |face: Quarter, which: usize, side: u32| 3 * (1 - face.side(which)) + side;
     for face in faces(mask) {
-        let first = crate::grid::bits(halves(mask, face, 0)).map(|side| 2 + 5 * patch(face, 1, side));
-        let second = crate::grid::bits(halves(mask, face, 1)).map(|side| patch(face, 0, side) + 10);
+        let first = crate::grid::bits(halves(mask, face, 0)).map(|side| 2 + 5 * zone(face, 1, side));
+        let second = crate::grid::bits(halves(mask, face, 1)).map(|side| zone(face, 0, side) + 10);
         shares[face.0 as usize] = first.chain(second).fold(0, |all, bit| all | 1 << bit);
     }
     for quarter in faces(chosen) {
         if let Some((_, face)) = takers[quarter.0 as usize] {
-            let [i, j] = [0, 1].map(|which| patch(Quarter(face), which, quarter.side(which)));
+            let [i, j] = [0, 1].map(|which| zone(Quarter(face), which, quarter.side(which)));
             shares[face as usize] |= 1 << (i + 5 * j);
         }
     }

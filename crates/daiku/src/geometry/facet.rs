@@ -8,6 +8,13 @@ use crate::math::{Axes, Vec3};
 use crate::piece::{Edit, Flight, Tiles};
 use crate::shape::loops::{Loop, Point};
 
+/// A corner within this of a whole step, in steps, is on it. Without it, rounding error would push an edge that is
+/// exact a step outward.
+const WHOLE_STEP: f64 = 1e-3;
+/// Two facets are equally near a point if they differ by less than this, in metres. The first then wins, whatever the
+/// rounding error.
+const TIE: f64 = 1e-9;
+
 /// A convex polygon in a piece's local space.
 #[derive(Clone, Debug)]
 pub(crate) struct Facet {
@@ -59,7 +66,8 @@ impl Facet {
             let ((a, s), (b, t)) = ((normals[before], margins[before]), (normals[i], margins[i]));
             let shift = Vec3::new(s * b.y - t * a.y, t * a.x - s * b.x, 0.0) / (a.x * b.y - a.y * b.x);
             let at = (self.axes.local(self.corners[i]) + shift) * STEPS;
-            let round = |c: f64, out: f64| if out > 0.0 { (c - 1e-3).ceil() } else { (c + 1e-3).floor() } as i32;
+            let round =
+                |c: f64, out: f64| if out > 0.0 { (c - WHOLE_STEP).ceil() } else { (c + WHOLE_STEP).floor() } as i32;
             Point::new(round(at.x, a.x + b.x), round(at.y, a.y + b.y))
         };
         (0..normals.len()).map(corner).collect()
@@ -125,9 +133,10 @@ fn flights(side: Side, flight: Option<Flight>) -> SmallVec<[Face; 4]> {
         ],
     };
     let mirror = matches!(flight, Some(Flight::HalfRight | Flight::LRight | Flight::URight));
-    let (forward, across) = (side.direction(), side.direction().cross(Vec3::Y) * if mirror { -1.0 } else { 1.0 });
-    let place = |&[a, s, y]: &[f64; 3]| Vec3::new(0.5, y, 0.5) + forward * (a - 0.5) + across * (s - 0.5);
-    faces.iter().map(|face| face.iter().map(place).collect()).collect()
+    let forward = side.direction();
+    let across = forward.cross(Vec3::Y) * if mirror { -1.0 } else { 1.0 };
+    let in_cell = |&[a, s, y]: &[f64; 3]| Vec3::new(0.5, y, 0.5) + forward * (a - 0.5) + across * (s - 0.5);
+    faces.iter().map(|face| face.iter().map(in_cell).collect()).collect()
 }
 
 fn roof_faces(raised: Tiles) -> SmallVec<[Face; 4]> {
@@ -158,13 +167,13 @@ fn is_flat(form: Form) -> bool {
 }
 
 fn facet_under(facets: &[Facet], point: Vec3) -> usize {
-    let pick = |best: (usize, f64), next: (usize, f64)| if next.1 < best.1 - 1e-9 { next } else { best };
+    let pick = |best: (usize, f64), next: (usize, f64)| if next.1 < best.1 - TIE { next } else { best };
     facets.iter().map(|facet| facet.overhang(point)).enumerate().fold((0, f64::INFINITY), pick).0
 }
 
-/// Finds the seat of an opening from the place that it keeps.
+/// Finds the seat of an opening from its origin.
 ///
-/// An opening in a ramp or roof keeps its place as seen from above, so it stays put when an edit changes the facets.
+/// The origin of an opening in a ramp or roof is given as seen from above, so it stays put when an edit changes the facets.
 pub(crate) fn seat(form: Form, facets: &[Facet], at: [i32; 2]) -> Seat {
     if is_flat(form) {
         return Seat { facet: 0, at };
@@ -172,12 +181,12 @@ pub(crate) fn seat(form: Form, facets: &[Facet], at: [i32; 2]) -> Seat {
     let plan = Vec3::new(metres(at[0]), 0.0, metres(at[1]));
     let facet = facet_under(facets, plan);
     let local = facets[facet].axes.local(facets[facet].over(plan));
-    // Far off a steep facet, the place is out of every shape's reach, and must only not overflow.
+    // Far off a steep facet, the origin is out of every shape's reach, and must only not overflow.
     Seat { facet, at: [local.x, local.y].map(|c| fixed(c.clamp(-10_000.0, 10_000.0))) }
 }
 
-/// The place that an opening keeps, in metres, for a local point projected onto the piece.
-pub(crate) fn place(form: Form, facets: &[Facet], point: Vec3) -> [f64; 2] {
+/// An opening's origin, in metres, for a local point projected onto the piece.
+pub(crate) fn project(form: Form, facets: &[Facet], point: Vec3) -> [f64; 2] {
     if is_flat(form) {
         let local = facets[0].axes.local(point);
         return [local.x, local.y];

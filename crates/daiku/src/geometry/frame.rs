@@ -1,13 +1,13 @@
 //! Frames: a band round each hole, standing proud of both faces. They are only drawn.
 
-use super::blank::Hole;
+use super::blank::{FRAME_REACH, Hole};
 use super::body::Body;
-use super::mesh::{Builder, Mesh, Sheet};
+use super::mesh::{Builder, Extrusion, Mesh};
 use super::trim::side_normal;
 use crate::grid::fixed;
 use crate::math::Vec3;
-use crate::shape::loops::{self, Loop, Point};
-use crate::shape::region;
+use crate::shape::loops::{self, Loop, Point, Rect};
+use crate::shape::{region, sharing};
 
 /// How wide a frame is, in metres.
 const WIDTH: f64 = 0.09;
@@ -15,6 +15,7 @@ const WIDTH: f64 = 0.09;
 const PROUD: f64 = 0.03;
 /// A corner's mitre is cut off when it would reach this many widths from the corner.
 const MITRE_LIMIT: f64 = 2.0;
+const _: () = assert!(MITRE_LIMIT * WIDTH < FRAME_REACH);
 /// A hole with so much fine detail that the bands of its edges cross more often than this gets a square plate for a
 /// frame. Merging them would take seconds.
 const MOST_CROSSINGS: usize = 5000;
@@ -24,31 +25,43 @@ const MOST_CROSSINGS: usize = 5000;
 /// A frame lies only on what is left of the piece, and keeps off earlier frames, so together they follow the merged
 /// outline.
 pub(super) fn frames(body: &Body, backward: bool) -> Vec<(Option<u16>, Mesh)> {
-    let holes: Vec<Hole> = body.holes().collect();
-    let bands: Vec<Vec<Loop>> = holes.iter().map(|hole| region::union(&band(hole)).concat()).collect();
-    let solid: Vec<_> = (0..body.blanks.facets.len()).map(|facet| body.region(facet)).collect();
     let mut frames = Vec::new();
-    for (i, hole) in holes.iter().enumerate() {
-        let (slab, near) = (&body.slabs[hole.seat.facet], hole.bounds().grown(fixed(2.0 * MITRE_LIMIT * WIDTH)));
-        let earlier = (0..i).filter(|&j| holes[j].seat.facet == hole.seat.facet && holes[j].bounds().overlaps(&near));
-        let free = region::difference(&bands[i], earlier.flat_map(|j| &bands[j]));
-        let region = region::intersection(free.iter().flatten(), solid[slab.facet].iter().flatten());
-        let mut builder = Builder::default();
-        for depth in [[slab.depth[1], slab.depth[1] + PROUD], [slab.depth[0] - PROUD, slab.depth[0]]] {
-            let front_is_high = (body.blanks.facets[slab.facet].up() > 0.0) != backward;
-            let (axes, planes) = (&slab.axes, &slab.planes[..]);
-            builder.add(&Sheet { axes, region: &region, depth, planes, front_is_high, is_rim: &|_| true });
+    for (index, (facet, blank)) in body.blanks.facets.iter().zip(&body.blanks.per_facet).enumerate() {
+        let holes = body.blanks.holes_in(index, &body.recipe);
+        if holes.is_empty() {
+            continue;
         }
-        frames.extend(Some((hole.cut, builder.finish())).filter(|(_, mesh)| !mesh.indices.is_empty()));
+        let bands: Vec<Vec<Loop>> = holes.iter().zip(blank.rings_in_reach(&holes)).map(band).collect();
+        let everything = Rect::around(bands.iter().chain(&blank.outline).flatten().flatten()).grown(1);
+        let not_solid = sharing::outside(&blank.cut(&holes), everything);
+        let slab = &body.slabs[index];
+        for (hole, share) in holes.iter().zip(sharing::share_out(&bands, &not_solid)) {
+            // The hole itself is not solid, so a band that nothing comes near is empty.
+            let region = share.unwrap_or_default();
+            let mut builder = Builder::default();
+            for depth in [[slab.depth[1], slab.depth[1] + PROUD], [slab.depth[0] - PROUD, slab.depth[0]]] {
+                builder.add(&Extrusion {
+                    axes: &slab.axes,
+                    region: &region,
+                    depth,
+                    planes: &slab.planes,
+                    front_is_high: (facet.up() > 0.0) != backward,
+                    is_rim: &|_| true,
+                });
+            }
+            frames.push((hole.cut, builder.finish()));
+        }
     }
+    frames.retain(|(_, mesh)| !mesh.indices.is_empty());
+    frames.sort_by_key(|&(cut, _)| cut);
     frames
 }
 
-/// Loops that together cover the hole and all within a frame's width of it.
-fn band(hole: &Hole) -> Vec<Loop> {
+/// The loops round a hole and all within a frame's width of it, given those of the hole that are in reach.
+fn band((hole, rings): (&Hole, Vec<Loop>)) -> Vec<Loop> {
     let out = |p: Point, by: Vec3| Point::new(p.x + fixed(by.x * WIDTH), p.y + fixed(by.y * WIDTH));
-    let mut pieces: Vec<Loop> = hole.rings().collect();
-    for ring in hole.rings() {
+    let mut strips = rings.clone();
+    for ring in rings {
         let at = |i: usize| ring[i % ring.len()];
         let normal = |i: usize| side_normal(at(i), at(i + 1));
         // Where the bands of an edge and of the next end, at the corner between them.
@@ -59,14 +72,14 @@ fn band(hole: &Hole) -> Vec<Loop> {
         };
         for i in 1..=ring.len() {
             let ([_, start], [end, next]) = (ends(i - 1), ends(i));
-            pieces.push(vec![at(i), start, end, at(i + 1)]);
+            strips.push(vec![at(i), start, end, at(i + 1)]);
             if loops::turn(at(i + 1), end, next) > 0 {
-                pieces.push(vec![at(i + 1), end, next]);
+                strips.push(vec![at(i + 1), end, next]);
             }
         }
     }
-    if loops::crossings(&pieces, MOST_CROSSINGS) > MOST_CROSSINGS {
+    if loops::crossings(&strips, MOST_CROSSINGS) > MOST_CROSSINGS {
         return vec![hole.bounds().grown(fixed(WIDTH)).corners().to_vec()];
     }
-    pieces
+    region::union(&strips).concat()
 }

@@ -32,7 +32,7 @@ impl Mesh {
 }
 
 /// A slab to be meshed.
-pub(super) struct Sheet<'a> {
+pub(super) struct Extrusion<'a> {
     pub axes: &'a Axes,
     pub region: &'a Region,
     pub depth: [f64; 2],
@@ -43,7 +43,7 @@ pub(super) struct Sheet<'a> {
     pub is_rim: &'a dyn Fn([f64; 2]) -> bool,
 }
 
-impl Sheet<'_> {
+impl Extrusion<'_> {
     fn face(&self, high: bool) -> Part {
         if high == self.front_is_high { Part::Front } else { Part::Back }
     }
@@ -60,55 +60,58 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    pub fn add(&mut self, sheet: &Sheet) {
-        region::triangulate(sheet.region, |triangles| {
+    pub fn add(&mut self, extrusion: &Extrusion) {
+        region::triangulate(extrusion.region, |triangles| {
             let (points, count) = (triangles.points().len(), triangles.iter().len());
             self.mesh.positions.reserve(6 * points);
             self.mesh.normals.reserve(6 * points);
             self.mesh.uvs.reserve(6 * points);
-            self.groups.iter_mut().for_each(|group| group.reserve(6 * count));
-            if trim::is_trimmed(triangles.points(), sheet.depth, sheet.planes) {
-                self.add_trimmed(sheet, &triangles);
+            for group in &mut self.groups {
+                group.reserve(6 * count);
+            }
+            if trim::is_trimmed(triangles.points(), extrusion.depth, extrusion.planes) {
+                self.add_trimmed(extrusion, &triangles);
             } else {
-                self.add_whole(sheet, &triangles);
+                self.add_whole(extrusion, &triangles);
             }
         });
     }
 
-    fn add_whole(&mut self, sheet: &Sheet, triangles: &Triangles) {
-        let ([low, high], points) = (sheet.depth, triangles.points());
-        let upper = self.vertices(sheet, points.iter().map(|&p| lift(p, high)), Vec3::Z);
-        let lower = self.vertices(sheet, points.iter().map(|&p| lift(p, low)), -Vec3::Z);
+    fn add_whole(&mut self, extrusion: &Extrusion, triangles: &Triangles) {
+        let [low, high] = extrusion.depth;
+        let points = triangles.points();
+        let upper = self.vertices(extrusion, points.iter().map(|&p| lift(p, high)), Vec3::Z);
+        let lower = self.vertices(extrusion, points.iter().map(|&p| lift(p, low)), -Vec3::Z);
         for (corners, on_boundary) in triangles.iter() {
             let [a, b, c] = corners.map(|i| i as u32);
-            self.groups[sheet.face(true) as usize].extend([upper + a, upper + b, upper + c]);
-            self.groups[sheet.face(false) as usize].extend([lower + a, lower + c, lower + b]);
+            self.groups[extrusion.face(true) as usize].extend([upper + a, upper + b, upper + c]);
+            self.groups[extrusion.face(false) as usize].extend([lower + a, lower + c, lower + b]);
             for i in (0..3).filter(|&i| on_boundary[i]) {
                 let (a, b) = (points[corners[i]], points[corners[(i + 1) % 3]]);
                 let quad = [lift(a, low), lift(b, low), lift(b, high), lift(a, high)];
-                self.polygon(sheet, &quad, trim::side_normal(a, b), sheet.side(a, b));
+                self.polygon(extrusion, &quad, trim::side_normal(a, b), extrusion.side(a, b));
             }
         }
     }
 
-    fn add_trimmed(&mut self, sheet: &Sheet, triangles: &Triangles) {
+    fn add_trimmed(&mut self, extrusion: &Extrusion, triangles: &Triangles) {
         for (corners, on_boundary) in triangles.iter() {
             let ring = corners.map(|i| triangles.points()[i]);
-            for polygon in trim::prism(&ring, sheet.depth, sheet.planes) {
+            for polygon in trim::prism(&ring, extrusion.depth, extrusion.planes) {
                 let part = match polygon.surface {
-                    Surface::Face(high) => sheet.face(high),
-                    Surface::Side(i) if on_boundary[i] => sheet.side(ring[i], ring[(i + 1) % 3]),
+                    Surface::Face(high) => extrusion.face(high),
+                    Surface::Side(i) if on_boundary[i] => extrusion.side(ring[i], ring[(i + 1) % 3]),
                     Surface::Side(_) => continue,
                     Surface::Bevel => Part::Rim,
                 };
-                self.polygon(sheet, &polygon.corners, polygon.normal, part);
+                self.polygon(extrusion, &polygon.corners, polygon.normal, part);
             }
         }
     }
 
     #[inline]
-    fn polygon(&mut self, sheet: &Sheet, corners: &[Vec3], normal: Vec3, part: Part) {
-        let first = self.vertices(sheet, corners.iter().copied(), normal);
+    fn polygon(&mut self, extrusion: &Extrusion, corners: &[Vec3], normal: Vec3, part: Part) {
+        let first = self.vertices(extrusion, corners.iter().copied(), normal);
         for i in first + 2..first + corners.len() as u32 {
             self.groups[part as usize].extend([first, i - 1, i]);
         }
@@ -116,14 +119,14 @@ impl Builder {
 
     /// Adds vertices that share a normal, and gives the number of the first.
     #[inline]
-    fn vertices(&mut self, sheet: &Sheet, points: impl Iterator<Item = Vec3>, normal: Vec3) -> u32 {
+    fn vertices(&mut self, extrusion: &Extrusion, points: impl Iterator<Item = Vec3>, normal: Vec3) -> u32 {
         let first = self.mesh.positions.len();
         for p in points {
-            self.mesh.positions.push(sheet.axes.point(p).to_f32());
+            self.mesh.positions.push(extrusion.axes.point(p).to_f32());
             // A side's UVs are the face's, folded over the edge.
             self.mesh.uvs.push([(p.x + normal.x * p.z) as f32, (p.y + normal.y * p.z) as f32]);
         }
-        self.mesh.normals.resize(self.mesh.positions.len(), (sheet.axes.vector(normal) + Vec3::ZERO).to_f32());
+        self.mesh.normals.resize(self.mesh.positions.len(), (extrusion.axes.vector(normal) + Vec3::ZERO).to_f32());
         first as u32
     }
 

@@ -6,9 +6,13 @@ pub(crate) mod blank;
 pub(crate) mod body;
 mod boxes;
 pub(crate) mod butt;
+pub(crate) mod cache;
 pub(crate) mod facet;
 mod frame;
 mod mesh;
+pub(crate) mod nominal;
+mod pane;
+pub(crate) mod projection;
 pub(crate) mod recipe;
 pub(crate) mod slab;
 mod tiles;
@@ -24,7 +28,7 @@ pub use mesh::Mesh;
 
 use crate::grid::{Grid, metres};
 use crate::id::OpeningId;
-use crate::math::{Axes, Pose, Vec3};
+use crate::math::{Axes, Pose};
 use crate::opening::Fill;
 use crate::piece::{Facing, Piece};
 use crate::shape::region;
@@ -174,16 +178,12 @@ impl Geometry {
 
     /// The colliders of its body alone, which neither overlap nor leave a gap. They are boxes where all edges are square.
     pub fn colliders(&self) -> Vec<Collider> {
-        let mut colliders = Vec::new();
-        self.body.slabs.iter().filter(|slab| slab.pane.is_none()).for_each(|slab| add_colliders(&mut colliders, slab));
-        colliders
+        colliders(self.body.slabs.iter().filter(|slab| slab.pane.is_none()))
     }
 
     /// All that collides: the colliders of its body, then those of its glass and doors, where they stand.
     pub fn all_colliders(&self) -> Vec<Collider> {
-        let mut colliders = Vec::new();
-        self.body.slabs.iter().for_each(|slab| add_colliders(&mut colliders, slab));
-        colliders
+        colliders(&self.body.slabs)
     }
 
     /// The frames round its holes.
@@ -194,19 +194,23 @@ impl Geometry {
 
     /// Its glass and doors.
     pub fn panes(&self) -> Vec<Pane> {
-        let (blanks, mut panes) = (&self.body.blanks, Vec::new());
-        let mut slabs = self.body.slabs.iter().filter(|slab| slab.pane.is_some());
-        for holes in (0..blanks.facets.len()).map(|facet| blanks.holes_in(facet, &self.body.recipe)) {
-            for ((i, hole), slab) in
-                holes.iter().enumerate().filter(|(_, hole)| hole.fill != Fill::Open).zip(&mut slabs)
-            {
-                let (mut builder, mut colliders) = (mesh::Builder::default(), Vec::new());
-                self.add(&mut builder, slab, &body::pane_region(blanks, &holes, i));
-                add_colliders(&mut colliders, slab);
-                let [pivot, axis] = <[Vec3; 2]>::from(body::hinge(blanks, hole)).map(Vec3::to_f32);
-                let (opening, mesh) = (self.opening(hole.cut), builder.finish());
-                panes.push(Pane { opening, fill: hole.fill, mesh, colliders, open: hole.swing.open, pivot, axis });
-            }
+        let blanks = &self.body.blanks;
+        let holes = (0..blanks.facets.len()).map(|facet| blanks.holes_in(facet, &self.body.recipe));
+        let regions = holes.flat_map(|holes| pane::regions(blanks, &holes));
+        let mut panes = Vec::new();
+        for ((hole, region), slab) in regions.zip(self.body.slabs.iter().filter(|slab| slab.pane.is_some())) {
+            let mut builder = mesh::Builder::default();
+            self.add(&mut builder, slab, &region);
+            let (pivot, axis) = pane::hinge(blanks, &hole);
+            panes.push(Pane {
+                opening: self.opening(hole.cut),
+                fill: hole.fill,
+                mesh: builder.finish(),
+                colliders: colliders([slab]),
+                open: hole.swing.open,
+                pivot: pivot.to_f32(),
+                axis: axis.to_f32(),
+            });
         }
         panes.retain(|pane| !pane.colliders.is_empty());
         panes
@@ -217,7 +221,9 @@ impl Geometry {
     pub fn holes(&self) -> Vec<Vec<[f32; 2]>> {
         let stock = &self.body.recipe.stock;
         let mut rings = tiles::cutters(stock.form, stock.edit, &self.grid).trims;
-        self.body.holes().filter(|hole| hole.seat.facet == 0).for_each(|hole| rings.extend(hole.rings()));
+        for hole in self.body.holes().filter(|hole| hole.seat.facet == 0) {
+            rings.extend(hole.rings());
+        }
         let merged = region::union(&rings).into_iter().flatten();
         merged.map(|ring| ring.iter().map(|p| [metres(p.x) as f32, metres(p.y) as f32]).collect()).collect()
     }
@@ -234,7 +240,7 @@ impl Geometry {
 
     fn add(&self, builder: &mut mesh::Builder, slab: &Slab, region: &region::Region) {
         let facet = &self.body.blanks.facets[slab.facet];
-        builder.add(&mesh::Sheet {
+        builder.add(&mesh::Extrusion {
             axes: &facet.axes,
             region,
             depth: slab.depth,
@@ -245,9 +251,13 @@ impl Geometry {
     }
 }
 
-fn add_colliders(colliders: &mut Vec<Collider>, slab: &Slab) {
-    let rotation = slab.axes.pose().rotation.map(|c| c as f32);
-    colliders.extend(slab.parts().map(|part| slab.collider(part, rotation)));
+fn colliders<'a>(slabs: impl IntoIterator<Item = &'a Slab>) -> Vec<Collider> {
+    let mut colliders = Vec::new();
+    for slab in slabs {
+        let rotation = slab.axes.pose().rotation.map(|c| c as f32);
+        colliders.extend(slab.parts().map(|part| slab.collider(part, rotation)));
+    }
+    colliders
 }
 
 impl std::fmt::Debug for Geometry {

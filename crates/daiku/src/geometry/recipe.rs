@@ -74,7 +74,7 @@ impl Form {
 /// How a piece meets its neighbours.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Joints {
-    /// A wall or floor on the grid: which patches of its plane it fills. See [`butt`].
+    /// A wall or floor on the grid: which zones of its plane it fills. See [`butt`].
     Butt(u32),
     /// A ramp or roof: what stands round each level edge of its cell. See [`super::bevel`].
     Bevel([u8; 8]),

@@ -12,6 +12,10 @@ use crate::shape::region::{self, Region};
 
 /// How far outside a part, in metres, a ray still strikes it, so that none slips down the seam between two.
 const SEAM: f64 = 1e-9;
+/// A ray that nears a plane more slowly than this, in metres a metre, runs along it. Dividing by less gives noise.
+const PARALLEL: f64 = 1e-12;
+/// How far round a ray, in metres, parts are looked for. It must be well over [`SEAM`].
+const SEARCH_MARGIN: f64 = 1e-6;
 /// A step of fixed point. Multiplying by it is quicker than dividing, and is out by far less than [`SEAM`].
 const STEP: f64 = 1.0 / STEPS;
 
@@ -61,8 +65,17 @@ impl Convex {
 impl Slab {
     /// A slab with nothing in it yet.
     pub fn new(axes: Axes, facet: usize, depth: [f64; 2], planes: &[Plane]) -> Self {
-        let (parts, collars, rings, hulls) = Default::default();
-        Self { axes, depth, planes: planes.into(), facet, pane: None, parts, collars, rings, hulls }
+        Self {
+            axes,
+            depth,
+            planes: planes.into(),
+            facet,
+            pane: None,
+            parts: SmallVec::new(),
+            collars: Vec::new(),
+            rings: Vec::new(),
+            hulls: Vec::new(),
+        }
     }
 
     /// Adds any region.
@@ -103,7 +116,8 @@ impl Slab {
     /// Keeps the points of a convex loop, and gives its part, unless nothing of it remains.
     #[inline]
     fn convex(&mut self, ring: &[Point]) -> Option<Convex> {
-        let (rect, area) = (Rect::around(ring), loops::double_area(ring));
+        let rect = Rect::around(ring);
+        let area = loops::double_area(ring);
         if area <= 0 {
             return None;
         }
@@ -120,6 +134,12 @@ impl Slab {
             self.rings.extend_from_slice(ring);
         }
         Some(Convex { rect, ring: [starts.0, self.rings.len() as u32], hull: [starts.1, self.hulls.len() as u32] })
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        let parts = self.parts.len() + self.collars.iter().map(|(_, parts)| parts.len()).sum::<usize>();
+        size_of::<Self>() + parts * size_of::<Convex>() + size_of_val(&self.rings[..]) + size_of_val(&self.hulls[..])
     }
 
     pub fn parts(&self) -> impl Iterator<Item = &Convex> {
@@ -164,7 +184,8 @@ impl Slab {
             return convex::furthest(self.hull(part), dir);
         }
         let pick = |a: usize| if dir[a] > 0.0 { part.rect.hi[a] } else { part.rect.lo[a] };
-        let (mut corner, mut most) = (Point::new(pick(0), pick(1)), f64::NEG_INFINITY);
+        let mut corner = Point::new(pick(0), pick(1));
+        let mut most = f64::NEG_INFINITY;
         for &point in self.ring(part) {
             let along = f64::from(point.x) * dir.x + f64::from(point.y) * dir.y;
             (corner, most) = if along > most { (point, along) } else { (corner, most) };
@@ -216,7 +237,7 @@ impl Slab {
         // Most rays strike the face that they come to first, and nothing can be nearer than that.
         let side = if dir.z < 0.0 { 1.0 } else { -1.0 };
         let distance = (self.depth[usize::from(dir.z < 0.0)] - from.z) / dir.z;
-        if distance > SEAM && dir.z.abs() >= 1e-12 {
+        if distance > SEAM && dir.z.abs() >= PARALLEL {
             if distance > max {
                 return None;
             }
@@ -230,7 +251,7 @@ impl Slab {
 
     pub fn ray_through_parts(&self, from: Vec3, dir: Vec3, max: f64) -> Option<(f64, Vec3)> {
         // A ray that runs in the plane of a face skims it.
-        if dir.z.abs() < 1e-12 && !(self.depth[0] + SEAM < from.z && from.z < self.depth[1] - SEAM) {
+        if dir.z.abs() < PARALLEL && !(self.depth[0] + SEAM < from.z && from.z < self.depth[1] - SEAM) {
             return None;
         }
         let mut span = Span { enter: f64::NEG_INFINITY, leave: f64::INFINITY, normal: Vec3::ZERO };
@@ -241,7 +262,7 @@ impl Slab {
         }
         let mut best: Option<Span> = None;
         let reach = Bounds::of([from + dir * span.enter.max(0.0), from + dir * span.leave.min(max)]);
-        self.each_near(reach.grown(1e-6), |part| {
+        self.each_near(reach.grown(SEARCH_MARGIN), |part| {
             let mut span = span;
             if self.ring(part).is_empty() {
                 let Bounds { lo, hi } = self.bounds(part);
@@ -272,7 +293,7 @@ impl Span {
     /// Keeps what is behind a plane, given the ray's height over it and how fast that grows.
     #[inline]
     fn keep_behind(&mut self, normal: Vec3, height: f64, rate: f64) {
-        if rate.abs() < 1e-12 {
+        if rate.abs() < PARALLEL {
             if height > SEAM {
                 self.leave = f64::NEG_INFINITY;
             }

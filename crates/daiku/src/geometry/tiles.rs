@@ -19,13 +19,13 @@ pub(super) struct Cutters {
 pub(super) fn cutters(form: Form, edit: Edit, grid: &Grid) -> Cutters {
     let (Edit::Tiles(tiles), Some(rect)) = (edit, form.rect(grid)) else { return Cutters::default() };
     // What reaches an edge goes on past it, through anything that a joint adds there.
-    let sheet = Sheet { size: rect.hi.map(metres), beyond: metres(5 * form.half(grid)) };
+    let panel = Panel { size: rect.hi.map(metres), beyond: metres(5 * form.half(grid)) };
     let plain =
-        |side: u8| Cutters { trims: tiles.iter().map(|tile| sheet.tile(tile, side)).collect(), ..Cutters::default() };
+        |side: u8| Cutters { trims: tiles.iter().map(|tile| panel.tile(tile, side)).collect(), ..Cutters::default() };
     let trim = |ring: Loop| Cutters { trims: vec![ring], ..Cutters::default() };
-    let door = tiles.door().map(|column| sheet.door(column));
+    let door = tiles.door().map(|column| panel.door(column));
     let framed =
-        |windows: &[u8]| Cutters { windows: windows.iter().map(|&t| sheet.window(t)).collect(), door, trims: vec![] };
+        |windows: &[u8]| Cutters { windows: windows.iter().map(|&t| panel.window(t)).collect(), door, trims: vec![] };
     match tiles.digits() {
         _ if form == Form::Floor => plain(2),
         4 | 469 => framed(&[4]),
@@ -33,37 +33,40 @@ pub(super) fn cutters(form: Form, edit: Edit, grid: &Grid) -> Cutters {
         6 | 467 => framed(&[6]),
         46 => framed(&[4, 6]),
         47 | 58 | 69 => framed(&[]),
-        5789 => trim(sheet.arch(0.5, [0.45, 0.65])),
-        4578 => trim(sheet.arch(0.0, [0.77, 0.78])),
-        5689 => trim(sheet.arch(1.0, [0.77, 0.78])),
-        124 => trim(sheet.triangle([0.0, 1.0])),
-        236 => trim(sheet.triangle([1.0, 1.0])),
-        478 => trim(sheet.triangle([0.0, 0.0])),
-        689 => trim(sheet.triangle([1.0, 0.0])),
+        5789 => trim(panel.arch(0.5, [0.45, 0.65])),
+        4578 => trim(panel.arch(0.0, [0.77, 0.78])),
+        5689 => trim(panel.arch(1.0, [0.77, 0.78])),
+        124 => trim(panel.triangle([0.0, 1.0])),
+        236 => trim(panel.triangle([1.0, 1.0])),
+        478 => trim(panel.triangle([0.0, 0.0])),
+        689 => trim(panel.triangle([1.0, 0.0])),
         _ => plain(3),
     }
 }
 
-/// A wall or floor, on which places are given as shares of its width and height.
-struct Sheet {
+/// A wall or floor, on which points are given as shares of its width and height.
+struct Panel {
     size: [f64; 2],
     beyond: f64,
 }
 
-impl Sheet {
-    /// A place on the sheet; one on an edge is moved out past it.
-    fn step(&self, axis: usize, share: f64) -> i32 {
+impl Panel {
+    /// A share of the panel in fixed point; one on an edge is moved out past it.
+    fn coordinate(&self, axis: usize, share: f64) -> i32 {
         let out = f64::from(i8::from(share >= 1.0) - i8::from(share <= 0.0));
         fixed(share * self.size[axis] + out * self.beyond)
     }
 
     fn rect(&self, lo: [f64; 2], hi: [f64; 2]) -> Loop {
-        Rect { lo: [0, 1].map(|a| self.step(a, lo[a])), hi: [0, 1].map(|a| self.step(a, hi[a])) }.corners().to_vec()
+        Rect { lo: [0, 1].map(|a| self.coordinate(a, lo[a])), hi: [0, 1].map(|a| self.coordinate(a, hi[a])) }
+            .corners()
+            .to_vec()
     }
 
     fn inset_tile(&self, tile: u8, side: u8, inset: f64) -> Loop {
-        let (place, side) = (Tiles::place(tile, side).map(f64::from), f64::from(side));
-        self.rect(place.map(|c| (c + inset) / side), place.map(|c| (c + 1.0 - inset) / side))
+        let corner = Tiles::column_and_row(tile, side).map(f64::from);
+        let side = f64::from(side);
+        self.rect(corner.map(|c| (c + inset) / side), corner.map(|c| (c + 1.0 - inset) / side))
     }
 
     fn tile(&self, tile: u8, side: u8) -> Loop {

@@ -33,6 +33,11 @@ impl Bounds {
         (0..3).all(|a| self.lo[a] <= other.hi[a] && other.lo[a] <= self.hi[a])
     }
 
+    #[inline]
+    pub fn holds(&self, other: &Self) -> bool {
+        (0..3).all(|a| self.lo[a] <= other.lo[a] && other.hi[a] <= self.hi[a])
+    }
+
     /// A box in the axes' own space that holds this one.
     #[inline]
     pub fn seen_from(&self, axes: &Axes) -> Self {

@@ -27,3 +27,9 @@ pub(crate) fn floor(x: f64) -> i32 {
     let truncated = x as i32;
     truncated.saturating_sub(i32::from(f64::from(truncated) > x))
 }
+
+/// The same number, but 0 for −0. The two are equal and have different bytes, so only one may reach a save or a reply.
+#[inline]
+pub(crate) fn without_negative_zero(x: f64) -> f64 {
+    x + 0.0
+}

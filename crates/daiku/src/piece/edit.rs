@@ -100,7 +100,7 @@ impl Tiles {
     }
 
     /// A tile's column along u and row along v, both from 0, in a piece of `side` × `side` tiles.
-    pub(crate) fn place(tile: u8, side: u8) -> [i32; 2] {
+    pub(crate) fn column_and_row(tile: u8, side: u8) -> [i32; 2] {
         [(tile - 1) % side, side - 1 - (tile - 1) / side].map(i32::from)
     }
 

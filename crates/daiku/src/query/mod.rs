@@ -10,8 +10,8 @@ use crate::geometry::{self, Part};
 use crate::id::{OpeningId, PieceId, Target};
 use crate::math::{Bounds, Vec3};
 use crate::opening::Fill;
-use crate::space::solid::{self, Solid, SolidKind, Solids};
-use crate::space::{Near, Record};
+use crate::solid::{self, Solid, SolidKind, Solids};
+use crate::storage::{Record, Records, View};
 use crate::world::{Door, World};
 
 /// How far from the origin a query may start or reach, in metres. Beyond that there is only the ground.
@@ -200,23 +200,26 @@ impl<'a> Query<'a> {
     /// Adds every convex solid that may meet a box, in an order that does not depend on the world's history.
     #[inline]
     pub(crate) fn gather(&self, bounds: Bounds, solids: &mut Solids<'a>) {
-        let (space, mut near) = (&self.world.space, Near::default());
+        let store = &self.world.store;
         if let Some(height) = self.ground().filter(|&height| bounds.lo.y <= height) {
             solids.push(Solid { target: Target::Ground, kind: SolidKind::Ground(height) });
         }
-        space.near(bounds, &mut near);
-        for record in near.records.iter().filter(|record| self.filter.admits(Target::Piece(record.id))) {
-            let placed = (Target::Piece(record.id), &*record.body, &record.piece.site.axes(&space.grid));
+        let mut records = Records::new();
+        store.plot.near(bounds, &mut records);
+        for record in records.iter().filter(|record| self.filter.admits(Target::Piece(record.id))) {
+            let placed = (Target::Piece(record.id), &*record.body, &record.piece.site.axes(store.grid()));
             solid::add_parts(solids, placed, bounds, |slab| self.filter.admits_slab(slab));
         }
-        for &(id, scenery) in near.scenery.iter().filter(|&&(id, _)| self.filter.admits(Target::Scenery(id))) {
+        for (id, scenery) in
+            store.scenery_near(bounds).into_iter().filter(|&(id, _)| self.filter.admits(Target::Scenery(id)))
+        {
             solid::add_triangles(solids, id, scenery, bounds);
         }
     }
 
     #[inline]
     pub(crate) fn ground(&self) -> Option<f64> {
-        self.world.settings.ground.filter(|_| self.filter.admits(Target::Ground))
+        self.world.settings().ground.filter(|_| self.filter.admits(Target::Ground))
     }
 
     /// Fills in which part of a piece was struck, from the point and normal in the slab's own space.
@@ -225,6 +228,6 @@ impl<'a> Query<'a> {
         let (part, cut) = record.body.part_at(slab, point, normal, geometry::is_backward(&record.piece));
         hit.part = Some(part);
         hit.opening =
-            cut.and_then(|cut| self.world.openings_of(record.id, &record.piece).get(usize::from(cut)).copied());
+            cut.and_then(|cut| self.world.store.openings_in(record.id, &record.piece).get(usize::from(cut)).copied());
     }
 }

@@ -3,8 +3,9 @@ use std::cell::Cell;
 use super::{FURTHEST, Hit, Query, is_within_reach};
 use crate::geometry::slab::Slab;
 use crate::id::{SceneryId, Target};
-use crate::math::Vec3;
-use crate::space::Record;
+use crate::math::{Bounds, Vec3};
+use crate::scenery::Scenery;
+use crate::storage::Record;
 
 /// A ray on its way, and the nearest thing that it has struck so far.
 struct Cast<'a, 'q> {
@@ -26,27 +27,27 @@ impl<'a> Query<'a> {
     }
 
     fn cast(&self, from: Vec3, dir: Vec3, max: f64) -> Option<Hit> {
-        let (space, mut cast) = (&self.world.space, Cast::new(self, from, dir, max)?);
-        let (dir, max) = (cast.dir, cast.distance);
+        let store = &self.world.store;
+        let mut cast = Cast::new(self, from, dir, max)?;
+        let dir = cast.dir;
         if self.filter.pieces {
-            space.trace(from, dir, max, |record| {
+            store.plot.trace(from, dir, cast.distance, |record| {
                 cast.piece(record);
                 cast.distance
             });
         }
         let reach = Cell::new(cast.distance);
-        space.loose.each(
-            |node| node.span(from, dir, reach.get()).is_some(),
-            |target| {
-                match target {
-                    Target::Scenery(id) => cast.scenery(id),
-                    _ => {
-                        target.piece().and_then(|id| space.record(id)).into_iter().for_each(|record| cast.piece(record))
-                    }
-                }
+        let is_in_reach = |bounds: &Bounds| bounds.span(from, dir, reach.get()).is_some();
+        if self.filter.pieces {
+            store.plot.each_loose(is_in_reach, |record| {
+                cast.piece(record);
                 reach.set(cast.distance);
-            },
-        );
+            });
+        }
+        store.scenery.each(is_in_reach, |id, scenery| {
+            cast.scenery(id, scenery);
+            reach.set(cast.distance);
+        });
         cast.hit()
     }
 
@@ -54,7 +55,9 @@ impl<'a> Query<'a> {
     #[cfg(test)]
     pub(crate) fn ray_by_brute_force(&self, from: Vec3, dir: Vec3, max: f64) -> Option<Hit> {
         let mut cast = Cast::new(self, from, dir, max)?;
-        self.world.space.records.iter().for_each(|record| cast.piece(record));
+        for record in self.world.store.plot.records() {
+            cast.piece(record);
+        }
         for (id, scenery) in self.world.all_scenery() {
             for index in 0..scenery.triangles().len() as u32 {
                 let corners = scenery.triangle(index).map(|corner| scenery.pose.transform_point(corner));
@@ -93,11 +96,12 @@ impl<'a, 'q> Cast<'a, 'q> {
 
     #[inline]
     fn piece(&mut self, record: &'a Record) {
-        let (filter, target) = (&self.query.filter, Target::Piece(record.id));
+        let filter = &self.query.filter;
+        let target = Target::Piece(record.id);
         if !filter.admits(target) {
             return;
         }
-        let axes = record.piece.site.axes(&self.query.world.space.grid);
+        let axes = record.piece.site.axes(self.query.world.grid());
         let (from, dir) = (axes.local(self.from), axes.local_vector(self.dir));
         for slab in record.body.slabs.iter().filter(|slab| filter.admits_slab(slab)) {
             let hit = slab.ray(slab.axes.local(from), slab.axes.local_vector(dir), self.distance);
@@ -107,9 +111,11 @@ impl<'a, 'q> Cast<'a, 'q> {
         }
     }
 
-    fn scenery(&mut self, id: SceneryId) {
+    fn scenery(&mut self, id: SceneryId, scenery: &Scenery) {
         let target = Target::Scenery(id);
-        let Some(scenery) = self.query.world.scenery(id).filter(|_| self.query.filter.admits(target)) else { return };
+        if !self.query.filter.admits(target) {
+            return;
+        }
         let axes = scenery.pose.axes();
         if let Some((distance, normal)) = scenery.ray(axes.local(self.from), axes.local_vector(self.dir), self.distance)
         {
@@ -119,10 +125,11 @@ impl<'a, 'q> Cast<'a, 'q> {
 
     #[inline]
     fn hit(&self) -> Option<Hit> {
-        let ((target, normal), point) = (self.struck?, self.from + self.dir * self.distance);
+        let (target, normal) = self.struck?;
+        let point = self.from + self.dir * self.distance;
         let mut hit = Hit { distance: self.distance, point, normal, target, opening: None, part: None };
         if let Some((record, slab)) = self.slab {
-            let axes = record.piece.site.axes(&self.query.world.space.grid);
+            let axes = record.piece.site.axes(self.query.world.grid());
             hit.normal = if normal == Vec3::ZERO { -self.dir } else { axes.vector(slab.axes.vector(normal)) };
             self.query.name_part(&mut hit, record, slab, [slab.axes.local(axes.local(point)), normal]);
         }

@@ -1,10 +1,9 @@
 use super::{Capsule, FURTHEST, Hit, Query};
 use crate::id::Target;
 use crate::math::{Bounds, Vec3};
-use crate::space::solid::{Nearest, Solid, SolidKind, Solids};
+use crate::scenery::Scenery;
+use crate::solid::{Nearest, Solid, SolidKind, Solids};
 
-/// The most stretches into which a sweep is split, each with its own search for what is near.
-const MOST_STRETCHES: f64 = 4096.0;
 /// A thinner shape is given this radius, in metres: at no distance, a contact would have no normal.
 const THINNEST: f64 = 1e-6;
 
@@ -12,28 +11,46 @@ impl<'a> Query<'a> {
     /// See [`World::sweep`](crate::World::sweep).
     pub fn sweep(&self, shape: Capsule, dir: impl Into<Vec3>, max: f64) -> Option<Hit> {
         let dir = dir.into().normalized().filter(|_| shape.makes_sense() && max >= 0.0)?;
-        let (space, own) = (&self.world.space, shape.bounds().grown(THINNEST));
         let mut best = None;
         let ground = self.ground().map(|height| Solid { target: Target::Ground, kind: SolidKind::Ground(height) });
         let mut max = strike(ground.as_slice(), shape, dir, max.min(FURTHEST), &mut best);
 
-        let all = space.bounds();
-        let reachable = Bounds { lo: all.lo - own.hi, hi: all.hi - own.lo };
-        if let Some((mut start, end)) =
-            Some(reachable).filter(|_| !all.is_empty()).and_then(|b| b.span(Vec3::ZERO, dir, max))
-        {
-            let stretch =
-                space.grid.cell.largest().max((own.hi - own.lo).largest()).max((end - start) / MOST_STRETCHES);
-            let mut solids = Solids::new();
-            while start <= end.min(max) {
-                let moved = Bounds::of([dir * start, dir * (start + stretch).min(max)]);
+        // The way is split into stretches, each with its own search for what is near. Which of two things that are
+        // struck at once is given depends on where the stretches end, so that must follow from the query alone.
+        let own = shape.bounds().grown(THINNEST);
+        let length = self.world.grid().cell.largest().max((own.hi - own.lo).largest());
+        let mut solids = Solids::new();
+        let mut next: u64 = 0;
+        // Where there is nothing, it gallops: it tries to pass over twice as many stretches each time.
+        let mut count: u64 = 1;
+        while next as f64 * length <= max {
+            let moved = Bounds::of([next, next + count].map(|end| dir * (end as f64 * length).min(max)));
+            let swept = Bounds { lo: own.lo + moved.lo, hi: own.hi + moved.hi };
+            if count == 1 {
                 solids.clear();
-                self.gather(Bounds { lo: own.lo + moved.lo, hi: own.hi + moved.hi }, &mut solids);
+                self.gather(swept, &mut solids);
                 max = strike(&solids, shape, dir, max, &mut best);
-                start += stretch;
+                next += 1;
+                count = if solids.iter().all(|solid| solid.target == Target::Ground) { 2 } else { 1 };
+            } else if self.is_clear(swept) {
+                next += count;
+                count *= 2;
+            } else {
+                count /= 2;
             }
         }
         best.map(|struck| self.describe(struck, dir))
+    }
+
+    /// Whether a box is sure to hold no piece or scenery.
+    fn is_clear(&self, bounds: Bounds) -> bool {
+        let store = &self.world.store;
+        let has_triangles = |id, scenery: &Scenery| {
+            self.filter.admits(Target::Scenery(id))
+                && scenery.triangles_near(bounds.seen_from(&scenery.pose.axes())).next().is_some()
+        };
+        (!self.filter.pieces || store.plot.is_clear(bounds))
+            && !store.scenery.any(|other| other.meets(&bounds), has_triangles)
     }
 
     /// See [`World::overlap`](crate::World::overlap).
@@ -48,14 +65,15 @@ impl<'a> Query<'a> {
     /// See [`World::boom`](crate::World::boom).
     pub fn boom(&self, pivot: impl Into<Vec3>, eye: impl Into<Vec3>, radius: f64) -> Vec3 {
         let (pivot, eye) = (pivot.into(), eye.into());
-        let (arm, length) = (eye - pivot, (eye - pivot).length());
+        let arm = eye - pivot;
+        let length = arm.length();
         self.sweep(Capsule::sphere(pivot, radius), arm, length).map_or(eye, |hit| pivot + arm * (hit.distance / length))
     }
 
     pub(crate) fn describe(&self, (distance, nearest, solid): Struck, dir: Vec3) -> Hit {
         let normal = if nearest.normal == Vec3::ZERO { -dir } else { nearest.normal } + Vec3::ZERO;
         let mut hit = Hit { distance, point: nearest.point, normal, target: solid.target, opening: None, part: None };
-        let record = solid.target.piece().and_then(|id| self.world.space.record(id));
+        let record = solid.target.piece().and_then(|id| self.world.store.plot.record(id));
         if let (Some(record), SolidKind::Part { axes, slab, .. }) = (record, solid.kind) {
             self.name_part(&mut hit, record, slab, [axes.local(nearest.point), axes.local_vector(nearest.normal)]);
         }
@@ -76,7 +94,8 @@ pub(crate) fn strike<'a>(
     for solid in solids {
         let hit = solid.sweep([shape.a, shape.b], shape.radius.max(THINNEST), dir, max);
         if let Some((distance, nearest)) = hit.filter(|hit| best.is_none() || hit.0 < max) {
-            (max, *best) = (distance, Some((distance, nearest, *solid)));
+            max = distance;
+            *best = Some((distance, nearest, *solid));
         }
     }
     max

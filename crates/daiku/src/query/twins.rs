@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::sweep::{overlapped, strike};
 use super::{Capsule, Query};
 use crate::math::Bounds;
-use crate::space::solid::{self, Solid, SolidKind, Solids};
+use crate::solid::{self, Solid, SolidKind, Solids};
 use crate::{Command, Door, Fill, Opening, Piece, Pose, Scenery, Settings, Shape, Side, Target, Vec3, World};
 
 /// Half the time on a lattice of 10 cm, so that queries run exactly along faces, edges and seams.
@@ -64,10 +64,10 @@ fn world(rng: &mut Rng) -> World {
 fn every_solid(world: &World) -> Solids<'_> {
     let (mut solids, all) = (Solids::new(), Bounds::of([Vec3::ZERO]).grown(1000.0));
     solids.push(Solid { target: Target::Ground, kind: SolidKind::Ground(-7.0) });
-    for record in &world.space.records {
+    for record in world.store.plot.records() {
         solid::add_parts(
             &mut solids,
-            (Target::Piece(record.id), &record.body, &record.piece.site.axes(&world.space.grid)),
+            (Target::Piece(record.id), &record.body, &record.piece.site.axes(world.grid())),
             all,
             |_| true,
         );
@@ -115,7 +115,7 @@ fn sweeps_and_overlaps_match_trying_everything() {
 #[test]
 fn a_ray_that_takes_the_short_way_to_a_face_matches_one_that_tries_each_part() {
     let (mut rng, mut struck) = (Rng::with_seed(23), 0);
-    for slab in world(&mut rng).space.records.iter().flat_map(|record| &record.body.slabs) {
+    for slab in world(&mut rng).store.plot.records().flat_map(|record| &record.body.slabs) {
         for _ in 0..100 {
             let (from, dir) = (Vec3::new(3.0, 2.0, 0.0) + point(&mut rng) * 0.2, direction(&mut rng));
             assert_eq!(slab.ray(from, dir, 9.0), slab.ray_through_parts(from, dir, 9.0));

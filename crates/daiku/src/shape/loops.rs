@@ -99,30 +99,171 @@ pub(crate) fn distance<'a>(rings: impl IntoIterator<Item = &'a Loop>, [u, v]: [f
     rings.into_iter().flat_map(|ring| edges(ring)).map(squared).fold(f64::INFINITY, f64::min).sqrt()
 }
 
+/// Whether an edge runs through the inside of a rectangle.
+pub(crate) fn passes_through((a, b): (Point, Point), rect: &Rect) -> bool {
+    Rect::around([&a, &b]).overlaps(rect) && {
+        let sides = rect.corners().map(|corner| turn(a, b, corner));
+        sides.iter().any(|&s| s > 0) && sides.iter().any(|&s| s < 0)
+    }
+}
+
 /// Whether what the loops enclose shares any area with a rectangle.
 pub(crate) fn overlaps_rect(rings: &[Loop], rect: &Rect) -> bool {
-    let passes_through = |(a, b): (Point, Point)| {
-        Rect::around([&a, &b]).overlaps(rect) && {
-            let sides = rect.corners().map(|corner| turn(a, b, corner));
-            sides.iter().any(|&s| s > 0) && sides.iter().any(|&s| s < 0)
-        }
-    };
     let center = [0, 1].map(|a| (f64::from(rect.lo[a]) + f64::from(rect.hi[a])) / 2.0);
-    rings.iter().flat_map(|ring| edges(ring)).any(passes_through) || contains(rings, center)
+    rings.iter().flat_map(|ring| edges(ring)).any(|edge| passes_through(edge, rect)) || contains(rings, center)
+}
+
+pub(crate) fn reversed(mut ring: Loop) -> Loop {
+    ring.reverse();
+    ring
+}
+
+/// A loop that is the same within a window, with every edge that reaches it, but takes short cuts outside.
+///
+/// By Cohen and Sutherland's outcodes: a point is dropped if it and both its neighbours lie beyond one side.
+pub(crate) fn simplified_outside(ring: &[Point], window: &Rect) -> Option<Loop> {
+    let outcode = |p: Point| {
+        u8::from(p.x < window.lo[0])
+            | u8::from(p.x > window.hi[0]) << 1
+            | u8::from(p.y < window.lo[1]) << 2
+            | u8::from(p.y > window.hi[1]) << 3
+    };
+    if ring.iter().fold(!0, |shared, &point| shared & outcode(point)) != 0 {
+        return None;
+    }
+    let mut kept = Loop::new();
+    let mut last_codes = [0; 2];
+    for &point in ring {
+        let code = outcode(point);
+        if last_codes[0] & last_codes[1] & code != 0 {
+            kept.pop();
+        } else {
+            last_codes[0] = last_codes[1];
+        }
+        last_codes[1] = code;
+        kept.push(point);
+    }
+    kept.dedup();
+    (kept.len() >= 3).then_some(kept)
 }
 
 /// Counts the pairs of edges that cross, and stops once there are more than `enough`.
+///
+/// It sweeps and prunes, along the axis on which the edges are shorter.
 pub(crate) fn crossings<'a>(rings: impl IntoIterator<Item = &'a Loop>, enough: usize) -> usize {
-    let mut all: Vec<_> = rings.into_iter().flat_map(|ring| edges(ring)).map(|(a, b)| (a.min(b), a.max(b))).collect();
+    let mut all: Vec<(Point, Point)> = rings.into_iter().flat_map(|ring| edges(ring)).collect();
+    let lean: i64 = all.iter().map(|(a, b)| i64::from(a.x.abs_diff(b.x)) - i64::from(a.y.abs_diff(b.y))).sum();
+    for edge in &mut all {
+        let [a, b] = [edge.0, edge.1].map(|p| if lean > 0 { Point::new(p.y, p.x) } else { p });
+        *edge = (a.min(b), a.max(b));
+    }
     all.sort_unstable();
     let splits = |a, b, c, d| turn(a, b, c).signum() * turn(a, b, d).signum() < 0;
     let mut count = 0;
     for (i, &(a, b)) in all.iter().enumerate() {
+        let (low, high) = (a.y.min(b.y), a.y.max(b.y));
         let alongside = all[i + 1..].iter().take_while(|(c, _)| c.x < b.x);
-        count += alongside.filter(|&&(c, d)| splits(a, b, c, d) && splits(c, d, a, b)).count();
+        let level = alongside.filter(|(c, d)| (c.y.min(d.y) <= high) & (low <= c.y.max(d.y)));
+        count += level.filter(|&&(c, d)| splits(a, b, c, d) && splits(c, d, a, b)).count();
         if count > enough {
             break;
         }
     }
     count
+}
+
+/// The cells of a grid with which what the loops enclose shares any area, column by column. The grid starts at
+/// `corner`, and holds all of the loops.
+///
+/// It rasterises by scanlines: a cell counts if an edge passes through it, or else if its middle is inside.
+pub(crate) fn cells_overlapped(rings: &[Loop], corner: [i32; 2], size: [i32; 2], count: [usize; 2]) -> Vec<[usize; 2]> {
+    let [columns, rows] = count;
+    let in_cells = |axis: usize, c: f64| (c - f64::from(corner[axis])) / f64::from(size[axis]);
+    let cell_at = |axis: usize, c: f64| (in_cells(axis, c) as usize).min(count[axis] - 1);
+    let mut is_crossed = vec![false; columns * rows];
+    // Whether the middle of a cell is on the other side of the outline from that of the cell before it in its row.
+    let mut flips = vec![false; columns * rows];
+    for (a, b) in rings.iter().flat_map(|ring| edges(ring)) {
+        let [au, av, bu, bv] = [a.x, a.y, b.x, b.y].map(f64::from);
+        let (low, high) = (av.min(bv), av.max(bv));
+        let u_at = |v: f64| au + (v.clamp(low, high) - av) / (bv - av) * (bu - au);
+        for row in cell_at(1, low)..=cell_at(1, high) {
+            let bottom = corner[1] + row as i32 * size[1];
+            let ends = if av == bv { [au, bu] } else { [bottom, bottom + size[1]].map(|v| u_at(v.into())) };
+            // A step to either side covers rounding error, and the exact test decides.
+            for column in cell_at(0, ends[0].min(ends[1]) - 1.0)..=cell_at(0, ends[0].max(ends[1]) + 1.0) {
+                let cell = Rect::sized(size).moved([corner[0] + column as i32 * size[0], bottom]);
+                let marked = &mut is_crossed[column * rows + row];
+                *marked = *marked || passes_through((a, b), &cell);
+            }
+            let middle = f64::from(bottom) + f64::from(size[1]) / 2.0;
+            let first_beyond = (in_cells(0, u_at(middle)) + 0.5) as usize;
+            if (av > middle) != (bv > middle) && first_beyond < columns {
+                flips[first_beyond * rows + row] ^= true;
+            }
+        }
+    }
+    let mut is_inside = vec![false; rows];
+    let mut cells = Vec::new();
+    for (column, row) in (0..columns).flat_map(|column| (0..rows).map(move |row| (column, row))) {
+        is_inside[row] ^= flips[column * rows + row];
+        if is_inside[row] || is_crossed[column * rows + row] {
+            cells.push([column, row]);
+        }
+    }
+    cells
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// On a lattice, so that points and edges often lie on the sides of cells and windows.
+    fn scribble(rng: &mut fastrand::Rng) -> Loop {
+        (0..rng.usize(3..30)).map(|_| Point::new(rng.i32(0..=24) * 50, rng.i32(0..=16) * 50)).collect()
+    }
+
+    #[test]
+    fn rasterising_finds_the_cells_that_testing_each_would() {
+        let mut rng = fastrand::Rng::with_seed(8);
+        for _ in 0..1000 {
+            let mut rings = [scribble(&mut rng)];
+            rings[0].truncate(rng.usize(3..8));
+            let cells = (0..13).flat_map(|column| (0..5).map(move |row| [column, row]));
+            let rect = |[column, row]: [usize; 2]| {
+                Rect::sized([100, 200]).moved([column as i32 * 100 - 100, row as i32 * 200])
+            };
+            let slow: Vec<_> = cells.filter(|&cell| overlaps_rect(&rings, &rect(cell))).collect();
+            assert_eq!(cells_overlapped(&rings, [-100, 0], [100, 200], [13, 5]), slow, "{rings:?}");
+        }
+    }
+
+    #[test]
+    fn a_simplified_loop_encloses_the_same_within_its_window() {
+        let mut rng = fastrand::Rng::with_seed(9);
+        let mut dropped = 0;
+        for _ in 0..1000 {
+            let ring = scribble(&mut rng);
+            let window = Rect::sized([200, 200]).moved([rng.i32(0..20) * 50, rng.i32(0..12) * 50]);
+            let simple = simplified_outside(&ring, &window);
+            dropped += ring.len() - simple.as_ref().map_or(0, Vec::len);
+            for _ in 0..20 {
+                let point = window.lo.map(|c| f64::from(c) + 200.0 * rng.f64());
+                assert_eq!(contains(&simple, point), contains([&ring], point));
+            }
+        }
+        assert!(dropped > 3000, "{dropped}");
+    }
+
+    #[test]
+    fn the_sweep_counts_the_crossings_that_trying_each_pair_would() {
+        let mut rng = fastrand::Rng::with_seed(10);
+        for _ in 0..300 {
+            let ring = scribble(&mut rng);
+            let splits = |(a, b), (c, d)| turn(a, b, c).signum() * turn(a, b, d).signum() < 0;
+            let pairs = edges(&ring).flat_map(|one| edges(&ring).map(move |other| (one, other)));
+            let slow = pairs.filter(|&(one, other)| splits(one, other) && splits(other, one)).count() / 2;
+            assert_eq!(crossings([&ring], usize::MAX), slow);
+        }
+    }
 }

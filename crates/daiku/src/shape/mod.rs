@@ -3,6 +3,7 @@
 pub(crate) mod loops;
 mod outline;
 pub(crate) mod region;
+pub(crate) mod sharing;
 #[cfg(feature = "svg")]
 mod svg;
 

@@ -20,6 +20,7 @@ pub(crate) struct Outline(Arc<Data>);
 struct Data {
     rings: Vec<Loop>,
     bounds: Rect,
+    point_count: usize,
     convex: bool,
     hash: u64,
 }
@@ -35,7 +36,9 @@ impl Outline {
         let mut hasher = rustc_hash::FxHasher::default();
         rings.iter().flatten().for_each(|p| (p.x, p.y).hash(&mut hasher));
         let convex = matches!(&rings[..], [ring] if loops::is_convex(ring));
-        Self(Arc::new(Data { bounds: Rect::around(rings.iter().flatten()), convex, hash: hasher.finish(), rings }))
+        let bounds = Rect::around(rings.iter().flatten());
+        let point_count = rings.iter().map(Vec::len).sum();
+        Self(Arc::new(Data { rings, bounds, point_count, convex, hash: hasher.finish() }))
     }
 
     /// One loop that must not cross itself.
@@ -84,12 +87,23 @@ impl Outline {
     }
 
     pub fn point_count(&self) -> usize {
-        self.rings().iter().map(Vec::len).sum()
+        self.0.point_count
     }
 
     /// Its loops with the origin put at `at`.
     pub fn at(&self, at: [i32; 2]) -> impl Iterator<Item = Loop> + '_ {
         self.rings().iter().map(move |ring| ring.iter().map(|p| Point::new(p.x + at[0], p.y + at[1])).collect())
+    }
+
+    /// As [`at`](Self::at), but exact only within a window: what lies far outside it is dropped or cut short.
+    pub fn within(&self, at: [i32; 2], window: &Rect) -> Vec<Loop> {
+        let window = window.moved(at.map(|c| -c));
+        let mut rings: Vec<Loop> =
+            self.rings().iter().filter_map(|ring| loops::simplified_outside(ring, &window)).collect();
+        for point in rings.iter_mut().flatten() {
+            *point = Point::new(point.x + at[0], point.y + at[1]);
+        }
+        rings
     }
 
     /// Turned by quarters or mirrored: the rows say how much of the old u and v make the new.

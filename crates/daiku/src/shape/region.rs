@@ -73,7 +73,7 @@ pub(crate) fn even_odd(rings: &[Loop]) -> Region {
 }
 
 /// Whether a region is more than the slivers that rounding leaves along edges that were meant to coincide.
-pub(crate) fn has_substance(region: &Region) -> bool {
+pub(crate) fn has_substance(region: &[Vec<Loop>]) -> bool {
     region.iter().any(|island| {
         let edges = island.iter().flat_map(|ring| super::loops::edges(ring));
         let perimeter: i64 = edges.map(|(a, b)| i64::from((b.x - a.x).abs().max((b.y - a.y).abs()))).sum();

@@ -6,7 +6,7 @@ use super::planes::nearest_in_front;
 use super::surroundings::{Contact, Contacts, SKIN, Surroundings, TOUCH};
 use crate::id::Target;
 use crate::math::{Plane, Vec3};
-use crate::space::solid::SolidKind;
+use crate::solid::SolidKind;
 
 /// How far past the thickness of what holds it, in its own radii, a walker is moved to find a way out.
 const SEARCH: f64 = 8.0;

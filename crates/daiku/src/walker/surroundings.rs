@@ -7,7 +7,7 @@ use crate::geometry::body::Body;
 use crate::id::Target;
 use crate::math::{Axes, Bounds, Vec3};
 use crate::query::Query;
-use crate::space::solid::{self, Nearest, Solid, Solids};
+use crate::solid::{self, Nearest, Solid, Solids};
 
 /// Air kept around the capsule, in metres. Less leaves no room for rounding; more narrows every doorway.
 pub(super) const SKIN: f64 = 0.01;

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::World;
-use super::draft::Draft;
 use super::motion::Motion;
 use crate::grid::{Grid, metres};
 use crate::id::PieceId;
@@ -15,7 +14,10 @@ use crate::math::{Bounds, Vec3};
 use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::{Piece, Site};
 use crate::refusal::{Refusal, Result, at_most, require};
-use crate::space::Near;
+use crate::storage::{Records, View};
+
+/// A free wall this far outside a region, in metres, is on its edge. With less, rounding error would decide.
+const ON_EDGE: f64 = 1e-6;
 
 /// A copy of a region, with its edits and openings, undamaged and with its doors shut. Cloning is cheap.
 ///
@@ -24,7 +26,7 @@ use crate::space::Near;
 #[serde(try_from = "Contents", into = "Contents")]
 pub struct Blueprint(pub(crate) Arc<Contents>);
 
-/// All places are relative to the region's low corner.
+/// All sites are relative to the region's low corner.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Contents {
     /// The size of a cell, in fixed point.
@@ -33,7 +35,7 @@ pub(crate) struct Contents {
     /// The names that the pieces' material numbers stand for.
     pub materials: Vec<String>,
     pub pieces: Vec<Piece>,
-    /// One that belongs to a piece names it by its place in `pieces`.
+    /// One that belongs to a piece names it by its index in `pieces`.
     pub openings: Vec<PlacedOpening>,
 }
 
@@ -92,25 +94,28 @@ impl World {
     /// Copies the cells between two corner cells, both included, with the walls round them and the floors on top.
     /// A free wall is copied if all of its foot is in the region.
     pub fn copy(&self, from: [i32; 3], to: [i32; 3]) -> Result<Blueprint> {
-        let grid = self.space.grid;
+        let grid = *self.grid();
         grid.corner(from).checked("from").and(grid.corner(to).checked("to"))?;
-        let (lo, hi) = ([0, 1, 2].map(|a| from[a].min(to[a])), [0, 1, 2].map(|a| from[a].max(to[a]) + 1));
+        let lo = [0, 1, 2].map(|a| from[a].min(to[a]));
+        let hi = [0, 1, 2].map(|a| from[a].max(to[a]) + 1);
         let region = Bounds { lo: grid.corner(lo), hi: grid.corner(hi) };
-        let holds = |p: Vec3| region.grown(1e-6).meets(&Bounds::of([p])) && p.y < region.hi.y - 1e-6;
+        let holds = |p: Vec3| region.grown(ON_EDGE).meets(&Bounds::of([p])) && p.y < region.hi.y - ON_EDGE;
         let is_inside = |site: &Site| match (site, site.slot()) {
             (Site::FreeWall(wall), _) => holds(wall.start()) && holds(wall.end()),
             (_, slot) => slot
                 .is_some_and(|s| (0..3).all(|a| (lo[a]..hi[a] + i32::from(s.axis() == Some(a))).contains(&s.cell[a]))),
         };
-        let mut near = Near::default();
-        self.space.near(region, &mut near);
-        near.records.retain(|record| is_inside(&record.piece.site));
+        let mut records = Records::new();
+        self.store.plot.near(region, &mut records);
+        records.retain(|record| is_inside(&record.piece.site));
 
         let motion = Motion::new(grid, 0, false, Vec3::ZERO, -region.lo);
-        let (draft, mut seen, mut openings) = (Draft::new(self), BTreeSet::new(), Vec::new());
-        for (record, place) in near.records.iter().zip(0..) {
-            for id in draft.openings_in(record.id, &record.piece).into_iter().filter(|&id| seen.insert(id)) {
-                let opening = motion.opening(&draft.find_opening(id)?, &record.piece, PieceId(place));
+        let mut seen = BTreeSet::new();
+        let mut openings = Vec::new();
+        for (record, index) in records.iter().zip(0..) {
+            let unseen = self.store.openings_in(record.id, &record.piece).into_iter().filter(|&id| seen.insert(id));
+            for (id, opening) in unseen.filter_map(|id| Some((id, self.opening(id)?))) {
+                let opening = motion.opening(opening, &record.piece, PieceId(index));
                 openings.push((id, PlacedOpening { damage: 0.0, door_open: false, ..opening }));
             }
         }
@@ -118,12 +123,8 @@ impl World {
         Blueprint::try_from(Contents {
             steps: grid.steps,
             size: [0, 1, 2].map(|a| hi[a] - lo[a]),
-            materials: self.settings.materials.iter().map(|material| material.name.clone()).collect(),
-            pieces: near
-                .records
-                .iter()
-                .map(|r| Piece { damage: 0.0, door_open: false, ..motion.piece(&r.piece) })
-                .collect(),
+            materials: self.settings().materials.iter().map(|material| material.name.clone()).collect(),
+            pieces: records.iter().map(|r| Piece { damage: 0.0, door_open: false, ..motion.piece(&r.piece) }).collect(),
             openings: openings.into_iter().map(|(_, opening)| opening).collect(),
         })
     }

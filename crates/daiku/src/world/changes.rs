@@ -5,9 +5,11 @@ use smallvec::SmallVec;
 
 use super::{Command, Patch};
 use crate::id::{OpeningId, PieceId, SceneryId};
-use crate::opening::PlacedOpening;
+use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::Piece;
+use crate::refusal::Refusal;
 use crate::scenery::Scenery;
+use crate::storage::{Store, View};
 
 /// One thing before and after a command.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,6 +21,29 @@ pub struct Change<Id, T> {
     pub before: Option<T>,
     /// How it is, unless it is gone.
     pub after: Option<T>,
+}
+
+impl<Id, T: Clone + PartialEq> Change<Id, T> {
+    /// The change from one state to another, if they differ.
+    #[inline]
+    pub(super) fn between(id: Id, before: Option<&T>, after: Option<&T>) -> Option<Self> {
+        (before != after).then(|| Self { id, before: before.cloned(), after: after.cloned() })
+    }
+
+    /// How it was and how it is, as far as it exists.
+    pub(super) fn states(&self) -> impl Iterator<Item = &T> {
+        self.before.iter().chain(&self.after)
+    }
+}
+
+/// A command that was refused in a group or a batch.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Refused {
+    /// Where it is in the outermost group or batch, from 0; or where the inner one is that holds it.
+    pub index: usize,
+    /// Why.
+    pub refusal: Refusal,
 }
 
 /// A piece that fell.
@@ -44,9 +69,26 @@ pub struct Changes {
     pub(super) hosts: Vec<u64>,
     pub(super) collapsed: Vec<Fallen>,
     pub(super) reshaped: SmallVec<[PieceId; 8]>,
+    pub(super) refused: Vec<Refused>,
+    /// Whether the id counter moved, and nothing else.
+    only_ids: bool,
 }
 
 impl Changes {
+    /// Fills in what follows from the lists of pieces, openings and scenery.
+    #[inline]
+    pub(super) fn finish(&mut self, before: &Store, after: &impl View, next_id: u64) {
+        self.reshaped.sort_unstable();
+        self.reshaped.dedup();
+        for opening in self.openings.iter().flat_map(Change::states) {
+            self.hosts.extend(match opening.anchor {
+                Anchor::Plane { owner, .. } => Some(owner),
+                Anchor::Piece(id) => after.piece(id).or(before.piece(id)).map(|piece| piece.owner),
+            });
+        }
+        self.only_ids = !self.has_things() && next_id != before.next_id;
+    }
+
     /// Every piece that was placed, removed or altered. A piece that only got another joint or opening is not here.
     pub fn pieces(&self) -> &[Change<PieceId, Piece>] {
         &self.pieces
@@ -83,8 +125,14 @@ impl Changes {
     }
 
     /// The pieces that stood before and stand still, but with other geometry: a joint, opening, edit, fill or door.
+    /// An opening that is replaced by an equal one counts, since frames and panes name it.
     pub fn reshaped(&self) -> &[PieceId] {
         &self.reshaped
+    }
+
+    /// The commands that a [`Command::Batch`] left out, by rising index.
+    pub fn refused(&self) -> &[Refused] {
+        &self.refused
     }
 
     /// The owner of every piece and opening that was made, altered or lost, and of the pieces that each such opening
@@ -92,14 +140,20 @@ impl Changes {
     ///
     /// A neighbour that only got another joint is not counted. Scenery has no owner.
     pub fn owners(&self) -> impl Iterator<Item = u64> + '_ {
-        let pieces = self.pieces.iter().flat_map(|change| change.before.iter().chain(&change.after));
-        let openings = self.openings.iter().flat_map(|change| change.before.iter().chain(&change.after));
+        let pieces = self.pieces.iter().flat_map(Change::states);
+        let openings = self.openings.iter().flat_map(Change::states);
         pieces.map(|piece| piece.owner).chain(openings.map(|opening| opening.owner)).chain(self.hosts.iter().copied())
     }
 
-    /// Whether nothing changed.
+    /// Whether nothing changed, so that replicas need not be told. A group that builds a piece and removes it again
+    /// has used up an id, and is not empty.
     pub fn is_empty(&self) -> bool {
-        self.pieces.is_empty() && self.openings.is_empty() && self.scenery.is_empty()
+        !self.has_things() && !self.only_ids
+    }
+
+    /// Whether any piece, opening or scenery changed.
+    pub(crate) fn has_things(&self) -> bool {
+        !(self.pieces.is_empty() && self.openings.is_empty() && self.scenery.is_empty())
     }
 
     /// The command that takes all this back, with the same ids.
@@ -107,7 +161,10 @@ impl Changes {
         fn reversed<Id: Copy, T: Clone>(changes: &[Change<Id, T>]) -> Vec<Change<Id, T>> {
             changes.iter().map(|c| Change { id: c.id, before: c.after.clone(), after: c.before.clone() }).collect()
         }
-        let (pieces, openings) = (reversed(&self.pieces), reversed(&self.openings));
-        Command::Restore(Patch { pieces, openings, scenery: reversed(&self.scenery) })
+        Command::Restore(Patch {
+            pieces: reversed(&self.pieces),
+            openings: reversed(&self.openings),
+            scenery: reversed(&self.scenery),
+        })
     }
 }

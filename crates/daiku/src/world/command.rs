@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Paste, Patch};
 use crate::id::{OpeningId, PieceId, SceneryId};
+use crate::limits;
 use crate::math::{Pose, Vec3};
 use crate::opening::{Fill, Opening};
 use crate::piece::{Edit, Piece, Site};
@@ -134,9 +135,17 @@ pub enum Command {
     /// Builds all of a blueprint, with new ids.
     Paste(Paste),
     /// Several commands in order, as one step. Each one's collapse happens before the next is applied.
+    /// [`World::first_refused`](crate::World::first_refused) says which one gets it refused.
     Group(Vec<Command>),
     /// Takes a step back, with the same ids. [`Changes::inverse`](crate::Changes::inverse) makes these.
     Restore(Patch),
+    /// Several commands in order, as one step, less those that are refused: [`Changes::refused`](crate::Changes::refused)
+    /// lists them.
+    ///
+    /// Support is worked out once, at the end, so order does not matter to it. A command whose new piece nothing holds
+    /// then is refused. Each command has its ids set aside, refused or not, so that they can be known beforehand. A
+    /// group in a batch is taken or left whole, with any batch in it.
+    Batch(Vec<Command>),
 }
 
 impl Command {
@@ -148,6 +157,18 @@ impl Command {
     /// [`Command::Remove`], for a piece's id or site.
     pub fn remove(piece: impl Into<PieceRef>) -> Self {
         Self::Remove(piece.into())
+    }
+
+    /// How many ids it takes, when it lies in so many groups. Those nested too deep to be run take none.
+    pub(super) fn ids_taken(&self, depth: usize) -> u64 {
+        match self {
+            Self::Place(_) | Self::Cut { .. } | Self::AddScenery(_) => 1,
+            Self::Paste(paste) => (paste.blueprint.piece_count() + paste.blueprint.opening_count()) as u64,
+            Self::Group(commands) | Self::Batch(commands) if depth < limits::GROUP_DEPTH => {
+                commands.iter().map(|command| command.ids_taken(depth + 1)).sum()
+            }
+            _ => 0,
+        }
     }
 }
 

@@ -3,73 +3,47 @@
 pub(crate) mod assemble;
 pub(crate) mod blueprint;
 mod changes;
-mod collapse;
+mod checkpoint;
 mod command;
-mod commit;
-mod contact;
 mod cutting;
-mod draft;
-mod joints;
+mod lists;
 mod motion;
-mod overlay;
 mod paste;
-mod patch;
+mod plan;
 mod read;
+mod region;
+mod restore;
 mod run;
-mod seating;
-
-use std::collections::BTreeMap;
-
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 pub use blueprint::Blueprint;
-pub use changes::{Change, Changes, Fallen};
+pub use changes::{Change, Changes, Fallen, Refused};
+pub use checkpoint::Checkpoint;
 pub use command::{Command, Door, PieceRef};
 pub use paste::Paste;
-pub use patch::Patch;
+pub use region::Region;
+pub use restore::Patch;
 
-use crate::geometry::body::Bodies;
-use crate::grid::{Grid, Slot};
+use crate::geometry::cache::Bodies;
 use crate::id::{OpeningId, PieceId, SceneryId};
-use crate::opening::{Anchor, Opening, PlacedOpening};
+use crate::opening::Opening;
 use crate::piece::Piece;
 use crate::refusal::Result;
 use crate::scenery::Scenery;
 use crate::settings::Settings;
-use crate::space::Space;
-use commit::Plan;
-use draft::Draft;
+use crate::storage::{Delta, Draft, Store, View};
+use plan::Plan;
+use run::Run;
 
 /// All that has been built, with its scenery. It is `Send + Sync`, and queries and walkers need only `&World`.
 ///
-/// Only [`apply`](Self::apply) changes it; [`place`](Self::place), [`cut`](Self::cut) and the like build the
-/// [`Command`] for you.
+/// Only [`apply`](Self::apply) and [`rollback`](Self::rollback) change it; [`place`](Self::place), [`cut`](Self::cut)
+/// and the like build the [`Command`] for you. A clone takes the same time at any size, and shares all that neither
+/// has changed since.
 #[derive(Clone)]
 pub struct World {
-    pub(crate) settings: Settings,
-    pub(crate) space: Space,
-    pub(crate) next_id: u64,
-    openings: BTreeMap<OpeningId, PlacedOpening>,
-    /// The openings that reach each slot or belong to each piece, oldest first.
-    hosts: FxHashMap<Host, Hosted>,
+    pub(crate) store: Store,
     bodies: Bodies,
-}
-
-/// Where openings are filed. A slot keeps its openings while it is empty, for the piece that may be built there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Host {
-    Slot(Slot),
-    Piece(PieceId),
-}
-
-pub(crate) type Hosted = SmallVec<[OpeningId; 8]>;
-
-impl Host {
-    fn all(opening: &PlacedOpening, grid: &Grid) -> impl Iterator<Item = Self> + use<> {
-        let piece = if let Anchor::Piece(id) = opening.anchor { Some(Self::Piece(id)) } else { None };
-        opening.slots(grid).into_iter().map(Self::Slot).chain(piece)
-    }
+    budget: Option<u64>,
 }
 
 impl Default for World {
@@ -85,23 +59,18 @@ impl World {
     }
 
     fn empty(settings: Settings) -> Self {
-        let space = Space::new(Grid::new(settings.cell, settings.thickness));
-        Self {
-            settings,
-            space,
-            next_id: 1,
-            openings: BTreeMap::new(),
-            hosts: FxHashMap::default(),
-            bodies: Bodies::default(),
-        }
+        Self { store: Store::new(settings), bodies: Bodies::default(), budget: None }
     }
 
     /// Applies a command whole, or refuses it and changes nothing. Queries see the result at once.
     pub fn apply(&mut self, command: Command) -> Result<Changes> {
-        let mut plan = Plan::default();
-        self.plan(&command, &mut plan)?;
-        self.commit(&mut plan);
-        Ok(plan.changes)
+        let mut changes = Changes::default();
+        let mut delta = Delta::default();
+        self.draft(&command, self.budget, &mut changes, |plan, draft, changes| {
+            plan.fill(&mut delta, draft, changes, &self.bodies);
+        })?;
+        self.store.exchange(&mut delta);
+        Ok(changes)
     }
 
     /// Gives the changes or the refusal that [`apply`](Self::apply) would, and applies nothing.
@@ -113,21 +82,90 @@ impl World {
     /// assert_eq!(world.check(&Command::Place(Piece::floor([0, 3, 0]))), Err(Refusal::Unsupported));
     /// ```
     pub fn check(&self, command: &Command) -> Result<Changes> {
-        let mut plan = Plan::default();
-        self.plan(command, &mut plan)?;
-        Ok(plan.changes)
+        let mut changes = Changes::default();
+        self.draft(command, self.budget, &mut changes, |_, _, _| ())?;
+        Ok(changes)
     }
 
-    fn plan(&self, command: &Command, plan: &mut Plan) -> Result<()> {
-        let mut draft = Draft::new(self);
-        draft.run(command, 0)?;
-        draft.finish(plan);
-        Ok(())
+    /// Runs a command on a draft, fills in its changes, and lends out the plan and the draft.
+    #[inline]
+    fn draft<T>(
+        &self,
+        command: &Command,
+        budget: Option<u64>,
+        changes: &mut Changes,
+        finish: impl FnOnce(&mut Plan, &mut Draft, &Changes) -> T,
+    ) -> Result<T> {
+        let mut run = Run::new(Draft::new(&self.store, budget));
+        run.run(command, 0)?;
+        run.check_crowded()?;
+        let mut plan = Plan::default();
+        plan.work_out(&run.draft, changes)?;
+        run.fallen.retain(|fallen| self.piece(fallen.piece).is_some() && run.draft.piece(fallen.piece).is_none());
+        run.fallen.sort_by_key(|fallen| fallen.distance);
+        changes.collapsed = std::mem::take(&mut run.fallen);
+        changes.refused = std::mem::take(&mut run.refused);
+        Ok(finish(&mut plan, &mut run.draft, changes))
+    }
+
+    /// Which command of a [`Command::Group`] gets it refused, and why. It is `None` if the group would be applied, and
+    /// for any other command.
+    ///
+    /// ```
+    /// use daiku::{Command, Piece, Refusal, World};
+    ///
+    /// let group = Command::Group([0, 9].map(|level| Command::Place(Piece::floor([0, level, 0]))).into());
+    /// let refused = World::default().first_refused(&group).unwrap();
+    /// assert_eq!((refused.index, refused.refusal), (1, Refusal::Unsupported));
+    /// ```
+    pub fn first_refused(&self, group: &Command) -> Option<Refused> {
+        let Command::Group(commands) = group else { return None };
+        let try_first = |count: usize| {
+            let mut run = Run::new(Draft::new(&self.store, self.budget));
+            run.draft.charge(|| 1);
+            run.group_with_index(&commands[..count], 0)?;
+            let finished =
+                run.check_crowded().and_then(|()| Plan::default().work_out(&run.draft, &mut Changes::default()));
+            finished.map_err(|refusal| Refused { index: count, refusal })
+        };
+        let mut refused = try_first(commands.len()).err()?;
+        if refused.index < commands.len() {
+            return Some(refused);
+        }
+        // It was a check that is made only at the end. Bisect for a command before which it passes, and after fails.
+        let mut passing = 0;
+        while passing + 1 < refused.index {
+            let count = passing.midpoint(refused.index);
+            match try_first(count) {
+                Ok(()) => passing = count,
+                Err(Refused { refusal, .. }) => refused = Refused { index: count, refusal },
+            }
+        }
+        Some(Refused { index: passing, ..refused })
+    }
+
+    /// The most work that one command may take, if there is such a limit. There is none at first.
+    pub fn budget(&self) -> Option<u64> {
+        self.budget
+    }
+
+    /// Limits the [`work`](Self::work) of each command, so that no player can stall a server. A command stops soon
+    /// after it passes the budget, and is refused as [`TooLarge`](crate::Refusal::TooLarge).
+    ///
+    /// The budget is this program's, and is not saved. Give replicas none, so that they take all that the server did.
+    pub fn set_budget(&mut self, budget: Option<u64>) {
+        self.budget = budget;
+    }
+
+    /// The work that a command would take, whatever the budget: about one for each piece, slot and point of an outline
+    /// that it handles. Equal worlds give the same count on every machine, but releases may differ.
+    pub fn work(&self, command: &Command) -> Result<u64> {
+        self.draft(command, Some(u64::MAX), &mut Changes::default(), |_, draft, _| draft.work())
     }
 
     /// Applies a command that makes one thing, and gives that thing's number.
     fn make(&mut self, command: Command) -> Result<u64> {
-        let id = self.next_id;
+        let id = self.next_id();
         self.apply(command).map(|_| id)
     }
 
@@ -154,7 +192,7 @@ impl World {
 
 impl std::fmt::Debug for World {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (pieces, openings, scenery) = (self.piece_count(), self.opening_count(), self.space.scenery.len());
+        let [pieces, openings, scenery] = [self.piece_count(), self.opening_count(), self.all_scenery().len()];
         write!(f, "World {{ {pieces} pieces, {openings} openings, {scenery} of scenery }}")
     }
 }

@@ -1,6 +1,6 @@
 //! Mirrors, turns and moves pieces and openings over the grid.
 
-use super::seating::{keeping_axes, shape_axes, unit};
+use crate::geometry::projection::{anchor_axes, shape_axes, unit};
 use crate::grid::{Cell, Grid, Side, fixed, metres};
 use crate::id::PieceId;
 use crate::math::{Axes, Vec3, floor};
@@ -67,11 +67,11 @@ impl Motion {
         };
         let mut moved = Piece { site, facing: piece.facing.flipped_if(self.flips(&piece.site)), ..*piece };
         let tiles = |tiles: Tiles| {
-            let [old, new] = [piece, &Piece::new(site)].map(|p| keeping_axes(Anchor::Piece(PieceId(0)), p, &self.grid));
+            let [old, new] = [piece, &Piece::new(site)].map(|p| anchor_axes(Anchor::Piece(PieceId(0)), p, &self.grid));
             let side: u8 = if matches!(site.kind(), Kind::Wall | Kind::FreeWall) { 3 } else { 2 };
             let (matrix, last) = (self.matrix(&old, &new), i32::from(side) - 1);
             let about_middle =
-                |tile| apply(matrix, Tiles::place(tile, side).map(|c| 2 * c - last)).map(|c| (c + last) / 2);
+                |tile| apply(matrix, Tiles::column_and_row(tile, side).map(|c| 2 * c - last)).map(|c| (c + last) / 2);
             tiles.iter().map(|tile| Tiles::number(about_middle(tile), side)).collect()
         };
         moved.edit = match piece.edit {
@@ -87,7 +87,7 @@ impl Motion {
     pub fn opening(&self, opening: &PlacedOpening, piece: &Piece, id: PieceId) -> PlacedOpening {
         let (grid, moved) = (&self.grid, self.piece(piece));
         let kept = Vec3::new(metres(opening.at[0]), metres(opening.at[1]), 0.0);
-        let kept = self.axes.point(keeping_axes(opening.anchor, piece, grid).point(kept));
+        let kept = self.axes.point(anchor_axes(opening.anchor, piece, grid).point(kept));
         let (anchor, flips) = match opening.anchor {
             Anchor::Piece(_) => (Anchor::Piece(id), self.flips(&piece.site)),
             Anchor::Plane { axis, owner, .. } => {
@@ -97,7 +97,7 @@ impl Motion {
                 (Anchor::Plane { axis: axis as u8, index, owner }, normal[axis] < 0.0)
             }
         };
-        let local = keeping_axes(anchor, &moved, grid).local(kept);
+        let local = anchor_axes(anchor, &moved, grid).local(kept);
         let at = [fixed(local.x), fixed(local.y)];
         let old = shape_axes(opening.anchor, opening.at, piece, grid);
         let matrix = self.matrix(&old, &shape_axes(anchor, at, &moved, grid));

@@ -2,14 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::draft::Draft;
+use super::blueprint::Blueprint;
 use super::motion::Motion;
-use super::{Blueprint, seating};
+use super::run::Run;
+use crate::geometry::projection;
 use crate::grid::{Grid, metres};
 use crate::id::{OpeningId, PieceId};
 use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::Piece;
 use crate::refusal::{Refusal, Result, require};
+use crate::rules::collapse;
+use crate::storage::{IndexedOpening, View};
 
 /// A blueprint, and where and how to build it: the content of [`Command::Paste`](crate::Command::Paste).
 ///
@@ -89,59 +92,66 @@ impl Paste {
     }
 }
 
-impl Draft<'_> {
+impl Run<'_> {
     /// Each of the blueprint's things takes an id, built or left out, so that the ids can be known beforehand.
     pub(super) fn paste(&mut self, paste: &Paste) -> Result<()> {
-        let (contents, settings) = (&*paste.blueprint.0, &self.world.settings);
+        let contents = &*paste.blueprint.0;
+        let settings = &*self.draft.store.settings;
         let (cell, own) = (contents.steps.map(metres), settings.cell);
         require!(cell == own, Invalid, "the blueprint is for cells of {cell:?}, not {own:?}");
-        let materials: Vec<_> = contents.materials.iter().map(|name| settings.material(name)).collect();
+        self.draft.charge(|| contents.pieces.len() + contents.openings.len() + settings.materials.len() / 4);
+        self.draft.check_budget()?;
+        let materials = settings.materials_named(&contents.materials);
         let mut ids = Vec::with_capacity(contents.pieces.len());
         for piece in paste.pieces()? {
             let index = usize::from(piece.material.0);
             let lacking = || Refusal::Invalid(format!("the world has no material {:?}", contents.materials[index]));
-            let (id, material) = (PieceId(self.new_id()), materials[index].ok_or_else(lacking)?);
+            let material = materials[index].ok_or_else(lacking)?;
+            let id = PieceId(self.draft.new_id());
             match self.admit(id, Piece { material, ..piece }) {
                 Err(Refusal::Occupied { .. }) if paste.skip_occupied => {}
                 admitted => admitted?,
             }
             ids.push(id);
         }
-        if settings.support && !self.unheld(&ids, false).is_empty() {
+        if let Some(unsettled) = &mut self.unsettled {
+            unsettled.extend(&ids);
+        } else if settings.support && !collapse::unheld(&self.draft, &ids, false)?.is_empty() {
             return Err(Refusal::Unsupported);
         }
         let motion = paste.motion()?;
         for opening in &contents.openings {
-            let place = if let Anchor::Piece(place) = opening.anchor { place.0 as usize } else { 0 };
-            let mut opening = motion.opening(opening, &contents.pieces[place], ids[place]);
+            let host = if let Anchor::Piece(index) = opening.anchor { index.0 as usize } else { 0 };
+            let mut opening = motion.opening(opening, &contents.pieces[host], ids[host]);
             opening.owner = paste.owner.unwrap_or(opening.owner);
             if let Anchor::Plane { owner, .. } = &mut opening.anchor {
                 *owner = paste.owner.unwrap_or(*owner);
             }
             self.paste_opening(opening, ids[0])?;
         }
-        ids.into_iter().try_for_each(|id| self.check_cuts(id))
+        ids.into_iter().try_for_each(|id| self.check_holes(id))
     }
 
     /// Adds an opening if it cuts a new piece, anchored as this world's rules have it, whatever the copied world's did.
     fn paste_opening(&mut self, mut opening: PlacedOpening, first_new: PieceId) -> Result<()> {
-        let (id, settings) = (OpeningId(self.new_id()), &self.world.settings);
+        let id = OpeningId(self.draft.new_id());
+        let grid = self.draft.store.grid();
         if let Anchor::Piece(host) = opening.anchor
-            && let Some(host) = self.piece(host).filter(|host| !self.has_own_openings(host))
+            && let Some(host) = self.draft.piece(host).filter(|host| !self.draft.has_own_openings(host))
             && let Some(slot) = host.site.slot()
         {
             let axis = usize::from(slot.face);
             opening.anchor = Anchor::Plane { axis: slot.face, index: slot.cell[axis], owner: host.owner };
-            opening.at = [0, 1].map(|a| opening.at[a] + self.grid.face_corner(slot.cell, axis)[a]);
+            opening.at = [0, 1].map(|a| opening.at[a] + grid.face_corner(slot.cell, axis)[a]);
         }
-        opening.check(self.grid, settings.opening_health)?;
-        let mut pieces = self.pieces_cut_by(&opening);
+        let mut indexed = self.index_opening(opening)?;
+        let mut pieces = self.cut_pieces(&indexed);
         let Some(&(host, piece)) = pieces.iter().find(|(id, _)| *id >= first_new) else { return Ok(()) };
-        if settings.rules.confine {
-            (opening.at, opening.anchor) = (seating::cut_in(&opening, &piece, self.grid).at, Anchor::Piece(host));
+        if self.draft.settings().rules.confine {
+            let at = projection::cut_in(&indexed.opening, &piece, grid).at;
+            indexed = IndexedOpening::new(PlacedOpening { at, anchor: Anchor::Piece(host), ..indexed.opening }, grid);
             pieces.retain(|(id, _)| *id == host);
         }
-        self.set_opening(id, Some(opening.clone()));
-        self.keep_rules(id, &opening, &pieces)
+        self.cut_by_the_rules(id, indexed, &pieces)
     }
 }

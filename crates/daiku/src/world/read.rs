@@ -2,180 +2,189 @@
 
 use std::sync::Arc;
 
-use super::draft::Draft;
-use super::{World, seating};
-use crate::geometry::Geometry;
+use super::World;
+use super::run::Run;
 use crate::geometry::body::Body;
 use crate::geometry::recipe::{Form, Joints, Recipe};
-use crate::grid::{STEPS, fixed, metres};
+use crate::geometry::{Geometry, projection};
+use crate::grid::{Grid, STEPS, fixed, metres};
 use crate::id::{OpeningId, PieceId, SceneryId};
-use crate::math::{Pose, Vec3, floor};
+use crate::math::{Axes, Pose, Vec3, floor};
 use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::{Kind, Piece, Site, Tiles};
 use crate::refusal::Result;
+use crate::rules::{self, holes};
 use crate::scenery::Scenery;
 use crate::settings::Settings;
 use crate::shape::loops;
+use crate::storage::{Draft, View};
+
+/// Normals that differ by less than this are those of one facet.
+const SAME_FACET: f64 = 1e-6;
 
 impl World {
     /// The settings that it was made with, with sizes rounded to 0.1 mm.
     pub fn settings(&self) -> &Settings {
-        &self.settings
+        &self.store.settings
     }
 
-    pub(crate) fn grid(&self) -> &crate::grid::Grid {
-        &self.space.grid
+    pub(crate) fn grid(&self) -> &Grid {
+        &self.store.plot.grid
     }
 
     /// The number that the next new piece, opening or scenery will get. Each takes one, in the order of the commands,
     /// so a [`Command::Group`](crate::Command::Group) can name what it makes.
     pub fn next_id(&self) -> u64 {
-        self.next_id
+        self.store.next_id
     }
 
     /// A piece, if it stands.
     pub fn piece(&self, id: PieceId) -> Option<&Piece> {
-        self.space.record(id).map(|record| &record.piece)
+        self.store.piece(id)
     }
 
     /// The piece of any kind in a site's slot, or the free wall that stands exactly there.
     pub fn piece_at(&self, site: Site) -> Option<PieceId> {
-        site.check(&self.space.grid).ok()?;
-        Draft::new(self).piece_at(site).map(|(id, _)| id)
+        site.check(self.grid()).ok()?;
+        self.store.piece_at(site).map(|(id, _)| id)
     }
 
-    /// Every piece, by id. It sorts them first, so keep it out of a frame's work.
+    /// Every piece, by id.
     pub fn pieces(&self) -> impl ExactSizeIterator<Item = (PieceId, &Piece)> {
-        let mut all: Vec<_> = self.space.records.iter().map(|record| (record.id, &record.piece)).collect();
-        all.sort_unstable_by_key(|&(id, _)| id);
-        all.into_iter()
+        self.store.plot.records().map(|record| (record.id, &record.piece))
     }
 
     /// How many pieces stand.
     pub fn piece_count(&self) -> usize {
-        self.space.records.len()
+        self.store.plot.piece_count()
     }
 
     /// The health that a piece has left.
     pub fn health(&self, id: PieceId) -> Option<f64> {
         let piece = self.piece(id)?;
-        Some(self.settings.full_health(piece.material).ok()? - piece.damage)
+        Some(self.settings().full_health(piece.material).ok()? - piece.damage)
     }
 
     /// A piece's mesh and colliders.
     pub fn geometry(&self, id: PieceId) -> Option<Geometry> {
-        let record = self.space.record(id)?;
-        let openings =
-            if record.body.recipe.cuts.is_empty() { Default::default() } else { self.openings_of(id, &record.piece) };
-        Some(Geometry::new(record.body.clone(), &record.piece, &self.space.grid, &openings))
+        let record = self.store.plot.record(id)?;
+        let openings = if record.body.recipe.cuts.is_empty() {
+            Default::default()
+        } else {
+            self.store.openings_in(id, &record.piece)
+        };
+        Some(Geometry::new(record.body.clone(), &record.piece, self.grid(), &openings))
     }
 
     /// The geometry that a piece would have if it stood alone, for drawing a ghost. It need not be placeable.
     pub fn preview(&self, piece: &Piece) -> Result<Geometry> {
-        let grid = &self.space.grid;
-        let recipe = Recipe::new(&piece.checked(&self.settings, grid)?, grid, Joints::NONE, Vec::new());
+        let grid = self.grid();
+        let recipe = Recipe::new(&piece.checked(self.settings(), grid)?, grid, Joints::NONE, Vec::new());
         Ok(Geometry::new(Arc::new(Body::alone(recipe, grid)), piece, grid, &[]))
     }
 
     /// The body that a piece would get here, with its joints and the openings that reach its slot.
     pub(crate) fn body_if_placed(&self, piece: &Piece) -> Option<Body> {
-        let (mut draft, id) = (Draft::new(self), PieceId(self.next_id));
-        draft.admit(id, *piece).and_then(|()| draft.check_cuts(id)).ok()?;
-        Some(Body::alone(draft.recipe(id, draft.piece(id)?), &self.space.grid))
+        let id = PieceId(self.next_id());
+        let mut run = Run::new(Draft::new(&self.store, None));
+        run.admit(id, *piece).ok()?;
+        holes::check_piece(&run.draft, id).ok()?;
+        Some(Body::alone(rules::recipe(&run.draft, id, run.draft.piece(id)?), self.grid()))
     }
 
     /// An opening, if it exists.
     pub fn opening(&self, id: OpeningId) -> Option<&PlacedOpening> {
-        self.openings.get(&id)
+        self.store.opening(id)
     }
 
     /// Every opening, by id.
     pub fn openings(&self) -> impl ExactSizeIterator<Item = (OpeningId, &PlacedOpening)> {
-        self.openings.iter().map(|(&id, opening)| (id, opening))
+        self.store.plot.openings().iter().map(|(id, indexed)| (OpeningId(id), &indexed.opening))
     }
 
     /// How many openings there are.
     pub fn opening_count(&self) -> usize {
-        self.openings.len()
+        self.store.plot.openings().len()
     }
 
     /// Where an opening's origin is, in the middle of the slab, with local x along u and y along v.
     pub fn opening_pose(&self, id: OpeningId) -> Option<Pose> {
-        let opening = self.opening(id)?;
-        let (_, piece) = *Draft::new(self).pieces_cut_by(opening).first()?;
-        Some(seating::shape_axes(opening.anchor, opening.at, &piece, &self.space.grid).pose())
+        let indexed = self.store.indexed_opening(id)?;
+        let (_, piece) = self.store.pieces_cut_by(indexed).next()?;
+        Some(projection::shape_axes(indexed.opening.anchor, indexed.opening.at, piece, self.grid()).pose())
     }
 
     /// The openings that cut a piece, oldest first.
     pub fn openings_in(&self, id: PieceId) -> Vec<OpeningId> {
-        self.piece(id).map(|piece| self.openings_of(id, piece).to_vec()).unwrap_or_default()
-    }
-
-    pub(crate) fn openings_of(&self, id: PieceId, piece: &Piece) -> super::Hosted {
-        Draft::new(self).openings_in(id, piece)
+        self.piece(id).map(|piece| self.store.openings_in(id, piece).to_vec()).unwrap_or_default()
     }
 
     /// The pieces that an opening cuts.
     pub fn pieces_cut_by(&self, id: OpeningId) -> Vec<PieceId> {
-        let pieces = self.opening(id).map(|opening| Draft::new(self).pieces_cut_by(opening)).unwrap_or_default();
-        pieces.into_iter().map(|(id, _)| id).collect()
+        let indexed = self.store.indexed_opening(id);
+        indexed.into_iter().flat_map(|indexed| self.store.pieces_cut_by(indexed)).map(|(id, _)| id).collect()
     }
 
     /// The newest of a piece's openings whose shape holds a world point, projected onto the piece.
     pub fn opening_at(&self, id: PieceId, point: impl Into<Vec3>) -> Option<OpeningId> {
-        let (piece, point) = (self.piece(id)?, point.into());
+        let piece = self.piece(id)?;
         let surface = self.surface(id, point)?.axes();
-        self.openings_of(id, piece).into_iter().rev().find(|&id| {
+        self.store.openings_in(id, piece).into_iter().rev().find(|&id| {
             self.opening(id).is_some_and(|opening| {
-                let axes = seating::shape_axes(opening.anchor, opening.at, piece, &self.space.grid);
+                let axes = projection::shape_axes(opening.anchor, opening.at, piece, self.grid());
                 let local = axes.local(surface.origin) * STEPS;
-                (axes.w - surface.w).largest() < 1e-6 && loops::contains(opening.outline.rings(), [local.x, local.y])
+                (axes.w - surface.w).largest() < SAME_FACET
+                    && loops::contains(opening.outline.rings(), [local.x, local.y])
             })
         })
     }
 
     /// Where a shape cut at a world point would have its origin, with local x along u and y along v.
     pub fn surface(&self, id: PieceId, point: impl Into<Vec3>) -> Option<Pose> {
-        let (piece, anchor, grid) = (self.piece(id)?, Anchor::Piece(id), &self.space.grid);
-        let at = seating::project(anchor, piece, grid, point.into().checked("the point").ok()?);
-        Some(seating::shape_axes(anchor, at.map(fixed), piece, grid).pose())
+        let piece = self.piece(id)?;
+        let anchor = Anchor::Piece(id);
+        let grid = self.grid();
+        let at = projection::project(anchor, piece, grid, point.into().checked("the point").ok()?);
+        Some(projection::shape_axes(anchor, at.map(fixed), piece, grid).pose())
     }
 
     /// The tile of a wall, floor or roof that a world point lies over. A roof's tiles stand for its corners.
     pub fn tile_at(&self, id: PieceId, point: impl Into<Vec3>) -> Option<u8> {
         let (axes, tile, side) = self.tiling(id)?;
         let local = axes.local(point.into());
-        let place = [floor(local.x / tile[0]), floor(local.y / tile[1])];
-        (local.is_finite() && place.iter().all(|c| (0..side.into()).contains(c))).then(|| Tiles::number(place, side))
+        let column_and_row = [floor(local.x / tile[0]), floor(local.y / tile[1])];
+        (local.is_finite() && column_and_row.iter().all(|c| (0..side.into()).contains(c)))
+            .then(|| Tiles::number(column_and_row, side))
     }
 
     /// The corners of a tile in the world, in the middle of the slab, or for a roof on the bottom of its cell.
     pub fn tile_corners(&self, id: PieceId, tile: u8) -> Option<[Vec3; 4]> {
         let (axes, size, side) = self.tiling(id).filter(|&(.., side)| (1..=side * side).contains(&tile))?;
-        let [u, v] = Tiles::place(tile, side).map(f64::from);
+        let [u, v] = Tiles::column_and_row(tile, side).map(f64::from);
         let corner = |[du, dv]: [f64; 2]| axes.point(Vec3::new((u + du) * size[0], (v + dv) * size[1], 0.0));
         Some([[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(corner))
     }
 
     /// The axes of a piece's tiles, the size of one, and how many there are along each side.
-    fn tiling(&self, id: PieceId) -> Option<(crate::math::Axes, [f64; 2], u8)> {
-        let (piece, grid) = (self.piece(id)?, &self.space.grid);
+    fn tiling(&self, id: PieceId) -> Option<(Axes, [f64; 2], u8)> {
+        let piece = self.piece(id)?;
+        let grid = self.grid();
         let (form, side) = match piece.site.kind() {
             Kind::Ramp => return None,
             Kind::Floor | Kind::Roof => (Form::Floor, 2),
             Kind::Wall | Kind::FreeWall => (Form::of(&piece.site, grid), 3),
         };
         let size = form.rect(grid)?.hi.map(|steps| metres(steps) / f64::from(side));
-        Some((seating::keeping_axes(Anchor::Piece(id), piece, grid), size, side))
+        Some((projection::anchor_axes(Anchor::Piece(id), piece, grid), size, side))
     }
 
     /// An item of scenery, if it exists.
     pub fn scenery(&self, id: SceneryId) -> Option<&Scenery> {
-        self.space.scenery.get(&id)
+        self.store.scenery.get(id)
     }
 
     /// All scenery, by id.
     pub fn all_scenery(&self) -> impl ExactSizeIterator<Item = (SceneryId, &Scenery)> {
-        self.space.scenery.iter().map(|(&id, scenery)| (id, scenery))
+        self.store.scenery.items().iter().map(|(id, scenery)| (SceneryId(id), scenery))
     }
 }

@@ -1,32 +1,58 @@
 //! What each command does to a draft.
 
-use super::draft::Draft;
-use super::{Command, Door, PieceRef};
+use super::changes::{Fallen, Refused};
+use super::command::{Command, Door, PieceRef};
+use crate::geometry::blank::FEW_POINTS;
 use crate::id::{OpeningId, PieceId, SceneryId};
 use crate::limits;
 use crate::opening::{Fill, PlacedOpening};
-use crate::piece::Piece;
+use crate::piece::{Edit, Piece};
 use crate::refusal::{Refusal, Result, at_most, in_range, require};
+use crate::rules::{collapse, contact, holes};
 use crate::scenery::Scenery;
+use crate::storage::{Draft, IndexedOpening, View};
 
-impl Draft<'_> {
+/// A piece with more openings than this, or with more than [`FEW_POINTS`] in them, is crowded.
+const FEW_OPENINGS: usize = 8;
+
+/// A command that is being run: its draft, and the checks that it has put off.
+pub(super) struct Run<'s> {
+    pub draft: Draft<'s>,
+    /// What has fallen, some of which may not have stood before, or may stand again.
+    pub fallen: Vec<Fallen>,
+    pub refused: Vec<Refused>,
+    /// Crowded pieces whose holes have changed. Checking one is slow, so it is done once, at the end.
+    pub crowded: Vec<PieceId>,
+    /// In a batch, the pieces that are new or have lost a support, to be looked at once, at its end.
+    pub unsettled: Option<Vec<PieceId>>,
+}
+
+impl<'s> Run<'s> {
+    #[inline]
+    pub fn new(draft: Draft<'s>) -> Self {
+        Self { draft, fallen: Vec::new(), refused: Vec::new(), crowded: Vec::new(), unsettled: None }
+    }
+
+    /// Runs a command that lies in so many groups and batches.
     pub fn run(&mut self, command: &Command, depth: usize) -> Result<()> {
-        let settings = &self.world.settings;
+        self.draft.charge(|| 1);
+        self.draft.check_budget()?;
+        let settings = &*self.draft.store.settings;
         match *command {
             Command::Place(piece) => self.place(piece),
-            Command::Remove(piece) => self.find(piece).map(|(id, _)| self.remove(id)),
+            Command::Remove(piece) => self.remove(self.find(piece)?.0),
             Command::Edit { piece, edit } => {
                 let id = self.alter(piece, |p| Ok(Piece { edit, door_open: p.door_open && p.edit == edit, ..p }))?;
-                self.check_cuts(id)
+                self.check_holes(id)
             }
             Command::Damage { piece, amount } => {
                 in_range("amount", amount, 0.0, f64::MAX)?;
                 let (id, found) = self.find(piece)?;
-                if found.damage + amount >= settings.full_health(found.material)? {
-                    self.remove(id);
-                } else {
-                    self.alter_piece(id, Piece { damage: found.damage + amount, ..found });
+                let damage = found.damage + amount;
+                if damage >= settings.full_health(found.material)? {
+                    return self.remove(id);
                 }
+                self.draft.alter_piece(id, Piece { damage, ..found });
                 Ok(())
             }
             Command::Repair { piece, amount } => {
@@ -40,9 +66,11 @@ impl Draft<'_> {
                 };
                 self.alter(piece, change).map(drop)
             }
-            Command::Tag { piece, data, style } => self
-                .alter(piece, |p| Ok(Piece { data: data.unwrap_or(p.data), style: style.unwrap_or(p.style), ..p }))
-                .map(drop),
+            Command::Tag { piece, data, style } => {
+                let change =
+                    |p: Piece| Ok(Piece { data: data.unwrap_or(p.data), style: style.unwrap_or(p.style), ..p });
+                self.alter(piece, change).map(drop)
+            }
             Command::Cut { piece, ref opening } => self.cut(piece, opening),
             Command::MoveOpening { opening, at } => self.move_opening(opening, at),
             Command::ReshapeOpening { opening, ref shape, rotate } => self.reshape_opening(opening, shape, rotate),
@@ -64,48 +92,132 @@ impl Draft<'_> {
             }),
             Command::SwingDoor { door, open } => self.swing(door, open),
             Command::AddScenery(ref scenery) => {
-                let id = SceneryId(self.new_id());
-                self.set_scenery(id, Some(checked(scenery.clone())?));
+                let id = SceneryId(self.draft.new_id());
+                self.draft.set_scenery(id, Some(scenery.clone().checked()?));
                 Ok(())
             }
             Command::MoveScenery { scenery, pose } => {
-                self.alter_scenery(scenery, |s| checked(s.with_pose(pose)).map(Some))
+                self.alter_scenery(scenery, |s| s.with_pose(pose).checked().map(Some))
             }
             Command::RemoveScenery(scenery) => self.alter_scenery(scenery, |_| Ok(None)),
             Command::Paste(ref paste) => self.paste(paste),
-            Command::Group(ref commands) => {
-                at_most("levels of groups", depth + 1, limits::GROUP_DEPTH)?;
-                commands.iter().try_for_each(|command| self.run(command, depth + 1))
-            }
             Command::Restore(ref patch) => self.restore(patch),
+            Command::Group(ref commands) => self.group(commands, depth),
+            Command::Batch(ref commands) => self.batch(commands, depth),
         }
+    }
+
+    pub fn find(&self, piece: PieceRef) -> Result<(PieceId, Piece)> {
+        let found = match piece {
+            PieceRef::Id(id) => (id, self.draft.piece(id).ok_or_else(|| Refusal::missing("piece", id))?),
+            PieceRef::At(site) => {
+                site.check(self.draft.grid())?;
+                let found = self.draft.piece_at(site).filter(|(_, piece)| piece.site.kind() == site.kind());
+                found.ok_or_else(|| Refusal::missing(site.kind().name(), "there"))?
+            }
+        };
+        Ok((found.0, *found.1))
+    }
+
+    pub fn find_opening(&self, id: OpeningId) -> Result<&IndexedOpening> {
+        self.draft.indexed_opening(id).ok_or_else(|| Refusal::missing("opening", id))
     }
 
     #[inline]
     fn place(&mut self, piece: Piece) -> Result<()> {
-        let id = PieceId(self.new_id());
+        let id = PieceId(self.draft.new_id());
         self.admit(id, piece)?;
-        if self.world.settings.support && !self.is_held(id, &piece.site) {
+        if let Some(unsettled) = &mut self.unsettled {
+            unsettled.push(id);
+        } else if self.draft.settings().support && !contact::is_held(&self.draft, id, &piece.site) {
             return Err(Refusal::Unsupported);
         }
-        self.check_cuts(id)
+        self.check_holes(id)
     }
 
     /// Adds a piece if it is well formed and its slot is free.
     #[inline]
     pub fn admit(&mut self, id: PieceId, piece: Piece) -> Result<()> {
-        let piece = piece.checked(&self.world.settings, self.grid)?;
-        at_most("pieces", self.piece_count + 1, limits::PIECES)?;
-        if let Some((by, _)) = piece.site.slot().and_then(|slot| self.piece_in(slot)) {
+        let piece = piece.checked(self.draft.settings(), self.draft.grid())?;
+        at_most("pieces", self.draft.piece_count() + 1, limits::PIECES)?;
+        if let Some((by, _)) = piece.site.slot().and_then(|slot| self.draft.piece_in(slot)) {
             return Err(Refusal::Occupied { by });
         }
-        self.add_piece(id, piece);
+        self.draft.add_piece(id, piece);
         Ok(())
+    }
+
+    /// Checks that a piece can take its edit and openings: now, or if it is crowded at the end of the command.
+    #[inline]
+    pub fn check_holes(&mut self, id: PieceId) -> Result<()> {
+        let Some(piece) = self.draft.piece(id) else { return Ok(()) };
+        let openings = self.draft.openings_in(id, piece);
+        if openings.is_empty() && piece.edit == Edit::None {
+            return Ok(());
+        }
+        at_most("openings in one piece", openings.len(), limits::OPENINGS_IN_A_PIECE)?;
+        let points = openings.iter().filter_map(|&id| self.draft.opening(id)).map(|o| o.outline.point_count());
+        if openings.len() > FEW_OPENINGS || points.sum::<usize>() > FEW_POINTS {
+            self.crowded.push(id);
+            return Ok(());
+        }
+        holes::check_piece(&self.draft, id)
+    }
+
+    /// Makes the checks that [`check_holes`](Self::check_holes) put off.
+    #[inline]
+    pub fn check_crowded(&mut self) -> Result<()> {
+        let mut crowded = std::mem::take(&mut self.crowded);
+        crowded.sort_unstable();
+        crowded.dedup();
+        crowded.into_iter().try_for_each(|id| holes::check_piece(&self.draft, id))
+    }
+
+    /// Removes a piece, and all that it alone held up.
+    fn remove(&mut self, id: PieceId) -> Result<()> {
+        let Some(site) = self.draft.piece(id).map(|piece| piece.site) else { return Ok(()) };
+        let has_support = self.draft.settings().support;
+        let weakened = if has_support { contact::neighbours(&self.draft, id, &site) } else { Default::default() };
+        // A piece with no foundation of its own was held by a neighbour, so one of those is sure to stand.
+        let one_stands = has_support && !contact::is_grounded(&self.draft, &site);
+        let mut openings = Vec::new();
+        self.drop_noting_openings(id, &mut openings);
+        self.settle(&weakened, one_stands, openings)
+    }
+
+    /// Brings down those of the weakened that nothing holds, unless a batch will see to that. Then it drops those of
+    /// their openings, and of the given ones, that are left with no piece.
+    pub fn settle(&mut self, weakened: &[PieceId], one_stands: bool, mut openings: Vec<OpeningId>) -> Result<()> {
+        if let Some(unsettled) = &mut self.unsettled {
+            unsettled.extend(weakened);
+        } else {
+            let falling = collapse::unheld(&self.draft, weakened, one_stands)?;
+            for (piece, distance) in collapse::nearest_first(&self.draft, weakened, falling) {
+                self.drop_noting_openings(piece, &mut openings);
+                self.fallen.push(Fallen { piece, distance });
+            }
+        }
+        openings.sort_unstable();
+        openings.dedup();
+        for id in openings {
+            if self.draft.is_adrift(id) {
+                self.draft.set_opening(id, None);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn drop_noting_openings(&mut self, id: PieceId, openings: &mut Vec<OpeningId>) {
+        if let Some(piece) = self.draft.piece(id) {
+            openings.extend(self.draft.openings_in(id, piece));
+            self.draft.drop_piece(id);
+        }
     }
 
     fn alter(&mut self, piece: PieceRef, change: impl FnOnce(Piece) -> Result<Piece>) -> Result<PieceId> {
         let (id, found) = self.find(piece)?;
-        self.alter_piece(id, change(found)?.checked(&self.world.settings, self.grid)?);
+        let altered = change(found)?.checked(self.draft.settings(), self.draft.grid())?;
+        self.draft.alter_piece(id, altered);
         Ok(id)
     }
 
@@ -114,22 +226,23 @@ impl Draft<'_> {
         id: OpeningId,
         change: impl FnOnce(PlacedOpening) -> Option<PlacedOpening>,
     ) -> Result<()> {
-        self.set_opening(id, change(self.find_opening(id)?));
+        let old = self.find_opening(id)?;
+        let new = change(old.opening.clone()).map(|opening| old.changed_to(opening, self.draft.grid()));
+        self.draft.set_opening(id, new);
         Ok(())
     }
 
     fn alter_scenery(&mut self, id: SceneryId, change: impl FnOnce(Scenery) -> Result<Option<Scenery>>) -> Result<()> {
-        let before = self.scenery(id).cloned().ok_or_else(|| Refusal::missing("scenery", id))?;
-        let resting = self.resting_on(&before);
-        self.set_scenery(id, change(before)?);
-        self.collapse(None, &resting, false);
-        Ok(())
+        let old = self.draft.scenery(id).cloned().ok_or_else(|| Refusal::missing("scenery", id))?;
+        let resting = contact::resting_on(&self.draft, &old)?;
+        self.draft.set_scenery(id, change(old)?);
+        self.settle(&resting, false, Vec::new())
     }
 
     fn swing(&mut self, door: Door, door_open: bool) -> Result<()> {
         match door {
             Door::Opening(id) => {
-                require!(self.find_opening(id)?.fill == Fill::Door, Invalid, "opening {id} has no door");
+                require!(self.find_opening(id)?.opening.fill == Fill::Door, Invalid, "opening {id} has no door");
                 self.alter_opening(id, |o| Some(PlacedOpening { door_open, ..o }))
             }
             Door::Piece(id) => {
@@ -138,9 +251,4 @@ impl Draft<'_> {
             }
         }
     }
-}
-
-pub(super) fn checked(scenery: Scenery) -> Result<Scenery> {
-    let pose = scenery.pose.checked()?;
-    Ok(scenery.with_pose(pose))
 }

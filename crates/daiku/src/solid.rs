@@ -3,13 +3,9 @@
 use smallvec::SmallVec;
 
 use crate::geometry::body::Body;
-use crate::geometry::facet;
-use crate::geometry::recipe::Form;
 use crate::geometry::slab::{Convex, Slab};
-use crate::grid::{Grid, metres};
 use crate::id::{SceneryId, Target};
 use crate::math::{Axes, Bounds, Vec3, convex};
-use crate::piece::{Edit, Site};
 use crate::scenery::Scenery;
 
 /// Enough room for all near a walker in any building, so that a tick takes no memory. Denser scenery spills over.
@@ -184,15 +180,4 @@ pub(crate) fn add_triangles(solids: &mut Solids, id: SceneryId, scenery: &Scener
     let placed = near.into_iter().map(|index| scenery.triangle(index).map(|corner| axes.point(corner)));
     let met = placed.filter(|&corners| Bounds::of(corners).meets(&bounds));
     solids.extend(met.map(|corners| Solid { target: Target::Scenery(id), kind: SolidKind::Triangle(corners) }));
-}
-
-/// The corners, in the world, of each slab of a piece with no edit, opening or joint. Support goes by these.
-pub(crate) fn nominal_slabs(site: &Site, grid: &Grid) -> SmallVec<[SmallVec<[Vec3; 8]>; 1]> {
-    let (form, axes) = (Form::of(site, grid), site.axes(grid));
-    let slab = |facet: &facet::Facet| facet.prism(metres(form.half(grid))).iter().map(|&p| axes.point(p)).collect();
-    facet::facets(form, Edit::None, grid).iter().map(slab).collect()
-}
-
-pub(crate) fn nominal_bounds(site: &Site, grid: &Grid) -> Bounds {
-    Bounds::of(nominal_slabs(site, grid).into_iter().flatten())
 }

@@ -1,21 +1,22 @@
 //! Where an opening lies: in the world, and in each piece that it cuts.
 
-use crate::geometry::facet;
-use crate::geometry::recipe::{Cut, Form, Swing};
+use super::facet;
+use super::recipe::{Cut, Form, Swing};
 use crate::grid::{Grid, metres, plane_axes};
 use crate::math::{Axes, Vec3};
 use crate::opening::{Anchor, Fill, PlacedOpening};
 use crate::piece::{Facing, Kind, Piece};
 
-pub(super) fn unit(axis: usize) -> Vec3 {
+pub(crate) fn unit(axis: usize) -> Vec3 {
     [Vec3::X, Vec3::Y, Vec3::Z][axis]
 }
 
-/// The axes in which an opening keeps its place. `piece` is any that it cuts; a plane's opening does not depend on it.
-pub(super) fn keeping_axes(anchor: Anchor, piece: &Piece, grid: &Grid) -> Axes {
+/// The axes in which an opening's origin is given. `piece` is any that it cuts; a plane's opening does not depend on it.
+pub(crate) fn anchor_axes(anchor: Anchor, piece: &Piece, grid: &Grid) -> Axes {
     match (anchor, piece.site.kind()) {
         (Anchor::Plane { axis, index, .. }, _) => {
-            let (axis, [u, v]) = (usize::from(axis), plane_axes(axis.into()));
+            let axis = usize::from(axis);
+            let [u, v] = plane_axes(axis);
             Axes::new(unit(axis) * (f64::from(index) * grid.cell[axis]), unit(u), unit(v))
         }
         (_, Kind::Wall | Kind::FreeWall) => piece.site.axes(grid),
@@ -23,24 +24,24 @@ pub(super) fn keeping_axes(anchor: Anchor, piece: &Piece, grid: &Grid) -> Axes {
     }
 }
 
-/// The place, in metres, that an opening keeps for a world point projected onto its plane or piece.
-pub(super) fn project(anchor: Anchor, piece: &Piece, grid: &Grid, point: Vec3) -> [f64; 2] {
+/// An opening's origin, in metres, for a world point projected onto its plane or piece.
+pub(crate) fn project(anchor: Anchor, piece: &Piece, grid: &Grid, point: Vec3) -> [f64; 2] {
     if let Anchor::Plane { axis, .. } = anchor {
         return plane_axes(axis.into()).map(|a| point[a]);
     }
     let form = Form::of(&piece.site, grid);
-    facet::place(form, &facet::facets(form, piece.edit, grid), piece.site.axes(grid).local(point))
+    facet::project(form, &facet::facets(form, piece.edit, grid), piece.site.axes(grid).local(point))
 }
 
-/// The world axes of a shape that keeps its place at `at`.
-pub(super) fn shape_axes(anchor: Anchor, at: [i32; 2], piece: &Piece, grid: &Grid) -> Axes {
+/// The world axes of a shape whose origin is `at`.
+pub(crate) fn shape_axes(anchor: Anchor, at: [i32; 2], piece: &Piece, grid: &Grid) -> Axes {
     let (axes, at) = if let Anchor::Piece(_) = anchor {
         let form = Form::of(&piece.site, grid);
         let facets = facet::facets(form, piece.edit, grid);
         let seat = facet::seat(form, &facets, at);
         (piece.site.axes(grid).then(&facets[seat.facet].axes), seat.at)
     } else {
-        (keeping_axes(anchor, piece, grid), at)
+        (anchor_axes(anchor, piece, grid), at)
     };
     Axes { origin: axes.point(Vec3::new(metres(at[0]), metres(at[1]), 0.0)), ..axes }
 }

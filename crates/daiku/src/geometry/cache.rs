@@ -1,0 +1,92 @@
+//! The cache through which equal pieces share one body.
+//!
+//! A body lives for as long as a piece, a checkpoint or a game holds it. The cache itself holds only the latest few,
+//! so memory follows what stands. Every copy of a world shares the one cache.
+
+use std::collections::VecDeque;
+use std::hash::BuildHasher;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::blank::Blanks;
+use super::body::Body;
+use super::recipe::{Recipe, Stock};
+use crate::grid::Grid;
+
+/// The bytes of the latest bodies that are kept, in use or not. Plain pieces come back again and again as their joints
+/// change, and are small.
+const RECENT_BYTES: usize = 1 << 20;
+/// The entries that a table may gain, beyond doubling, before the dead ones are swept out.
+const SLACK: usize = 1024;
+
+/// The bodies of one grid.
+#[derive(Clone, Default)]
+pub(crate) struct Bodies(Arc<Mutex<Tables>>);
+
+#[derive(Default)]
+struct Tables {
+    /// By the hash of the recipe. Of two recipes with one hash, the older is just not shared any further.
+    bodies: FxHashMap<u64, Weak<Body>>,
+    /// How many bodies were alive at the last sweep.
+    bodies_swept: usize,
+    blanks: FxHashMap<Stock, Arc<Blanks>>,
+    blanks_swept: usize,
+    /// Oldest first, each with its size.
+    recent: VecDeque<(Arc<Body>, usize)>,
+    recent_bytes: usize,
+}
+
+impl Bodies {
+    /// The tables are sound between any two statements, so a panic on another thread does them no harm.
+    fn lock(&self) -> MutexGuard<'_, Tables> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[inline]
+    pub fn get(&self, recipe: Recipe, grid: &Grid) -> Arc<Body> {
+        let hash = FxBuildHasher.hash_one(&recipe);
+        let mut tables = self.lock();
+        if let Some(body) = tables.bodies.get(&hash).and_then(Weak::upgrade).filter(|body| body.recipe == recipe) {
+            return body;
+        }
+        let blanks = tables.blanks(&recipe.stock, grid);
+        // Cutting can be slow, and other copies of the world should not wait for it.
+        drop(tables);
+        let body = Arc::new(Body::new(recipe, blanks));
+        self.lock().remember(hash, &body);
+        body
+    }
+}
+
+impl Tables {
+    fn blanks(&mut self, stock: &Stock, grid: &Grid) -> Arc<Blanks> {
+        if let Some(blanks) = self.blanks.get(stock) {
+            return blanks.clone();
+        }
+        if self.blanks.len() > 2 * self.blanks_swept + SLACK {
+            self.blanks.retain(|_, blanks| Arc::strong_count(blanks) > 1);
+            self.blanks_swept = self.blanks.len();
+        }
+        let blanks = Arc::new(Blanks::new(stock, grid));
+        self.blanks.insert(stock.clone(), blanks.clone());
+        blanks
+    }
+
+    fn remember(&mut self, hash: u64, body: &Arc<Body>) {
+        if self.bodies.len() > 2 * self.bodies_swept + SLACK {
+            self.bodies.retain(|_, body| body.strong_count() > 0);
+            self.bodies_swept = self.bodies.len();
+        }
+        self.bodies.insert(hash, Arc::downgrade(body));
+
+        let bytes = body.bytes();
+        self.recent.push_back((body.clone(), bytes));
+        self.recent_bytes += bytes;
+        while self.recent_bytes > RECENT_BYTES
+            && let Some((_, bytes)) = self.recent.pop_front()
+        {
+            self.recent_bytes -= bytes;
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Finds what falls when a support goes.
+//!
+//! A best-first search spreads from each piece that lost a neighbour, and searches that meet become one, by union-find.
+//! A search ends when it finds a foundation, or runs out: then all that it saw falls. So the cost follows what falls, or
+//! the way to the nearest support, and not the size of the world.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::contact;
+use crate::id::PieceId;
+use crate::refusal::Result;
+use crate::storage::View;
+
+/// Hops for which searches spread evenly, to meet each other round the gap, before they head for the ground.
+const LOCAL_HOPS: i64 = 2;
+/// How many hops a search would rather make than stay one level higher.
+const HOPS_TO_A_LEVEL: f64 = 3.0;
+
+#[derive(Clone, Copy)]
+struct Search {
+    /// The search that it became part of, or itself.
+    parent: usize,
+    /// Its pieces that are still to be looked at.
+    pending: usize,
+    stands: bool,
+}
+
+impl Search {
+    fn is_open(&self) -> bool {
+        !self.stands && self.pending > 0
+    }
+
+    fn falls(&self) -> bool {
+        !self.stands && self.pending == 0
+    }
+}
+
+/// The "find" of union-find, with path halving.
+fn root(searches: &mut [Search], mut index: usize) -> usize {
+    while searches[index].parent != index {
+        searches[index].parent = searches[searches[index].parent].parent;
+        index = searches[index].parent;
+    }
+    index
+}
+
+/// All the pieces that are joined to the seeds and have no foundation among them.
+///
+/// With `one_stands`, the caller knows that some seed stands, so the last search left need not be finished.
+pub(crate) fn unheld(view: &impl View, seeds: &[PieceId], mut one_stands: bool) -> Result<FxHashSet<PieceId>> {
+    let mut searches = Vec::new();
+    let mut found_by = FxHashMap::default();
+    let mut queue = BinaryHeap::new();
+    for &seed in seeds.iter().filter(|&&seed| view.piece(seed).is_some()) {
+        if let Entry::Vacant(entry) = found_by.entry(seed) {
+            entry.insert(searches.len());
+            searches.push(Search { parent: searches.len(), pending: 1, stands: false });
+            queue.push(Reverse((i64::MIN, 0, seed)));
+        }
+    }
+    let mut open = searches.len();
+    let mut any_fell = false;
+    while open > usize::from(one_stands)
+        && let Some(Reverse((_, hops, id))) = queue.pop()
+    {
+        view.check_budget()?;
+        let own = root(&mut searches, found_by[&id]);
+        let Some(piece) = view.piece(id).filter(|_| searches[own].is_open()) else { continue };
+        searches[own].stands = contact::is_grounded(view, &piece.site);
+        let neighbours = if searches[own].stands {
+            Default::default()
+        } else {
+            let is_news = |other| found_by.get(&other).is_none_or(|&search| root(&mut searches, search) != own);
+            contact::neighbours_among(view, id, &piece.site, is_news)
+        };
+        for next in neighbours {
+            let other = match found_by.entry(next) {
+                Entry::Occupied(entry) => root(&mut searches, *entry.get()),
+                Entry::Vacant(entry) => {
+                    entry.insert(own);
+                    searches[own].pending += 1;
+                    queue.push(Reverse((priority(view, next, hops + 1), hops + 1, next)));
+                    continue;
+                }
+            };
+            if other != own {
+                open -= usize::from(searches[other].is_open());
+                searches[own].stands |= searches[other].stands;
+                searches[own].pending += searches[other].pending;
+                searches[other].parent = own;
+            }
+        }
+        searches[own].pending -= 1;
+        open -= usize::from(!searches[own].is_open());
+        one_stands &= !searches[own].stands;
+        any_fell |= searches[own].falls();
+    }
+    if !any_fell {
+        return Ok(FxHashSet::default());
+    }
+    let falls = |&(_, search): &(PieceId, usize)| {
+        let search = root(&mut searches, search);
+        searches[search].falls()
+    };
+    Ok(found_by.into_iter().filter(falls).map(|(id, _)| id).collect())
+}
+
+/// Lower goes first: the nearest pieces, and after them those that lead down.
+fn priority(view: &impl View, id: PieceId, hops: i64) -> i64 {
+    if hops <= LOCAL_HOPS {
+        return i64::MIN + hops;
+    }
+    let foot = view.piece(id).map_or(0.0, |piece| piece.site.axes(view.grid()).origin.y);
+    hops + (HOPS_TO_A_LEVEL * foot / view.grid().cell.y) as i64
+}
+
+/// The falling pieces by breadth-first search from the weakened, each with how many pieces away it is, from 1.
+pub(crate) fn nearest_first(
+    view: &impl View,
+    weakened: &[PieceId],
+    mut falling: FxHashSet<PieceId>,
+) -> Vec<(PieceId, u32)> {
+    let mut order = Vec::with_capacity(falling.len());
+    order.extend(weakened.iter().filter(|id| falling.remove(id)).map(|&id| (id, 1)));
+    let mut done = 0;
+    while !falling.is_empty()
+        && let Some(&(id, distance)) = order.get(done)
+    {
+        if let Some(piece) = view.piece(id) {
+            let neighbours = contact::neighbours_among(view, id, &piece.site, |other| falling.contains(&other));
+            order.extend(neighbours.into_iter().filter(|id| falling.remove(id)).map(|id| (id, distance + 1)));
+        }
+        done += 1;
+    }
+    order
+}

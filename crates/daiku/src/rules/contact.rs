@@ -1,0 +1,232 @@
+//! What holds a piece up: the ground, scenery, and the pieces that it meets. Edits and openings play no part.
+
+use smallvec::SmallVec;
+
+use crate::geometry::recipe::Form;
+use crate::geometry::{bevel, nominal};
+use crate::grid::{Cell, Grid, Side, Slot, across, bits, metres, shifted};
+use crate::id::PieceId;
+use crate::math::{Axes, Bounds, Vec3, convex};
+use crate::piece::{Edit, Site};
+use crate::refusal::Result;
+use crate::scenery::Scenery;
+use crate::storage::View;
+
+/// Things this near, in metres, are in contact. It is no round number, so that rounding error never decides. Less,
+/// and a wall that was aimed at a floor would miss it; more, and a gap that shows would hold weight.
+const CONTACT_GAP: f64 = 0.002_05;
+/// The work that it takes to measure the gap between two convex solids.
+const GAP_WORK: usize = 4;
+
+pub(crate) type Ids = SmallVec<[PieceId; 16]>;
+
+/// For each axis, the faces in a vertex's mask that border the edge which leaves it toward positive.
+const FACES_AT_EDGE: [u32; 3] = [0xac0, 0xc0a, 0x0ac];
+/// Likewise the insides. No slope ends on an upright edge.
+const INSIDES_AT_EDGE: [u32; 3] = [0xaa << 12, 0, 0xf0 << 12];
+
+/// An edge of the grid: the vertex at its low end, and its axis.
+type Edge = (Cell, usize);
+
+pub(super) fn level_edge(cell: Cell, side: Side, top: bool) -> Edge {
+    (shifted(shifted(cell, side.axis(), side.is_positive().into()), 1, top.into()), 2 - side.axis())
+}
+
+fn are_in_contact(a: &[Vec3], b: &[Vec3]) -> bool {
+    let origin = a[0];
+    let from = |points, dir| convex::furthest(points, dir) - origin;
+    convex::separation(|dir| from(a, dir), |dir| from(b, dir)).0.length() <= CONTACT_GAP
+}
+
+/// Whether a piece that was just added would stand. All others stand, so it is enough that it meets one.
+#[inline]
+pub(crate) fn is_held(view: &impl View, id: PieceId, site: &Site) -> bool {
+    let own_faces = u32::from(site.slot().is_some_and(|slot| slot.axis().is_some()));
+    let meets_face = |(vertex, axis): Edge| (view.mask(vertex) & FACES_AT_EDGE[axis]).count_ones() > own_faces;
+    is_on_ground(view, site)
+        || edges(site, view.grid()).into_iter().any(meets_face)
+        || !neighbours(view, id, site).is_empty()
+        || is_on_scenery(view, site)
+}
+
+/// Whether a piece needs no other to stand.
+pub(crate) fn is_grounded(view: &impl View, site: &Site) -> bool {
+    is_on_ground(view, site) || is_on_scenery(view, site)
+}
+
+#[inline]
+fn is_on_ground(view: &impl View, site: &Site) -> bool {
+    let Some(ground) = view.settings().ground else { return false };
+    let grid = view.grid();
+    let foot = match site {
+        Site::FreeWall(wall) => metres(wall.from[1]),
+        _ => site.cell().map_or(0.0, |cell| grid.corner(cell).y),
+    };
+    let reach = ground + CONTACT_GAP;
+    foot <= reach || (foot - grid.half <= reach && nominal::bounds(site, grid).lo.y <= reach)
+}
+
+fn is_on_scenery(view: &impl View, site: &Site) -> bool {
+    view.has_scenery() && {
+        let near = view.scenery_near(nominal::bounds(site, view.grid()).grown(CONTACT_GAP));
+        near.into_iter().any(|(_, scenery)| rests_on(view, site, scenery))
+    }
+}
+
+fn rests_on(view: &impl View, site: &Site, scenery: &Scenery) -> bool {
+    let axes = scenery.pose.axes();
+    scenery.supports
+        && nominal::slabs(site, view.grid()).iter().any(|slab| {
+            let slab: nominal::Corners = slab.iter().map(|&corner| axes.local(corner)).collect();
+            let bounds = Bounds::of(slab.iter().copied()).grown(CONTACT_GAP);
+            view.charge(|| 1 + GAP_WORK * scenery.count_near(bounds));
+            scenery.triangles_near(bounds).any(|index| are_in_contact(&slab, &scenery.triangle(index)))
+        })
+}
+
+/// The pieces that rest on an item of scenery.
+pub(crate) fn resting_on(view: &impl View, scenery: &Scenery) -> Result<Ids> {
+    let mut ids = Ids::new();
+    if scenery.supports && view.settings().support {
+        let reach = scenery.bounds().grown(CONTACT_GAP);
+        for (id, piece) in view.pieces_where(&|bounds| bounds.meets(&reach)) {
+            view.check_budget()?;
+            if rests_on(view, &piece.site, scenery) {
+                ids.push(id);
+            }
+        }
+    }
+    Ok(ids)
+}
+
+/// The edges of the grid along which a piece lies.
+#[inline]
+fn edges(site: &Site, grid: &Grid) -> SmallVec<[Edge; 4]> {
+    let Some(Slot { cell, face }) = site.slot() else { return SmallVec::new() };
+    if face != Slot::INSIDE {
+        let [b, c] = across(face.into());
+        return [(cell, b), (cell, c), (shifted(cell, c, 1), b), (shifted(cell, b, 1), c)].into();
+    }
+    let ends = bevel::ends(Form::of(site, grid), Edit::None);
+    bits(ends.into()).map(|end| level_edge(cell, Side::ALL[end as usize % 4], end >= 4)).collect()
+}
+
+/// The pieces that a piece meets, some of them twice. If one meets another, the other meets it.
+pub(crate) fn neighbours(view: &impl View, id: PieceId, site: &Site) -> Ids {
+    neighbours_among(view, id, site, |_| true)
+}
+
+/// As [`neighbours`], but it may leave out those that are not wanted, where they would be slow to test.
+pub(crate) fn neighbours_among(
+    view: &impl View,
+    id: PieceId,
+    site: &Site,
+    mut is_wanted: impl FnMut(PieceId) -> bool,
+) -> Ids {
+    let grid = view.grid();
+    let mut ids = Ids::new();
+    for edge @ (vertex, axis) in edges(site, grid) {
+        let slots = bits(view.mask(vertex) & (FACES_AT_EDGE[axis] | INSIDES_AT_EDGE[axis]));
+        for slot in slots.map(|bit| Slot::at_vertex(vertex, bit)) {
+            if let Some((other, piece)) = view.piece_in(slot)
+                && (slot.axis().is_some() || edges(&piece.site, grid).contains(&edge))
+            {
+                ids.push(other);
+            }
+        }
+    }
+    add_along_ramp_sides(view, site, &mut ids);
+    if view.may_have_free_pieces() {
+        let own = Nominal::new(site, grid);
+        let may_meet = |bounds: &Bounds| own.may_meet(bounds);
+        let near = if site.slot().is_some() { view.free_pieces_where(&may_meet) } else { view.pieces_where(&may_meet) };
+        for (other, piece) in near {
+            if other != id && is_wanted(other) && (share_an_end(site, &piece.site) || own.meets(view, &piece.site)) {
+                ids.push(other);
+            }
+        }
+    }
+    ids.retain(|other| *other != id);
+    view.charge(|| 1 + ids.len() / 4);
+    ids
+}
+
+/// A ramp's sloping edges lie along the walls beside it, and along the edges of a like ramp in the next cell.
+fn add_along_ramp_sides(view: &impl View, site: &Site, ids: &mut Ids) {
+    let ramp_in = |cell: Cell, wanted: &dyn Fn(Side) -> bool| {
+        let found = view.piece_in(Slot::inside(cell));
+        found.filter(|(_, piece)| matches!(piece.site, Site::Ramp { side, .. } if wanted(side))).map(|(id, _)| id)
+    };
+    match *site {
+        Site::Ramp { cell, side: rise } => {
+            for beside in Side::ALL.into_iter().filter(|beside| beside.axis() != rise.axis()) {
+                ids.extend(view.piece_in(Slot::wall(cell, beside)).map(|(id, _)| id));
+                ids.extend(ramp_in(beside.next_cell(cell), &|side| side == rise));
+            }
+        }
+        Site::Wall { cell, side } => {
+            let slot = Slot::wall(cell, side);
+            for cell in [shifted(slot.cell, side.axis(), -1), slot.cell] {
+                ids.extend(ramp_in(cell, &|rise| rise.axis() != side.axis()));
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Whether two free walls stand on one point, which is quicker to tell than the gap between them.
+fn share_an_end(a: &Site, b: &Site) -> bool {
+    matches!((a, b), (Site::FreeWall(a), Site::FreeWall(b)) if [a.from, a.to].iter().any(|end| [b.from, b.to].contains(end)))
+}
+
+/// A piece's nominal solid, with boxes round it that reach a little past anything in contact.
+struct Nominal {
+    slabs: SmallVec<[nominal::Corners; 1]>,
+    bounds: Bounds,
+    /// A long wall at an angle has a huge box, so it also has one along its own axes.
+    axes: Axes,
+    own_bounds: Bounds,
+}
+
+impl Nominal {
+    fn new(site: &Site, grid: &Grid) -> Self {
+        let slabs = nominal::slabs(site, grid);
+        let axes = site.axes(grid);
+        let around = |axes: &Axes| Bounds::of(slabs.iter().flatten().map(|&c| axes.local(c))).grown(2.0 * CONTACT_GAP);
+        Self { bounds: around(&Axes::IDENTITY), own_bounds: around(&axes), axes, slabs }
+    }
+
+    fn may_meet(&self, bounds: &Bounds) -> bool {
+        bounds.meets(&self.bounds) && bounds.seen_from(&self.axes).meets(&self.own_bounds)
+    }
+
+    /// Whether one of its own axes separates it from another.
+    fn is_apart_from(&self, other: &Self) -> bool {
+        !Bounds::of(other.slabs.iter().flatten().map(|&corner| self.axes.local(corner))).meets(&self.own_bounds)
+    }
+
+    fn meets(&self, view: &impl View, site: &Site) -> bool {
+        let other = Self::new(site, view.grid());
+        view.charge(|| 1);
+        if self.is_apart_from(&other) || other.is_apart_from(self) {
+            return false;
+        }
+        view.charge(|| GAP_WORK);
+        other.slabs.iter().any(|b| self.slabs.iter().any(|a| are_in_contact(a, b)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_masks_of_an_edge_hold_the_slots_that_reach_both_its_ends() {
+        for axis in 0..3 {
+            let reaches =
+                |&bit: &u32| Slot::at_vertex([0; 3], bit).vertices().any(|(v, _)| v == shifted([0; 3], axis, 1));
+            let mask = (0..if axis == 1 { 12 } else { 20 }).filter(reaches).fold(0, |mask, bit| mask | 1 << bit);
+            assert_eq!(mask, FACES_AT_EDGE[axis] | INSIDES_AT_EDGE[axis]);
+        }
+    }
+}

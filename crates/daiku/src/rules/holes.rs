@@ -1,0 +1,144 @@
+//! What an opening may cut, and how many holes a piece can take.
+
+use crate::geometry::blank::{Blanks, FEW_POINTS, Hole};
+use crate::geometry::projection;
+use crate::geometry::recipe::{Cut, Form};
+use crate::grid::Grid;
+use crate::id::{OpeningId, PieceId};
+use crate::limits;
+use crate::opening::PlacedOpening;
+use crate::piece::{Edit, Piece};
+use crate::refusal::{Refusal, Result, at_most};
+use crate::shape::loops::{self, Loop, Point, Rect};
+use crate::shape::region;
+use crate::storage::View;
+
+/// The side, in steps, of a square that is plainly more than a sliver.
+const WITNESS: i32 = 100;
+
+#[inline]
+pub(crate) fn cuts_in(view: &impl View, id: PieceId, piece: &Piece) -> Vec<Cut> {
+    let ids = view.openings_in(id, piece);
+    let openings = ids.iter().filter_map(|&id| view.opening(id));
+    openings.map(|opening| projection::cut_in(opening, piece, view.grid())).collect()
+}
+
+pub(crate) fn point_count(cuts: &[Cut]) -> usize {
+    cuts.iter().map(|cut| cut.outline.point_count()).sum()
+}
+
+fn nominal(piece: &Piece, grid: &Grid) -> Blanks {
+    Blanks::nominal(Form::of(&piece.site, grid), piece.edit, grid)
+}
+
+/// The outline of a wall or floor that has no edit.
+fn plain_rect(piece: &Piece, grid: &Grid) -> Option<Rect> {
+    Form::of(&piece.site, grid).rect(grid).filter(|_| piece.edit == Edit::None)
+}
+
+/// Checks the limits that keep the work on one piece's geometry small.
+pub(crate) fn check_limits(piece: &Piece, cuts: &[Cut], grid: &Grid) -> Result<()> {
+    at_most("openings in one piece", cuts.len(), limits::OPENINGS_IN_A_PIECE)?;
+    let points = point_count(cuts);
+    at_most("points in one piece's openings", points, limits::POINTS_IN_A_PIECE)?;
+    if points <= FEW_POINTS || cuts.len() < 2 {
+        return Ok(());
+    }
+    // Few enough crossings near the piece will do, and are quicker to count than all of them.
+    let blanks = nominal(piece, grid);
+    if !blanks.each_with_holes(cuts).any(|(blank, holes)| blank.has_too_many_crossings(&holes)) {
+        return Ok(());
+    }
+    let rings: Vec<Loop> = cuts.iter().flat_map(|cut| cut.outline.at(cut.at)).collect();
+    at_most("crossings among one piece's openings", loops::crossings(&rings, limits::CROSSINGS), limits::CROSSINGS)
+}
+
+/// Checks that a piece's openings are within the limits, and that they and its edit leave something of it.
+#[inline]
+pub(crate) fn check_piece(view: &impl View, id: PieceId) -> Result<()> {
+    let Some(piece) = view.piece(id) else { return Ok(()) };
+    let cuts = cuts_in(view, id, piece);
+    if cuts.is_empty() && piece.edit == Edit::None {
+        return Ok(());
+    }
+    view.charge(|| point_count(&cuts));
+    view.check_budget()?;
+    check_limits(piece, &cuts, view.grid())?;
+    if plain_rect(piece, view.grid()).is_some_and(|rect| plainly_leaves_some(rect, &cuts)) {
+        return Ok(());
+    }
+    let blanks = nominal(piece, view.grid());
+    let remains = blanks.each_with_holes(&cuts).any(|(blank, holes)| region::has_substance(&blank.cut(&holes)));
+    if remains { Ok(()) } else { Err(Refusal::NothingLeft { piece: id }) }
+}
+
+/// Whether it takes no boolean to see that cuts leave some of a rectangle: they are small, or miss a corner.
+fn plainly_leaves_some(rect: Rect, cuts: &[Cut]) -> bool {
+    if cuts.iter().map(|cut| cut.outline.bounds().area()).sum::<i64>() < rect.area() / 2 {
+        return true;
+    }
+    let is_whole = |square: Rect| {
+        cuts.iter().all(|cut| {
+            let square = square.moved(cut.at.map(|c| -c));
+            !cut.outline.bounds().overlaps(&square) || !loops::overlaps_rect(cut.outline.rings(), &square)
+        })
+    };
+    let low_corners = Rect::sized(rect.hi.map(|side| side - WITNESS));
+    low_corners.hi.iter().all(|&c| c >= 0)
+        && low_corners.corners().iter().any(|corner| is_whole(Rect::sized([WITNESS; 2]).moved([corner.x, corner.y])))
+}
+
+/// Checks the rule that caps the openings in a piece.
+pub(crate) fn check_cap(view: &impl View, id: PieceId, piece: &Piece) -> Result<()> {
+    match view.settings().rules.max_openings {
+        Some(most) if view.openings_in(id, piece).len() > most as usize => Err(Refusal::Full { piece: id }),
+        _ => Ok(()),
+    }
+}
+
+/// Checks the rule against overlap, for one of a piece's openings.
+pub(crate) fn check_overlap(view: &impl View, opening: OpeningId, id: PieceId, piece: &Piece) -> Result<()> {
+    if view.settings().rules.allow_overlap {
+        return Ok(());
+    }
+    let blanks = nominal(piece, view.grid());
+    let cuts = cuts_in(view, id, piece);
+    let holes = blanks.holes(None, &cuts).filter(|hole| hole.cut.is_some());
+    let holes: Vec<(OpeningId, Hole)> = view.openings_in(id, piece).into_iter().zip(holes).collect();
+    let Some((_, own)) = holes.iter().find(|&&(other, _)| other == opening) else { return Ok(()) };
+    let rings: Vec<Loop> = own.rings().collect();
+    for &(with, ref hole) in &holes {
+        if with == opening || hole.seat.facet != own.seat.facet || !hole.bounds().overlaps(&own.bounds()) {
+            continue;
+        }
+        view.charge(|| own.outline.point_count() + hole.outline.point_count());
+        view.check_budget()?;
+        if region::has_substance(&region::intersection(&rings, &hole.rings().collect::<Vec<_>>())) {
+            return Err(Refusal::Overlap { with });
+        }
+    }
+    Ok(())
+}
+
+/// The outline of the slab that an opening lies in, about the opening's origin.
+fn slab_under(opening: &PlacedOpening, piece: &Piece, grid: &Grid) -> Vec<Loop> {
+    let blanks = nominal(piece, grid);
+    let cuts = [projection::cut_in(opening, piece, grid)];
+    let Some(Hole { seat, .. }) = blanks.holes(None, &cuts).last() else { return Vec::new() };
+    let moved = |ring: &Loop| ring.iter().map(|p| Point::new(p.x - seat.at[0], p.y - seat.at[1])).collect();
+    blanks.per_facet[seat.facet].outline.iter().flatten().map(moved).collect()
+}
+
+pub(crate) fn touches(opening: &PlacedOpening, piece: &Piece, grid: &Grid) -> bool {
+    let rings = opening.outline.rings();
+    match plain_rect(piece, grid) {
+        Some(rect) => loops::overlaps_rect(rings, &rect.moved(projection::cut_in(opening, piece, grid).at.map(|c| -c))),
+        None => !region::intersection(rings, &slab_under(opening, piece, grid)).is_empty(),
+    }
+}
+
+/// Whether some of an opening lies on none of the pieces that it cuts.
+pub(crate) fn overhangs(opening: &PlacedOpening, pieces: &[(PieceId, Piece)], grid: &Grid) -> bool {
+    let under: Vec<Loop> = pieces.iter().flat_map(|(_, piece)| slab_under(opening, piece, grid)).collect();
+    region::has_substance(&region::difference(opening.outline.rings(), &under))
+}

@@ -1,0 +1,18 @@
+//! What holds what, what falls, how pieces meet and how many holes they can take. Each is a function of a
+//! [`View`](crate::storage::View), so it gives the same answer in a world and in a draft.
+
+pub(crate) mod collapse;
+pub(crate) mod contact;
+pub(crate) mod holes;
+pub(crate) mod joints;
+
+use crate::geometry::recipe::Recipe;
+use crate::id::PieceId;
+use crate::piece::Piece;
+use crate::storage::View;
+
+/// All that a piece's body depends on, where it stands.
+#[inline]
+pub(crate) fn recipe(view: &impl View, id: PieceId, piece: &Piece) -> Recipe {
+    Recipe::new(piece, view.grid(), joints::of(view, id, piece), holes::cuts_in(view, id, piece))
+}

@@ -1,0 +1,339 @@
+//! One grid, and the pieces and openings that are built on it. Everything here is in the plot's own space.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::chunk::{Chunk, ChunkKey, Reader, Record};
+use super::openings::{Host, Hosted, IndexedOpening};
+use super::slot_range::{SlotRange, bounds_of_cells, bounds_of_slot};
+use crate::geometry::body::Body;
+use crate::geometry::nominal;
+use crate::grid::{Cell, Grid, Slot};
+use crate::id::{OpeningId, PieceId};
+use crate::math::Bounds;
+use crate::persistent::{BoxTree, Counted, IdMap, Shared, Trie};
+
+/// How far the boxes in the trees are grown, in metres. With none, rounding error would hide a thing from a search
+/// that only touches it.
+pub(super) const INDEX_MARGIN: f64 = 1e-4;
+/// A box of up to this many cells is searched slot by slot, and a larger one chunk by chunk.
+const FEW_CELLS: f64 = 128.0;
+/// The range of vertices that holds none.
+const NO_VERTICES: [Cell; 2] = [[i32::MAX; 3], [i32::MIN; 3]];
+
+pub(crate) type Records<'a> = SmallVec<[&'a Record; 32]>;
+
+#[derive(Clone)]
+pub(crate) struct Plot {
+    pub grid: Grid,
+    /// Only the chunks that hold something exist.
+    chunks: Trie<ChunkKey, Chunk>,
+    /// No vertex outside these has a mask. They depend on history, so they may save work, but never decide a result.
+    pub(super) range: [Cell; 2],
+    addresses: IdMap<Address>,
+    /// What does not keep to a slot: free pieces, and pieces with an open door.
+    loose: BoxTree<Address>,
+    free_count: usize,
+    pub(super) openings: IdMap<IndexedOpening>,
+    /// The openings that belong to a piece, by that piece.
+    own_openings: IdMap<Hosted>,
+}
+
+/// Where a piece's record is. A free piece is in no chunk: it may cross thousands, and thousands may crowd into one.
+#[derive(Clone)]
+enum Address {
+    /// The fields of a [`Slot`], which take less room apart.
+    Slot {
+        cell: Cell,
+        face: u8,
+    },
+    Free(Shared<Record>),
+}
+
+impl From<Slot> for Address {
+    fn from(Slot { cell, face }: Slot) -> Self {
+        Self::Slot { cell, face }
+    }
+}
+
+impl Address {
+    fn free(&self) -> Option<&Record> {
+        match self {
+            Self::Free(record) => Some(record),
+            Self::Slot { .. } => None,
+        }
+    }
+}
+
+/// Reading.
+impl Plot {
+    pub fn new(grid: Grid) -> Self {
+        Self {
+            grid,
+            chunks: Trie::default(),
+            range: NO_VERTICES,
+            addresses: IdMap::default(),
+            loose: BoxTree::default(),
+            free_count: 0,
+            openings: IdMap::default(),
+            own_openings: IdMap::default(),
+        }
+    }
+
+    pub fn piece_count(&self) -> usize {
+        self.addresses.len()
+    }
+
+    pub fn has_free_pieces(&self) -> bool {
+        self.free_count > 0
+    }
+
+    pub fn openings(&self) -> &IdMap<IndexedOpening> {
+        &self.openings
+    }
+
+    #[inline]
+    pub fn reader(&self) -> Reader<'_> {
+        Reader::new(&self.chunks)
+    }
+
+    #[inline]
+    pub fn mask(&self, vertex: Cell) -> u32 {
+        self.chunks.get(ChunkKey::of(vertex)).map_or(0, |chunk| chunk.mask(vertex))
+    }
+
+    #[inline]
+    pub fn record(&self, id: PieceId) -> Option<&Record> {
+        self.record_at(self.addresses.get(id.0)?)
+    }
+
+    #[inline]
+    pub fn record_in(&self, slot: Slot) -> Option<&Record> {
+        self.chunks.get(ChunkKey::of(slot.cell))?.record(slot)
+    }
+
+    #[inline]
+    fn record_at<'a>(&'a self, address: &'a Address) -> Option<&'a Record> {
+        match address {
+            &Address::Slot { cell, face } => self.record_in(Slot { cell, face }),
+            Address::Free(record) => Some(record),
+        }
+    }
+
+    /// Every record, by id.
+    pub fn records(&self) -> impl ExactSizeIterator<Item = &Record> {
+        Counted::new(self.piece_count(), self.addresses.iter().filter_map(|(_, address)| self.record_at(address)))
+    }
+
+    #[inline]
+    pub fn hosted(&self, host: Host) -> &[OpeningId] {
+        match host {
+            Host::Slot(slot) => self.chunks.get(ChunkKey::of(slot.cell)).map_or(&[], |chunk| chunk.hosted(slot)),
+            Host::Piece(id) => self.own_openings.get(id.0).map_or(&[], |ids| ids),
+        }
+    }
+
+    /// Adds the records that may meet a box, and sorts them by id.
+    #[inline]
+    pub fn near<'a>(&'a self, bounds: Bounds, records: &mut Records<'a>) {
+        let range = SlotRange::new(&self.grid, bounds, self.range);
+        if range.cell_count() <= FEW_CELLS {
+            let mut reader = self.reader();
+            range.each(|slot| records.extend(reader.record(slot)));
+        } else {
+            self.each_slotted(|cells| range.meets(cells), |slot| range.contains(slot), |record| records.push(record));
+        }
+        self.each_loose(|other| other.meets(&bounds), |record| records.push(record));
+        records.sort_unstable_by_key(|record| record.id);
+        records.dedup_by_key(|record| record.id);
+    }
+
+    /// Whether a box is sure to have nothing [`near`](Self::near) it. It stops at the first piece that it finds.
+    pub fn is_clear(&self, bounds: Bounds) -> bool {
+        let range = SlotRange::new(&self.grid, bounds, self.range);
+        let found = std::cell::Cell::new(self.loose.any(|other| other.meets(&bounds), |_| true));
+        self.each_slotted(|cells| !found.get() && range.meets(cells), |slot| range.contains(slot), |_| found.set(true));
+        !found.get()
+    }
+
+    fn each_slotted<'a>(
+        &'a self,
+        enters: impl Fn([Cell; 2]) -> bool,
+        is_wanted: impl Fn(Slot) -> bool,
+        mut visit: impl FnMut(&'a Record),
+    ) {
+        self.chunks.each(&|key, levels| enters(key.cells(levels)), &mut |_, chunk| {
+            for record in chunk.records().iter().filter(|record| record.piece.site.slot().is_some_and(&is_wanted)) {
+                visit(record);
+            }
+        });
+    }
+
+    /// The pieces on the grid whose slots' boxes pass a test, in no fixed order.
+    pub fn each_on_grid<'a>(&'a self, test: impl Fn(&Bounds) -> bool, visit: impl FnMut(&'a Record)) {
+        let grid = &self.grid;
+        self.each_slotted(|cells| test(&bounds_of_cells(grid, cells)), |slot| test(&bounds_of_slot(grid, slot)), visit);
+    }
+
+    /// The free pieces, and those with an open door, whose boxes pass a test, in no fixed order.
+    #[inline]
+    pub fn each_loose<'a>(&'a self, test: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(&'a Record)) {
+        self.loose.each(test, |address| {
+            if let Some(record) = self.record_at(address) {
+                visit(record);
+            }
+        });
+    }
+
+    /// The records that two plots do not share, paired by id and in its order. Many of the pairs may be equal.
+    pub fn differences<'a>(&'a self, other: &'a Self) -> Vec<[Option<&'a Record>; 2]> {
+        let mut sides: Vec<(usize, &Record)> = Vec::new();
+        let mut note = |pair: [Option<&'a Record>; 2]| {
+            sides.extend(pair.into_iter().enumerate().filter_map(|(side, record)| Some((side, record?))));
+        };
+        self.chunks.differences(&other.chunks, &mut |_, own, others| {
+            let [own, others] = [own, others].map(|chunk| chunk.map_or(&[][..], Chunk::records));
+            // A record that was left alone has mostly kept its position too.
+            for position in 0..own.len().max(others.len()) {
+                match [own.get(position), others.get(position)] {
+                    [Some(a), Some(b)] if a.id == b.id && Arc::ptr_eq(&a.body, &b.body) && a.piece == b.piece => {}
+                    pair => note(pair),
+                }
+            }
+        });
+        if self.has_free_pieces() || other.has_free_pieces() {
+            self.addresses.differences(&other.addresses, |_, own, others| {
+                match [own, others].map(|address| address?.free()) {
+                    [Some(a), Some(b)] if std::ptr::eq(a, b) => {}
+                    pair => note(pair),
+                }
+            });
+        }
+        sides.sort_unstable_by_key(|&(side, record)| (record.id, side));
+        let pair_up = |same_id: &[(usize, &'a Record)]| {
+            [0, 1].map(|wanted| same_id.iter().find(|&&(side, _)| side == wanted).map(|&(_, record)| record))
+        };
+        sides.chunk_by(|a, b| a.1.id == b.1.id).map(pair_up).collect()
+    }
+}
+
+/// Writing, which only a [`Delta`](super::Delta) and loading do. Each step gives back what it replaces.
+impl Plot {
+    #[inline]
+    fn chunk_mut(&mut self, cell: Cell) -> &mut Chunk {
+        self.chunks.entry(ChunkKey::of(cell), Chunk::empty)
+    }
+
+    /// Drops a chunk that has come to hold nothing.
+    fn drop_chunk(&mut self, cell: Cell) {
+        self.chunks.remove(ChunkKey::of(cell));
+        let [first, last] = self.chunks.block().map_or(NO_VERTICES, |(key, levels)| key.cells(levels));
+        let [least, most] = self.range;
+        self.range = [[0, 1, 2].map(|a| least[a].max(first[a])), [0, 1, 2].map(|a| most[a].min(last[a]))];
+    }
+
+    #[inline]
+    pub(super) fn replace_mask(&mut self, vertex: Cell, mask: u32) -> u32 {
+        let chunk = self.chunk_mut(vertex);
+        let old = chunk.replace_mask(vertex, mask);
+        if chunk.is_empty() {
+            self.drop_chunk(vertex);
+        } else if old == 0 {
+            for (axis, &coordinate) in vertex.iter().enumerate() {
+                self.range[0][axis] = self.range[0][axis].min(coordinate);
+                self.range[1][axis] = self.range[1][axis].max(coordinate);
+            }
+        }
+        old
+    }
+
+    pub(super) fn add_to_masks(&mut self, slot: Slot) {
+        for (vertex, bit) in slot.vertices() {
+            self.replace_mask(vertex, self.mask(vertex) | 1 << bit);
+        }
+    }
+
+    pub(super) fn replace_hosted(&mut self, host: Host, ids: Hosted) -> Hosted {
+        match host {
+            Host::Piece(id) => self.own_openings.replace(id.0, (!ids.is_empty()).then_some(ids)).unwrap_or_default(),
+            Host::Slot(slot) => {
+                let chunk = self.chunk_mut(slot.cell);
+                let old = chunk.replace_hosted(slot, ids);
+                if chunk.is_empty() {
+                    self.drop_chunk(slot.cell);
+                }
+                old
+            }
+        }
+    }
+
+    /// Adds a record. The bits of its slot must be in the masks already.
+    #[inline]
+    pub(super) fn put(&mut self, record: Record) {
+        let id = record.id;
+        let loose_bounds = loose_bounds(&record, &self.grid);
+        let address = if let Some(slot) = record.piece.site.slot() {
+            self.chunk_mut(slot.cell).put(slot, record);
+            slot.into()
+        } else {
+            self.free_count += 1;
+            Address::Free(Shared::new(record))
+        };
+        if let Some(bounds) = loose_bounds {
+            self.loose.insert(bounds, address.clone());
+        }
+        self.addresses.insert(id.0, address);
+    }
+
+    /// Takes a record out. The bits of its slot must still be in the masks.
+    #[inline]
+    pub(super) fn take(&mut self, id: PieceId) -> Option<Record> {
+        let record = match self.addresses.remove(id.0)? {
+            Address::Slot { cell, face } => self.chunk_mut(cell).take(Slot { cell, face })?,
+            Address::Free(record) => {
+                self.free_count -= 1;
+                Record::clone(&record)
+            }
+        };
+        if let Some(bounds) = loose_bounds(&record, &self.grid) {
+            self.remove_loose(&record, bounds);
+        }
+        Some(record)
+    }
+
+    /// Gives the piece in a slot another body.
+    #[inline]
+    pub(super) fn swap_body(&mut self, slot: Slot, body: &mut Arc<Body>) {
+        let grid = self.grid;
+        let Some(record) = self.chunk_mut(slot.cell).record_mut(slot) else { return };
+        let old_bounds = loose_bounds(record, &grid);
+        std::mem::swap(&mut record.body, body);
+        let new_bounds = loose_bounds(record, &grid);
+        if let Some(bounds) = old_bounds {
+            let record = record.clone();
+            self.remove_loose(&record, bounds);
+        }
+        if let Some(bounds) = new_bounds {
+            self.loose.insert(bounds, slot.into());
+        }
+    }
+
+    fn remove_loose(&mut self, record: &Record, bounds: Bounds) {
+        self.loose.remove(bounds, |address| match address {
+            &Address::Slot { cell, face } => record.piece.site.slot() == Some(Slot { cell, face }),
+            Address::Free(other) => other.id == record.id,
+        });
+    }
+}
+
+/// The box under which a record is in the tree of loose things, if it is.
+#[inline]
+fn loose_bounds(record: &Record, grid: &Grid) -> Option<Bounds> {
+    let site = &record.piece.site;
+    (site.cell().is_none() || record.body.is_ajar()).then(|| {
+        // Support goes by the whole outline, which a body that is cut down does not show.
+        let solid = record.body.bounds().placed(&site.axes(grid));
+        nominal::bounds(site, grid).union(solid).grown(INDEX_MARGIN)
+    })
+}

@@ -1,0 +1,55 @@
+//! A world's scenery, by id and by place.
+
+use crate::id::SceneryId;
+use crate::math::Bounds;
+use crate::persistent::{BoxTree, IdMap};
+use crate::scenery::Scenery;
+
+#[derive(Clone, Default)]
+pub(crate) struct SceneryIndex {
+    items: IdMap<Scenery>,
+    tree: BoxTree<SceneryId>,
+}
+
+fn indexed_bounds(scenery: &Scenery) -> Bounds {
+    scenery.bounds().grown(super::plot::INDEX_MARGIN)
+}
+
+impl SceneryIndex {
+    pub fn items(&self) -> &IdMap<Scenery> {
+        &self.items
+    }
+
+    pub fn get(&self, id: SceneryId) -> Option<&Scenery> {
+        self.items.get(id.0)
+    }
+
+    /// Whether any item whose box passes a test is wanted. They are tried in no fixed order.
+    #[inline]
+    pub fn any<'a>(
+        &'a self,
+        test: impl Fn(&Bounds) -> bool,
+        mut is_wanted: impl FnMut(SceneryId, &'a Scenery) -> bool,
+    ) -> bool {
+        self.tree.any(test, |&id| self.get(id).is_some_and(|scenery| is_wanted(id, scenery)))
+    }
+
+    /// The items whose boxes pass a test, in no fixed order.
+    #[inline]
+    pub fn each<'a>(&'a self, test: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(SceneryId, &'a Scenery)) {
+        self.any(test, |id, scenery| {
+            visit(id, scenery);
+            false
+        });
+    }
+
+    pub(super) fn replace(&mut self, id: SceneryId, scenery: Option<Scenery>) -> Option<Scenery> {
+        if let Some(old) = self.items.get(id.0) {
+            self.tree.remove(indexed_bounds(old), |&other| other == id);
+        }
+        if let Some(new) = &scenery {
+            self.tree.insert(indexed_bounds(new), id);
+        }
+        self.items.replace(id.0, scenery)
+    }
+}

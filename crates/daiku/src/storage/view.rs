@@ -1,0 +1,187 @@
+//! The one way to read a world, whether it stands or is only drafted.
+
+use smallvec::SmallVec;
+
+use super::Store;
+use super::openings::{Host, IndexedOpening, OpeningIds};
+use crate::grid::{Cell, Grid, Slot};
+use crate::id::{OpeningId, PieceId, SceneryId};
+use crate::math::Bounds;
+use crate::opening::{Anchor, PlacedOpening};
+use crate::piece::{Piece, Site};
+use crate::refusal::Result;
+use crate::scenery::Scenery;
+use crate::settings::Settings;
+
+/// Some pieces, by id.
+pub(crate) type Pieces<'a> = SmallVec<[(PieceId, &'a Piece); 16]>;
+
+/// Where a method takes a test of boxes, that must also pass any box that holds one which passes.
+pub(crate) trait View {
+    fn settings(&self) -> &Settings;
+    fn grid(&self) -> &Grid;
+    fn piece(&self, id: PieceId) -> Option<&Piece>;
+    fn piece_in(&self, slot: Slot) -> Option<(PieceId, &Piece)>;
+    /// The slots round a vertex that are taken. See [`Slot::at_vertex`].
+    fn mask(&self, vertex: Cell) -> u32;
+    fn indexed_opening(&self, id: OpeningId) -> Option<&IndexedOpening>;
+    /// The openings listed under a host, oldest first.
+    fn hosted(&self, host: Host) -> &[OpeningId];
+    fn scenery(&self, id: SceneryId) -> Option<&Scenery>;
+    /// Whether there could be a free piece anywhere.
+    fn may_have_free_pieces(&self) -> bool;
+    /// The free pieces whose boxes pass a test.
+    fn free_pieces_where(&self, test: &impl Fn(&Bounds) -> bool) -> Pieces<'_>;
+    /// The pieces of any kind whose boxes pass a test.
+    fn pieces_where(&self, test: &impl Fn(&Bounds) -> bool) -> Pieces<'_>;
+    /// The scenery that may meet a box, by id.
+    fn scenery_near(&self, bounds: Bounds) -> SmallVec<[(SceneryId, &Scenery); 4]>;
+    fn has_scenery(&self) -> bool;
+
+    /// Counts work against the budget of the command that is being run, if there is one. The count must follow from
+    /// the world and the command alone, and never from a cache, the shape of a tree or the machine.
+    #[inline]
+    fn charge(&self, _work: impl FnOnce() -> usize) {}
+
+    /// Refuses once the budget is spent.
+    #[inline]
+    fn check_budget(&self) -> Result<()> {
+        Ok(())
+    }
+
+    #[inline]
+    fn opening(&self, id: OpeningId) -> Option<&PlacedOpening> {
+        self.indexed_opening(id).map(|indexed| &indexed.opening)
+    }
+
+    /// What stands at a site that has been checked: anything in its slot, or the free piece that is exactly there.
+    fn piece_at(&self, site: Site) -> Option<(PieceId, &Piece)> {
+        let Site::FreeWall(wall) = site else { return self.piece_in(site.slot()?) };
+        let foot = Bounds::of([wall.start(), wall.end()]);
+        self.free_pieces_where(&|bounds| bounds.holds(&foot)).into_iter().find(|(_, piece)| piece.site == site)
+    }
+
+    /// Whether openings can belong to this piece. In a grid wall or floor they belong to its plane, unless confined.
+    #[inline]
+    fn has_own_openings(&self, piece: &Piece) -> bool {
+        self.settings().rules.confine || piece.site.slot().is_none_or(|slot| slot.axis().is_none())
+    }
+
+    /// The openings that cut a piece, oldest first.
+    #[inline]
+    fn openings_in(&self, id: PieceId, piece: &Piece) -> OpeningIds {
+        let mut ids = OpeningIds::new();
+        if self.has_own_openings(piece) {
+            ids.extend_from_slice(self.hosted(Host::Piece(id)));
+        }
+        let in_plane = piece.site.slot().map_or(&[][..], |slot| self.hosted(Host::Slot(slot)));
+        if !in_plane.is_empty() {
+            self.charge(|| in_plane.len() / 16);
+            let is_owners = |id: &OpeningId| self.opening(*id).is_some_and(|opening| opening.reaches_across(piece));
+            ids.extend(in_plane.iter().copied().filter(is_owners));
+            ids.sort_unstable();
+        }
+        ids
+    }
+
+    /// The pieces that an opening cuts.
+    fn pieces_cut_by<'a>(&'a self, indexed: &'a IndexedOpening) -> impl Iterator<Item = (PieceId, &'a Piece)> {
+        indexed.hosts().iter().filter_map(|&host| {
+            self.charge(|| 1);
+            match host {
+                Host::Piece(id) => self.piece(id).filter(|piece| self.has_own_openings(piece)).map(|piece| (id, piece)),
+                Host::Slot(slot) => self.piece_in(slot).filter(|(_, piece)| indexed.opening.reaches_across(piece)),
+            }
+        })
+    }
+
+    /// Whether an opening exists, and cuts no piece.
+    fn is_adrift(&self, id: OpeningId) -> bool {
+        self.indexed_opening(id).is_some_and(|indexed| self.pieces_cut_by(indexed).next().is_none())
+    }
+}
+
+impl PlacedOpening {
+    /// Whether it belongs to a plane, and to the owner of a piece that stands there.
+    #[inline]
+    fn reaches_across(&self, piece: &Piece) -> bool {
+        matches!(self.anchor, Anchor::Plane { owner, .. } if owner == piece.owner)
+    }
+}
+
+impl View for Store {
+    #[inline]
+    fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    #[inline]
+    fn grid(&self) -> &Grid {
+        &self.plot.grid
+    }
+
+    #[inline]
+    fn piece(&self, id: PieceId) -> Option<&Piece> {
+        self.plot.record(id).map(|record| &record.piece)
+    }
+
+    #[inline]
+    fn piece_in(&self, slot: Slot) -> Option<(PieceId, &Piece)> {
+        self.plot.record_in(slot).map(|record| (record.id, &record.piece))
+    }
+
+    #[inline]
+    fn mask(&self, vertex: Cell) -> u32 {
+        self.plot.mask(vertex)
+    }
+
+    #[inline]
+    fn indexed_opening(&self, id: OpeningId) -> Option<&IndexedOpening> {
+        self.plot.openings.get(id.0)
+    }
+
+    #[inline]
+    fn hosted(&self, host: Host) -> &[OpeningId] {
+        self.plot.hosted(host)
+    }
+
+    fn scenery(&self, id: SceneryId) -> Option<&Scenery> {
+        self.scenery.get(id)
+    }
+
+    #[inline]
+    fn may_have_free_pieces(&self) -> bool {
+        self.plot.has_free_pieces()
+    }
+
+    fn free_pieces_where(&self, test: &impl Fn(&Bounds) -> bool) -> Pieces<'_> {
+        let mut pieces = Pieces::new();
+        self.plot.each_loose(test, |record| {
+            if record.piece.site.cell().is_none() {
+                pieces.push((record.id, &record.piece));
+            }
+        });
+        pieces.sort_unstable_by_key(|&(id, _)| id);
+        pieces
+    }
+
+    fn pieces_where(&self, test: &impl Fn(&Bounds) -> bool) -> Pieces<'_> {
+        let mut pieces = self.free_pieces_where(test);
+        self.plot.each_on_grid(test, |record| pieces.push((record.id, &record.piece)));
+        pieces.sort_unstable_by_key(|&(id, _)| id);
+        pieces
+    }
+
+    #[inline]
+    fn scenery_near(&self, bounds: Bounds) -> SmallVec<[(SceneryId, &Scenery); 4]> {
+        let mut near = SmallVec::new();
+        self.scenery.each(|other| other.meets(&bounds), |id, scenery| near.push((id, scenery)));
+        near.sort_unstable_by_key(|&(id, _): &(SceneryId, &Scenery)| id);
+        near
+    }
+
+    #[inline]
+    fn has_scenery(&self) -> bool {
+        self.scenery.items().len() > 0
+    }
+}

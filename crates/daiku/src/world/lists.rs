@@ -1,0 +1,168 @@
+//! Several commands as one step: a group, which stands or falls whole, and a batch, which leaves out what is refused.
+
+use rustc_hash::FxHashSet;
+
+use super::changes::Refused;
+use super::command::Command;
+use super::run::Run;
+use crate::id::PieceId;
+use crate::limits;
+use crate::piece::Site;
+use crate::refusal::{Refusal, Result, at_most};
+use crate::rules::collapse;
+use crate::storage::{Savepoint, View};
+
+/// One command of a batch.
+struct Item<'c> {
+    command: &'c Command,
+    /// Where it is in the batch, or where the inner batch is that it came from.
+    index: usize,
+    depth: usize,
+    /// The first of the ids that are set aside for it.
+    first_id: u64,
+    /// Whether an earlier round found that nothing would hold it up.
+    is_unheld: bool,
+    refusal: Option<Refusal>,
+}
+
+/// A state that a run can be wound back to.
+#[derive(Clone, Copy)]
+struct Mark {
+    draft: Savepoint,
+    unsettled: usize,
+}
+
+/// Lists the commands of a batch, and those of the batches in it, and sets ids aside for them.
+fn flatten<'c>(commands: &'c [Command], depth: usize, next_id: &mut u64, items: &mut Vec<Item<'c>>) -> Result<()> {
+    at_most("levels of groups", depth + 1, limits::GROUP_DEPTH)?;
+    for (index, command) in commands.iter().enumerate() {
+        let first = items.len();
+        if let Command::Batch(inner) = command {
+            flatten(inner, depth + 1, next_id, items)?;
+        } else {
+            items.push(Item { command, index, depth: depth + 1, first_id: *next_id, is_unheld: false, refusal: None });
+            *next_id += command.ids_taken(depth + 1);
+        }
+        for item in &mut items[first..] {
+            item.index = index;
+        }
+    }
+    Ok(())
+}
+
+impl Run<'_> {
+    pub fn group(&mut self, commands: &[Command], depth: usize) -> Result<()> {
+        self.group_with_index(commands, depth).map_err(|refused| refused.refusal)
+    }
+
+    /// As [`group`](Self::group), and says which command was refused.
+    pub fn group_with_index(&mut self, commands: &[Command], depth: usize) -> Result<(), Refused> {
+        at_most("levels of groups", depth + 1, limits::GROUP_DEPTH).map_err(|refusal| Refused { index: 0, refusal })?;
+        for (index, command) in commands.iter().enumerate() {
+            let first = self.refused.len();
+            self.run(command, depth + 1).map_err(|refusal| Refused { index, refusal })?;
+            for refused in &mut self.refused[first..] {
+                refused.index = index;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs the commands with no regard for support. If that leaves new pieces unheld, it starts again without the
+    /// commands that made them, so that those leave no trace.
+    pub fn batch(&mut self, commands: &[Command], depth: usize) -> Result<()> {
+        if self.unsettled.is_some() {
+            // It lies in a group, which the batch round it takes or leaves whole.
+            return self.group(commands, depth);
+        }
+        self.check_crowded()?;
+        let start = self.mark();
+        let mut items = Vec::new();
+        let mut end_id = self.draft.next_id;
+        flatten(commands, depth, &mut end_id, &mut items)?;
+        for _ in 0..limits::BATCH_ROUNDS {
+            self.unsettled = Some(Vec::new());
+            self.run_items(&mut items)?;
+            let unsettled = self.unsettled.take().filter(|_| self.draft.settings().support).unwrap_or_default();
+            let mut unheld = collapse::unheld(&self.draft, &unsettled, false)?;
+            let any_falls = !unheld.is_empty();
+            unheld.retain(|id| id.0 >= start.draft.next_id);
+            if !unheld.is_empty() {
+                self.note_unheld(&mut items, &unheld);
+                self.rewind(start);
+                continue;
+            }
+            if any_falls {
+                self.settle(&unsettled, false, Vec::new())?;
+            }
+            // With no command after it to count on them, the ids of the last refused ones are given back.
+            let unused = items.iter().rev().take_while(|item| depth == 0 && item.refusal.is_some()).last();
+            self.draft.next_id = unused.map_or(end_id, |item| item.first_id);
+            let refused =
+                items.into_iter().filter_map(|item| Some(Refused { index: item.index, refusal: item.refusal? }));
+            self.refused.extend(refused);
+            return Ok(());
+        }
+        let rounds = limits::BATCH_ROUNDS;
+        Err(Refusal::TooLarge(format!(
+            "leaving out what is unsupported unsettles more, past the limit of {rounds} rounds"
+        )))
+    }
+
+    /// Runs each item that is not refused. It fails only if the budget is spent.
+    ///
+    /// Crowded pieces are checked once, at the end. Only if one fails are the items to blame found, by bisection.
+    fn run_items(&mut self, items: &mut [Item]) -> Result<()> {
+        let start = self.mark();
+        for item in items.iter_mut() {
+            self.draft.next_id = item.first_id;
+            let before = self.mark();
+            item.refusal =
+                if item.is_unheld { Some(Refusal::Unsupported) } else { self.run(item.command, item.depth).err() };
+            if item.refusal.is_some() {
+                self.draft.check_budget()?;
+                self.rewind(before);
+            }
+        }
+        let Err(refusal) = self.check_crowded() else { return Ok(()) };
+        self.draft.check_budget()?;
+        self.rewind(start);
+        if let [item] = items {
+            item.refusal = Some(refusal);
+            return Ok(());
+        }
+        let (first, second) = items.split_at_mut(items.len() / 2);
+        self.run_items(first)?;
+        self.run_items(second)
+    }
+
+    /// Marks the items that made unheld pieces, and those that would only have taken the place of one.
+    fn note_unheld(&self, items: &mut [Item], unheld: &FxHashSet<PieceId>) {
+        for id in unheld {
+            let maker = items.partition_point(|item| item.first_id <= id.0).saturating_sub(1);
+            items[maker].is_unheld = true;
+        }
+        for item in items {
+            if let Some(Refusal::Occupied { by }) = item.refusal
+                && unheld.contains(&by)
+            {
+                // Ramps and roofs share a slot, and lie along different edges of it.
+                let is_another_slope = matches!(item.command, Command::Place(piece)
+                    if matches!(piece.site, Site::Ramp { .. } | Site::Roof { .. })
+                        && self.draft.piece(by).is_some_and(|other| other.site != piece.site));
+                item.is_unheld |= !is_another_slope;
+            }
+        }
+    }
+
+    fn mark(&mut self) -> Mark {
+        Mark { draft: self.draft.savepoint(), unsettled: self.unsettled.as_ref().map_or(0, Vec::len) }
+    }
+
+    fn rewind(&mut self, mark: Mark) {
+        self.draft.rewind(mark.draft);
+        if let Some(unsettled) = &mut self.unsettled {
+            unsettled.truncate(mark.unsettled);
+        }
+    }
+}
