@@ -7,6 +7,7 @@ use std::cell::Cell;
 thread_local! {
     static CALLS: Cell<usize> = const { Cell::new(0) };
     static BYTES: Cell<isize> = const { Cell::new(0) };
+    static PEAK: Cell<isize> = const { Cell::new(0) };
 }
 
 pub struct Counting;
@@ -14,6 +15,7 @@ pub struct Counting;
 fn note(calls: usize, bytes: isize) {
     CALLS.set(CALLS.get() + calls);
     BYTES.set(BYTES.get() + bytes);
+    PEAK.set(PEAK.get().max(BYTES.get()));
 }
 
 // SAFETY: every call goes unchanged to the system's allocator, and the counters never allocate.
@@ -39,4 +41,12 @@ pub fn measure<T>(work: impl FnOnce() -> T) -> (T, usize, isize) {
     let (calls, bytes) = (CALLS.get(), BYTES.get());
     let result = work();
     (result, CALLS.get() - calls, BYTES.get() - bytes)
+}
+
+/// What some work gives, and the most bytes that it held at once.
+pub fn peak<T>(work: impl FnOnce() -> T) -> (T, usize) {
+    let before = BYTES.get();
+    PEAK.set(before);
+    let result = work();
+    (result, PEAK.get().abs_diff(before))
 }

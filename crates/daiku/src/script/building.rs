@@ -1,14 +1,16 @@
 //! The ops that change the world. Each builds one command.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::fields::{Fields, unknown};
+use super::fields::Fields;
 use super::ops::{self, Action};
+use super::spelling::unknown;
+use super::values::Heights;
 use super::{Answer, Runner};
 use crate::refusal::require;
 use crate::{
     Blueprint, Changes, Command, Door, Edit, Kind, MaterialId, Opening, OpeningId, Paste, Piece, PieceId, PieceRef,
-    Pose, Refusal, Result, Scenery, SceneryId, Vec3,
+    Pose, Refusal, Result, Scenery, SceneryId, Vec3, World,
 };
 
 /// A new piece, from the fields that give its site.
@@ -21,13 +23,17 @@ pub(super) fn piece_at_site(fields: &mut Fields) -> Result<Piece> {
         Kind::FreeWall => {
             let wall =
                 Piece::free_wall(fields.take::<Vec3>("from")?, fields.take::<Vec3>("to")?, fields.take("height")?);
-            fields.optional("thickness")?.map_or(wall, |thickness| wall.with_thickness(thickness))
+            match fields.optional("thickness")? {
+                Some(thickness) => wall.with_thickness(thickness),
+                None => wall,
+            }
         }
     })
 }
 
 fn pose(fields: &mut Fields, default: Pose) -> Result<Pose> {
-    let (at, turn) = (fields.or("at", default.position)?, fields.optional("turn")?);
+    let at = fields.or("at", default.position)?;
+    let turn = fields.optional("turn")?;
     let unturned = if turn.is_some() { Pose::IDENTITY } else { default };
     Ok(Pose::new(at, fields.or("rotation", unturned.rotation)?).turned(turn.unwrap_or(0.0)))
 }
@@ -49,19 +55,22 @@ impl Runner {
 
     /// Labels the thing that a command is about to make.
     fn label(&mut self, fields: &mut Fields, kind: &'static str, next_id: &mut u64) -> Result<()> {
+        let id = *next_id;
         *next_id += 1;
-        self.labels.give(fields, (kind, *next_id - 1))
+        self.labels.give(fields, (kind, id))
     }
 
     pub(super) fn place(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
         let mut piece = piece_at_site(fields)?;
-        piece.material =
-            fields.optional::<String>("material")?.map_or(Ok(piece.material), |name| self.material(&name))?;
+        if let Some(name) = fields.optional::<String>("material")? {
+            piece.material = self.material(&name)?;
+        }
         fields.set("owner", &mut piece.owner)?;
         fields.set("data", &mut piece.data)?;
         fields.set("style", &mut piece.style)?;
         fields.set("facing", &mut piece.facing)?;
-        self.label(fields, "piece", next_id).map(|()| Command::Place(piece))
+        self.label(fields, "piece", next_id)?;
+        Ok(Command::Place(piece))
     }
 
     pub(super) fn remove(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
@@ -107,7 +116,8 @@ impl Runner {
     }
 
     pub(super) fn tag(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
-        let (data, style) = (fields.optional("data")?, fields.optional("style")?);
+        let data = fields.optional("data")?;
+        let style = fields.optional("style")?;
         Ok(match fields.one_of(&["piece", "opening"])? {
             "piece" => Command::Tag { piece: self.piece(fields)?, data, style },
             _ => Command::TagOpening { opening: self.opening(fields)?, data, style },
@@ -115,15 +125,17 @@ impl Runner {
     }
 
     pub(super) fn cut(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
-        let (piece, mut opening) =
-            (self.piece(fields)?, Opening::new(fields.take("shape")?, fields.take::<Vec3>("at")?));
-        (opening.owner, opening.facing) = (fields.optional("owner")?, fields.optional("facing")?);
+        let piece = self.piece(fields)?;
+        let mut opening = Opening::new(fields.take("shape")?, fields.take::<Vec3>("at")?);
+        opening.owner = fields.optional("owner")?;
+        opening.facing = fields.optional("facing")?;
         fields.set("rotate", &mut opening.rotate)?;
         fields.set("fill", &mut opening.fill)?;
         fields.set("data", &mut opening.data)?;
         fields.set("style", &mut opening.style)?;
         fields.set("hinge", &mut opening.hinge)?;
-        self.label(fields, "opening", next_id).map(|()| Command::Cut { piece, opening })
+        self.label(fields, "opening", next_id)?;
+        Ok(Command::Cut { piece, opening })
     }
 
     pub(super) fn relocate(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
@@ -160,15 +172,13 @@ impl Runner {
             "triangles" => Scenery::from_triangles(fields.take::<Vec<[Vec3; 3]>>("triangles")?)?,
             "file" => Scenery::from_file(self.path(fields)?)?,
             _ => {
-                let rows: Vec<Vec<f64>> = fields.take("heights")?;
-                let columns = rows.first().map_or(0, Vec::len);
-                require!(rows.iter().all(|row| row.len() == columns), Invalid, "heights: the rows differ in length");
-                let heights: Vec<f32> = rows.iter().flatten().map(|&height| height as f32).collect();
+                let Heights { heights, columns } = fields.take("heights")?;
                 Scenery::height_field(&heights, columns, fields.or("spacing", 1.0)?)?
             }
         };
         let scenery = scenery.with_pose(pose(fields, Pose::IDENTITY)?).with_support(fields.or("supports", true)?);
-        self.label(fields, "scenery", next_id).map(|()| Command::AddScenery(scenery))
+        self.label(fields, "scenery", next_id)?;
+        Ok(Command::AddScenery(scenery))
     }
 
     pub(super) fn paste(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
@@ -180,64 +190,117 @@ impl Runner {
             }
         };
         *next_id += (blueprint.piece_count() + blueprint.opening_count()) as u64;
-        let (mut paste, turns) = (Paste::new(blueprint, fields.take("cell")?), fields.or::<i32>("turns", 0)?);
+        let mut paste = Paste::new(blueprint, fields.take("cell")?);
+        let turns: i32 = fields.or("turns", 0)?;
         require!((-4..=4).contains(&turns), Invalid, "turns counts quarter turns, from -4 to 4, and cannot be {turns}");
-        (paste.turns, paste.owner) = (turns.rem_euclid(4) as u8, fields.optional("owner")?);
+        paste.turns = turns.rem_euclid(4) as u8;
+        paste.owner = fields.optional("owner")?;
         fields.set("mirror", &mut paste.mirror)?;
         fields.set("skip_occupied", &mut paste.skip_occupied)?;
         Ok(Command::Paste(paste))
     }
 
     pub(super) fn group(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
-        let mut command = |mut fields: Fields| match ops::find(&mut fields)? {
-            (_, Action::Command(build)) => {
-                build(self, &mut fields, next_id).and_then(|command| fields.finish().map(|()| command))
-            }
-            (name, _) => Err(Refusal::Invalid(format!("{name} does not change the world, so it cannot be in a group"))),
+        let mut commands = Vec::new();
+        for (index, inner) in fields.take_objects("ops")?.enumerate() {
+            let command = self.inner_command(inner, next_id);
+            commands.push(command.map_err(|refusal| refusal.within(format!("op {}", index + 1)))?);
+        }
+        Ok(Command::Group(commands))
+    }
+
+    /// The command of an op that is inside another.
+    fn inner_command(&mut self, mut fields: Fields, next_id: &mut u64) -> Result<Command> {
+        let (name, action) = ops::find(&mut fields)?;
+        let Action::Command(build) = action else {
+            return Err(Refusal::Invalid(format!("{name} does not change the world, so it cannot be in a group")));
         };
-        let inner = fields.take::<Vec<Fields>>("ops")?.into_iter().zip(1..);
-        inner
-            .map(|(fields, n)| command(fields).map_err(|r| r.within(format!("op {n}"))))
-            .collect::<Result<_>>()
-            .map(Command::Group)
+        let command = build(self, &mut fields, next_id)?;
+        fields.finish()?;
+        Ok(command)
     }
 
     /// Applies or checks a command, and says what came of it.
     pub(super) fn perform(&mut self, command: Command, fields: &mut Fields) -> Result<Answer> {
-        let (is_check, player) = (fields.or("check", false)?, fields.or("player", 0)?);
+        let is_check = fields.or("check", false)?;
+        let player = fields.or("player", 0)?;
         fields.finish()?;
-        let changes = if is_check { self.world.check(&command)? } else { self.world.apply(command.clone())? };
+        let report = Report::of(&command);
+        let changes = if is_check { self.world.check(&command)? } else { self.world.apply(command)? };
         if is_check {
             self.labels.end_line(false);
         } else {
             self.histories.entry(player).or_insert_with(|| self.new_history.clone()).record(&changes);
         }
-        let (settings, collapsed) = (self.world.settings(), summary(&changes).pop());
-        Ok(match command {
-            Command::Place(_) => vec![("piece", json!(changes.placed().next()))],
-            Command::Cut { .. } => {
-                vec![("opening", json!(changes.cut().next()))]
-            }
-            Command::AddScenery(_) => vec![("scenery", json!(changes.scenery().first().map(|change| change.id)))],
+        Ok(report.answer(&changes, &self.world))
+    }
+}
+
+/// What the reply to a command tells.
+enum Report {
+    Nothing,
+    NewPiece,
+    NewOpening,
+    NewScenery,
+    PieceHealth(PieceId),
+    OpeningHealth(OpeningId),
+    Collapse,
+    Summary,
+}
+
+impl Report {
+    fn of(command: &Command) -> Self {
+        match *command {
+            Command::Place(_) => Self::NewPiece,
+            Command::Cut { .. } => Self::NewOpening,
+            Command::AddScenery(_) => Self::NewScenery,
             Command::Damage { piece: PieceRef::Id(id), .. } | Command::Repair { piece: PieceRef::Id(id), .. } => {
-                let piece =
-                    changes.pieces().iter().find(|c| c.id == id).map_or(self.world.piece(id), |c| c.after.as_ref());
-                let health = piece.map_or(0.0, |p| settings.materials[usize::from(p.material.0)].health - p.damage);
-                [("health", json!(health))].into_iter().chain(collapsed).collect()
+                Self::PieceHealth(id)
             }
-            Command::DamageOpening { opening: id, .. } | Command::RepairOpening { opening: id, .. } => {
-                let opening = changes.openings().first().map_or(self.world.opening(id), |change| change.after.as_ref());
-                let health = opening.map_or(0.0, |opening| settings.opening_health - opening.damage);
-                [("health", json!(health))].into_iter().chain(collapsed).collect()
+            Command::DamageOpening { opening, .. } | Command::RepairOpening { opening, .. } => {
+                Self::OpeningHealth(opening)
             }
             Command::Remove(_)
             | Command::RemoveOpening(_)
             | Command::RemoveScenery(_)
-            | Command::MoveScenery { .. } => Vec::from_iter(collapsed),
-            Command::Paste(_) | Command::Group(_) => summary(&changes),
-            _ => Vec::new(),
-        })
+            | Command::MoveScenery { .. } => Self::Collapse,
+            Command::Paste(_) | Command::Group(_) => Self::Summary,
+            _ => Self::Nothing,
+        }
     }
+
+    /// After a check the world is unchanged, so it is asked only about what the changes do not name.
+    fn answer(self, changes: &Changes, world: &World) -> Answer {
+        let settings = world.settings();
+        match self {
+            Self::Nothing => Vec::new(),
+            Self::NewPiece => vec![("piece", json!(changes.placed().next()))],
+            Self::NewOpening => vec![("opening", json!(changes.cut().next()))],
+            Self::NewScenery => vec![("scenery", json!(changes.scenery().first().map(|change| change.id)))],
+            Self::PieceHealth(id) => {
+                let piece = match changes.pieces().iter().find(|change| change.id == id) {
+                    Some(change) => change.after.as_ref(),
+                    None => world.piece(id),
+                };
+                let health = piece.map_or(0.0, |p| settings.materials[usize::from(p.material.0)].health - p.damage);
+                vec![("health", json!(health)), collapsed(changes)]
+            }
+            Self::OpeningHealth(id) => {
+                let opening = match changes.openings().first() {
+                    Some(change) => change.after.as_ref(),
+                    None => world.opening(id),
+                };
+                let health = opening.map_or(0.0, |opening| settings.opening_health - opening.damage);
+                vec![("health", json!(health)), collapsed(changes)]
+            }
+            Self::Collapse => vec![collapsed(changes)],
+            Self::Summary => summary(changes),
+        }
+    }
+}
+
+fn collapsed(changes: &Changes) -> (&'static str, Value) {
+    ("collapsed", changes.collapsed().iter().map(|fallen| fallen.piece.0).collect())
 }
 
 /// The pieces that were placed, removed and collapsed, in that order.
@@ -245,6 +308,6 @@ pub(super) fn summary(changes: &Changes) -> Answer {
     vec![
         ("placed", json!(changes.placed().collect::<Vec<_>>())),
         ("removed", json!(changes.removed().collect::<Vec<_>>())),
-        ("collapsed", json!(changes.collapsed().iter().map(|fallen| fallen.piece).collect::<Vec<_>>())),
+        collapsed(changes),
     ]
 }

@@ -1,6 +1,10 @@
 //! Splits a script into lines, however it was saved: UTF-8 or UTF-16, with any line ending.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead};
+use std::ops::Range;
+
+use serde::de::IgnoredAny;
 
 use crate::limits;
 use crate::refusal::{Refusal, Result};
@@ -30,7 +34,10 @@ impl<R: BufRead> Lines<R> {
     }
 
     fn byte(&mut self) -> io::Result<Option<u8>> {
-        self.peeked.pop().map_or_else(|| io::Read::bytes(&mut self.input).next().transpose(), |byte| Ok(Some(byte)))
+        match self.peeked.pop() {
+            Some(byte) => Ok(Some(byte)),
+            None => io::Read::bytes(&mut self.input).next().transpose(),
+        }
     }
 
     fn encoding(&mut self) -> io::Result<Encoding> {
@@ -56,9 +63,11 @@ impl<R: BufRead> Lines<R> {
                 Encoding::Utf16 { big_endian: false } => ([first, self.byte()?.unwrap_or(0)], 2),
                 Encoding::Utf16 { big_endian: true } => ([self.byte()?.unwrap_or(0), first], 2),
             };
-            match (unit, std::mem::replace(&mut self.after_return, unit == [b'\r', 0])) {
-                ([b'\n', 0], true) => {}
-                ([b'\n' | b'\r', 0], _) => return Ok(Some(bytes)),
+            let follows_return = self.after_return;
+            self.after_return = unit == [b'\r', 0];
+            match unit {
+                [b'\n', 0] if follows_return => {}
+                [b'\n' | b'\r', 0] => return Ok(Some(bytes)),
                 _ if bytes.len() > limits::LINE_BYTES => {}
                 _ => bytes.extend(&unit[..width]),
             }
@@ -74,50 +83,94 @@ impl<R: BufRead> Lines<R> {
                     Refusal::TooLarge(format!("the line is longer than the limit of {} bytes", limits::LINE_BYTES));
                 return Ok(Some((self.number, Err(refusal))));
             }
-            let (text, is_sound) = if encoding == Encoding::Utf8 {
-                (String::from_utf8_lossy(&bytes).into_owned(), std::str::from_utf8(&bytes).is_ok())
-            } else {
-                let units: Vec<u16> = bytes.as_chunks::<2>().0.iter().map(|&unit| u16::from_le_bytes(unit)).collect();
-                (String::from_utf16_lossy(&units), String::from_utf16(&units).is_ok())
-            };
+            let (text, is_sound) = decode(&bytes, encoding);
             // A byte order mark may start any line of files that were joined, and DOS may end one with Ctrl-Z.
             let text =
                 text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}'));
-            if !text.is_empty() && !text.starts_with('#') {
-                let unsound =
-                    || Refusal::Invalid("the line is not UTF-8 or UTF-16 text: save the script as UTF-8".into());
-                return Ok(Some((self.number, is_sound.then(|| text.to_owned()).ok_or_else(unsound))));
+            if text.is_empty() || text.starts_with('#') {
+                continue;
             }
+            if !is_sound {
+                let refusal = Refusal::Invalid("the line is not UTF-8 or UTF-16 text: save the script as UTF-8".into());
+                return Ok(Some((self.number, Err(refusal))));
+            }
+            return Ok(Some((self.number, Ok(text.to_owned()))));
         }
         Ok(None)
     }
 }
 
-/// Whether a line looks like the start of JSON in another layout: an array, or an object that goes on.
-pub(super) fn opens_other_layout(text: &str) -> bool {
-    text.starts_with('[') || serde_json::from_str::<serde::de::IgnoredAny>(text).is_err_and(|error| error.is_eof())
+/// A line's text with any faults replaced, and whether it had none.
+fn decode(bytes: &[u8], encoding: Encoding) -> (Cow<'_, str>, bool) {
+    if encoding == Encoding::Utf8 {
+        let text = String::from_utf8_lossy(bytes);
+        let is_sound = matches!(text, Cow::Borrowed(_));
+        return (text, is_sound);
+    }
+    let units = bytes.as_chunks::<2>().0.iter().map(|&unit| u16::from_le_bytes(unit));
+    let mut characters = char::decode_utf16(units);
+    let text = characters.clone().map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
+    (text, characters.all(|decoded| decoded.is_ok()))
 }
 
-/// If the lines together are valid JSON, objects or arrays of them, each object's text on the line where it starts.
-pub(super) fn relaid(lines: &[Line]) -> Option<Vec<Line>> {
-    let (mut whole, mut starts) = (String::new(), Vec::new());
-    for (_, text) in lines {
-        starts.push(whole.len());
-        whole += text.as_ref().ok()?;
-        whole += "\n";
-    }
-    let values = |text| serde_json::Deserializer::from_str(text).into_iter::<serde::de::IgnoredAny>();
-    values(&whole).try_for_each(|value| value.map(drop)).ok()?;
-    let (mut rest, mut objects) = (&whole[..], Vec::new());
-    loop {
-        rest = rest.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '[' | ',' | ']'));
-        if !rest.starts_with('{') {
-            return (rest.is_empty() && !objects.is_empty()).then_some(objects);
+/// Whether a line looks like the start of JSON in another layout: an array, or an object that goes on.
+pub(super) fn opens_other_layout(text: &str) -> bool {
+    text.starts_with('[') || serde_json::from_str::<IgnoredAny>(text).is_err_and(|error| error.is_eof())
+}
+
+/// Lines that together are valid JSON: objects, or arrays of them.
+pub(super) struct Joined {
+    text: String,
+    /// Where each line starts in the text, and its number.
+    starts: Vec<(usize, u64)>,
+}
+
+fn values(text: &str) -> serde_json::StreamDeserializer<'_, serde_json::de::StrRead<'_>, IgnoredAny> {
+    serde_json::Deserializer::from_str(text).into_iter()
+}
+
+impl Joined {
+    pub fn new(lines: &[Line]) -> Option<Self> {
+        let mut joined = Self { text: String::new(), starts: Vec::new() };
+        for (number, text) in lines {
+            joined.starts.push((joined.text.len(), *number));
+            joined.text += text.as_ref().ok()?;
+            joined.text += "\n";
         }
-        let mut stream = values(rest);
+        if values(&joined.text).any(|value| value.is_err()) {
+            return None;
+        }
+        let last = joined.spans().last()?;
+        let is_only_objects = joined.next_value(last.end) == joined.text.len();
+        is_only_objects.then_some(joined)
+    }
+
+    /// Each object's text, with the number of the line where it starts.
+    pub fn objects(&self) -> impl Iterator<Item = Line> {
+        self.spans().map(|span| {
+            let (_, number) = self.starts[self.starts.partition_point(|&(start, _)| start <= span.start) - 1];
+            (number, Ok(self.text[span].to_owned()))
+        })
+    }
+
+    /// Where the objects lie, up to the first value that is not one.
+    fn spans(&self) -> impl Iterator<Item = Range<usize>> {
+        std::iter::successors(self.object_from(0), |previous| self.object_from(previous.end))
+    }
+
+    fn object_from(&self, from: usize) -> Option<Range<usize>> {
+        let start = self.next_value(from);
+        if !self.text[start..].starts_with('{') {
+            return None;
+        }
+        let mut stream = values(&self.text[start..]);
         stream.next()?.ok()?;
-        let line = lines[starts.partition_point(|&start| start <= whole.len() - rest.len()) - 1].0;
-        objects.push((line, Ok(rest[..stream.byte_offset()].to_owned())));
-        rest = &rest[stream.byte_offset()..];
+        Some(start..start + stream.byte_offset())
+    }
+
+    /// Steps over spaces and the punctuation of arrays.
+    fn next_value(&self, from: usize) -> usize {
+        let rest = self.text[from..].trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '[' | ',' | ']'));
+        self.text.len() - rest.len()
     }
 }

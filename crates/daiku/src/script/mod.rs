@@ -11,13 +11,18 @@
 //!
 //! A script can read any file that the program can, and one that a [`Runner`] runs can write any too.
 
-mod asking;
 mod building;
 mod fields;
-mod keeping;
+mod files;
+mod history;
+mod inspection;
+mod json;
+mod labels;
 mod lines;
-mod names;
+mod new_world;
 mod ops;
+mod queries;
+mod spelling;
 mod values;
 mod walking;
 
@@ -30,7 +35,8 @@ use serde_json::Value;
 use crate::format::{self, file};
 use crate::{Blueprint, History, Refusal, Result, Walker, World};
 use fields::Fields;
-use lines::{Line, Lines};
+use labels::Labels;
+use lines::{Joined, Line, Lines};
 use ops::Action;
 
 /// The steps that each player's history keeps, unless `world` says otherwise.
@@ -41,25 +47,33 @@ type Answer = Vec<(&'static str, Value)>;
 
 /// The world that a script builds. The first line that is refused is the error. Ops that write files are skipped.
 pub fn build(script: &[u8]) -> Result<World> {
-    let (mut runner, mut first) = (Runner { writes: false, ..Runner::default() }, None);
+    let mut runner = Runner { writes: false, ..Runner::default() };
+    let mut first_refusal = None;
     // Stopping is the only way that this can fail, since reading from memory cannot.
     let _ = runner.run_whole(script, |reply| {
-        first =
-            reply.answer.as_ref().err().map(|refusal| match refusal.clone().within(format!("line {}", reply.line)) {
-                unplaced if unplaced == *refusal => Refusal::Invalid(format!("line {}: {refusal}", reply.line)),
-                placed => placed,
-            });
-        if first.is_some() { Err(io::ErrorKind::Other.into()) } else { Ok(()) }
+        let Some(refusal) = reply.refusal() else { return Ok(()) };
+        first_refusal = Some(on_line(refusal, reply.line));
+        Err(io::ErrorKind::Other.into())
     });
-    first.map_or(Ok(runner.world), Err)
+    match first_refusal {
+        Some(refusal) => Err(refusal),
+        None => Ok(runner.world),
+    }
+}
+
+/// A refusal that names its line. One of a kind that carries no text of its own becomes [`Refusal::Invalid`].
+fn on_line(refusal: &Refusal, line: u64) -> Refusal {
+    let with_line = refusal.clone().within(format!("line {line}"));
+    if with_line == *refusal { Refusal::Invalid(format!("line {line}: {refusal}")) } else { with_line }
 }
 
 /// The world in a file that is either a save, or a script to [`build`].
 pub fn open(path: impl AsRef<Path>) -> Result<World> {
-    let bytes = file::read(path.as_ref())?;
-    let is_save = format::is_ours(&bytes) || path.as_ref().extension().is_some_and(|e| e.eq_ignore_ascii_case("daiku"));
-    if is_save { World::from_bytes(&bytes) } else { build(&bytes) }
-        .map_err(|refusal| refusal.within(path.as_ref().display()))
+    let path = path.as_ref();
+    let bytes = file::read(path)?;
+    let is_save = format::is_ours(&bytes) || path.extension().is_some_and(|e| e.eq_ignore_ascii_case("daiku"));
+    let world = if is_save { World::from_bytes(&bytes) } else { build(&bytes) };
+    world.map_err(|refusal| refusal.within(path.display()))
 }
 
 /// What one op gave. It prints as its line of JSON.
@@ -86,11 +100,14 @@ impl std::fmt::Display for Reply {
         match &self.answer {
             Ok(answer) => {
                 f.write_str(r#"{"ok":true"#)?;
-                answer.iter().try_for_each(|(name, value)| write!(f, r#","{name}":{value}"#))?;
+                for (name, value) in answer {
+                    write!(f, r#","{name}":{value}"#)?;
+                }
                 f.write_str("}")
             }
             Err(refusal) => {
-                let (code, message) = (refusal.code(), Value::from(refusal.to_string()));
+                let code = refusal.code();
+                let message = Value::from(refusal.to_string());
                 write!(f, r#"{{"ok":false,"error":"{code}","message":{message},"line":{}}}"#, self.line)
             }
         }
@@ -101,7 +118,7 @@ impl std::fmt::Display for Reply {
 #[derive(Clone, Debug)]
 pub struct Runner {
     world: World,
-    labels: names::Labels,
+    labels: Labels,
     walkers: BTreeMap<u64, Walker>,
     blueprints: BTreeMap<u64, Blueprint>,
     histories: BTreeMap<u64, History>,
@@ -119,8 +136,15 @@ impl Default for Runner {
 impl Runner {
     /// Starts in a given world.
     pub fn new(world: World) -> Self {
-        let (labels, walkers, blueprints, histories) = Default::default();
-        Self { world, labels, walkers, blueprints, histories, new_history: History::with_limit(HISTORY), writes: true }
+        Self {
+            world,
+            labels: Labels::default(),
+            walkers: BTreeMap::new(),
+            blueprints: BTreeMap::new(),
+            histories: BTreeMap::new(),
+            new_history: History::with_limit(HISTORY),
+            writes: true,
+        }
     }
 
     /// The world as the ops so far have left it.
@@ -139,7 +163,7 @@ impl Runner {
     pub fn run(&mut self, input: impl BufRead, mut reply: impl FnMut(&Reply) -> io::Result<()>) -> io::Result<()> {
         let mut lines = Lines::new(input);
         while let Some(line) = lines.next()? {
-            reply(&self.line(line))?;
+            reply(&self.run_line(line))?;
         }
         Ok(())
     }
@@ -151,29 +175,40 @@ impl Runner {
         input: impl BufRead,
         mut reply: impl FnMut(&Reply) -> io::Result<()>,
     ) -> io::Result<()> {
-        let (mut lines, mut held) = (Lines::new(input), Vec::new());
+        let mut lines = Lines::new(input);
+        let mut held = Vec::new();
         while let Some(line) = lines.next()? {
             if held.is_empty() && !line.1.as_deref().is_ok_and(lines::opens_other_layout) {
-                reply(&self.line(line))?;
+                reply(&self.run_line(line))?;
             } else {
                 held.push(line);
             }
         }
-        lines::relaid(&held).unwrap_or(held).into_iter().try_for_each(|line| reply(&self.line(line)))
+        match Joined::new(&held) {
+            Some(joined) => {
+                drop(held);
+                joined.objects().try_for_each(|line| reply(&self.run_line(line)))
+            }
+            None => held.into_iter().try_for_each(|line| reply(&self.run_line(line))),
+        }
     }
 
-    fn line(&mut self, (line, text): Line) -> Reply {
-        let answer = text.and_then(|text| {
-            let mut fields = Fields::parse(&text)?;
-            match ops::find(&mut fields)?.1 {
-                Action::Other(run) => run(self, &mut fields),
-                Action::Command(build) => {
-                    let command = build(self, &mut fields, &mut self.world.next_id())?;
-                    self.perform(command, &mut fields)
-                }
-            }
-        });
+    fn run_line(&mut self, (line, text): Line) -> Reply {
+        let answer = text.and_then(|text| self.run_op(&text));
         self.labels.end_line(answer.is_ok());
         Reply { line, answer }
+    }
+
+    fn run_op(&mut self, text: &str) -> Result<Answer> {
+        let document = fields::parse_line(text)?;
+        let mut fields = Fields::of_line(&document)?;
+        let (_, action) = ops::find(&mut fields)?;
+        match action {
+            Action::Other(run) => run(self, &mut fields),
+            Action::Command(build) => {
+                let command = build(self, &mut fields, &mut self.world.next_id())?;
+                self.perform(command, &mut fields)
+            }
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The table of ops: each one's name, its fields, and what runs it.
 
-use super::fields::{Fields, same_word, unknown};
+use super::fields::Fields;
+use super::spelling::{same_word, unknown};
 use super::{Answer, Runner};
 use crate::{Command, Refusal, Result};
 
@@ -65,13 +66,23 @@ pub(super) fn find(fields: &mut Fields) -> Result<(&'static str, Action)> {
         return Err(Refusal::Invalid(unknown("an op", &typed, OPS.iter().map(|op| op.0))));
     };
     let common = if matches!(action, Changes(_)) { &COMMON[..] } else { &[] };
-    fields.allow(name, &known.split_whitespace().chain(common.iter().copied()).collect::<Vec<_>>())?;
+    let known: Vec<_> = known.split_whitespace().chain(common.iter().copied()).collect();
+    fields.allow(name, &known)?;
     Ok((name, action))
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::fields::MOST_FIELDS;
     use super::*;
+
+    #[test]
+    fn an_object_whose_fields_are_not_all_kept_has_too_many_for_any_op() {
+        for (name, fields, _) in OPS {
+            let with_op = 1 + COMMON.len() + fields.split_whitespace().count();
+            assert!(with_op < MOST_FIELDS, "{name}");
+        }
+    }
 
     #[test]
     fn the_manual_names_every_op_and_field() {

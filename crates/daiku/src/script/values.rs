@@ -2,92 +2,82 @@
 
 use serde_json::{Value, json};
 
-use super::fields::{Fields, excerpt, same_word, unknown};
+use super::fields::Fields;
+use super::json::{FromJson, Json};
+use super::spelling::{same_word, unknown};
 use crate::refusal::{at_most, require};
-use crate::{Facing, Fill, Flight, Hinge, Kind, Part, Refusal, Result, Shape, Side, Site, Vec3, limits};
+use crate::{
+    Facing, Fill, Flight, Hinge, Kind, Material, Part, Refusal, Result, Shape, Side, Site, Target, Vec3, limits,
+};
 
-pub(super) trait FromJson: Sized {
-    fn from_json(value: &Value) -> Result<Self>;
-}
-
-pub(super) fn expected(what: &str, found: &Value) -> Refusal {
-    Refusal::Invalid(format!("expected {what}, not {}", excerpt(found)))
-}
-
-impl FromJson for Value {
-    fn from_json(value: &Value) -> Result<Self> {
-        Ok(value.clone())
-    }
-}
-
-impl FromJson for f64 {
-    fn from_json(value: &Value) -> Result<Self> {
-        value.as_f64().ok_or_else(|| expected("a number", value))
-    }
-}
-
-impl FromJson for bool {
-    fn from_json(value: &Value) -> Result<Self> {
-        value.as_bool().ok_or_else(|| expected("true or false", value))
-    }
-}
-
-impl FromJson for String {
-    fn from_json(value: &Value) -> Result<Self> {
-        value.as_str().map(str::to_owned).ok_or_else(|| expected("a string", value))
-    }
-}
-
-macro_rules! whole_numbers {
-    ($($integer:ty),*) => {$(
-        impl FromJson for $integer {
-            fn from_json(value: &Value) -> Result<Self> {
-                let whole = value.as_u64().map(i128::from).or(value.as_f64().filter(|n| n.fract() == 0.0).map(|n| n as i128));
-                let whole = whole.ok_or_else(|| expected("a whole number", value))?;
-                require!(whole >= 0 || Self::MIN != 0, Invalid, "{value} is negative");
-                Self::try_from(whole).map_err(|_| Refusal::TooLarge(format!("{value} is too large")))
-            }
-        }
-    )*};
-}
-whole_numbers!(i32, u32, u64);
-
-impl<T: FromJson> FromJson for Vec<T> {
-    fn from_json(value: &Value) -> Result<Self> {
-        value.as_array().ok_or_else(|| expected("a list", value))?.iter().map(T::from_json).collect()
-    }
-}
-
-impl<T: FromJson, const N: usize> FromJson for [T; N] {
-    fn from_json(value: &Value) -> Result<Self> {
-        let wrong = || expected(&format!("a list of {N}"), value);
-        value.as_array().filter(|list| list.len() == N).ok_or_else(wrong)?;
-        Vec::from_json(value)?.try_into().map_err(|_| wrong())
-    }
-}
+/// Steps to the metre to which replies round what was worked out in double precision.
+pub(super) const NANOMETRES: f64 = 1e9;
+/// Steps to the metre to which replies round what came from single precision.
+pub(super) const MICROMETRES: f64 = 1e6;
+/// Numbers from this size up are not rounded, since an `f64` has no digits to spare there.
+const LARGEST_TIDIED: f64 = 1e6;
 
 impl FromJson for Vec3 {
-    fn from_json(value: &Value) -> Result<Self> {
+    fn from_json(value: Json) -> Result<Self> {
         <[f64; 3]>::from_json(value).map(Self::from)
     }
 }
 
 impl FromJson for Shape {
-    fn from_json(value: &Value) -> Result<Self> {
-        let (mut fields, names) = (Fields::from_json(value)?, ["rect", "circle", "arch", "polygon", "svg", "size"]);
-        fields.allow("a shape", &names)?;
-        let shape = match fields.one_of(&names[..5])? {
-            "rect" => fields.take("rect").map(|[width, height]: [f64; 2]| Self::rect(width, height)),
-            "circle" => fields.take("circle").map(Self::circle),
-            "arch" => fields.take("arch").map(|[width, height]: [f64; 2]| Self::arch(width, height)),
+    fn from_json(value: Json) -> Result<Self> {
+        let mut fields = Fields::of_object(value)?;
+        fields.allow("a shape", &["rect", "circle", "arch", "polygon", "svg", "size"])?;
+        let shape = match fields.one_of(&["rect", "circle", "arch", "polygon", "svg"])? {
+            "rect" => {
+                let [width, height] = fields.take("rect")?;
+                Self::rect(width, height)
+            }
+            "circle" => Self::circle(fields.take("circle")?),
+            "arch" => {
+                let [width, height] = fields.take("arch")?;
+                Self::arch(width, height)
+            }
             "polygon" => {
                 let points: Vec<[f64; 2]> = fields.take("polygon")?;
                 at_most("points in a shape", points.len().saturating_sub(1), limits::POINTS_IN_A_SHAPE)?;
-                Ok(Self::polygon(points))
+                Self::polygon(points)
             }
-            _ => Self::svg(&fields.take::<String>("svg")?, fields.take("size")?),
-        }?;
-        fields.finish().map(|()| shape)
+            _ => Self::svg(&fields.take::<String>("svg")?, fields.take("size")?)?,
+        };
+        fields.finish()?;
+        Ok(shape)
+    }
+}
+
+impl FromJson for Material {
+    fn from_json(value: Json) -> Result<Self> {
+        let mut fields = Fields::of_object(value)?;
+        fields.allow("a material", &["name", "health"])?;
+        Ok(Self::new(fields.take::<String>("name")?, fields.take("health")?))
+    }
+}
+
+/// Rows of heights, laid end to end.
+pub(super) struct Heights {
+    pub heights: Vec<f32>,
+    pub columns: usize,
+}
+
+impl FromJson for Heights {
+    fn from_json(value: Json) -> Result<Self> {
+        let mut heights = Vec::new();
+        let mut columns = None;
+        let mut is_ragged = false;
+        for row in value.items()? {
+            let row_start = heights.len();
+            for height in row.items()? {
+                heights.push(f64::from_json(height)? as f32);
+            }
+            let length = heights.len() - row_start;
+            is_ragged |= *columns.get_or_insert(length) != length;
+        }
+        require!(!is_ragged, Invalid, "the rows differ in length");
+        Ok(Self { heights, columns: columns.unwrap_or(0) })
     }
 }
 
@@ -102,7 +92,7 @@ pub(super) trait Word: Copy + PartialEq + 'static {
 }
 
 impl<T: Word> FromJson for T {
-    fn from_json(value: &Value) -> Result<Self> {
+    fn from_json(value: Json) -> Result<Self> {
         // Word processors turn a hyphen into a minus or a dash.
         let typed = String::from_json(value)?.replace(['−', '–'], "-");
         let found = Self::WORDS.iter().find(|(word, _)| same_word(&typed, word)).map(|&(_, value)| value);
@@ -133,13 +123,19 @@ pub(super) enum Permission {
     Refuse,
 }
 
-/// A number without the noise in its last digits: to a nanometre, or to a micrometre if it came from an `f32`.
+/// A number without the noise in its last digits: to [`NANOMETRES`] or to [`MICROMETRES`].
 pub(super) fn tidy(number: f64, per_unit: f64) -> f64 {
-    if number.abs() < 1e6 { (number * per_unit).round() / per_unit + 0.0 } else { number }
+    if number.abs() < LARGEST_TIDIED { (number * per_unit).round() / per_unit + 0.0 } else { number }
 }
 
 pub(super) fn point(point: Vec3) -> Value {
-    json!(point.map(|c| tidy(c, 1e9)))
+    json!(point.map(|c| tidy(c, NANOMETRES)))
+}
+
+/// A target as the fields `piece`, `scenery` and `ground`.
+pub(super) fn target(target: Target) -> Value {
+    let scenery = if let Target::Scenery(id) = target { Some(id) } else { None };
+    json!({ "piece": target.piece(), "scenery": scenery, "ground": target == Target::Ground })
 }
 
 /// The fields that `place` takes.

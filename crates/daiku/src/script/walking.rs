@@ -1,12 +1,28 @@
 //! The ops for walkers.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::fields::Fields;
-use super::values::{point, tidy};
-use super::{Answer, Runner, asking, building};
+use super::values::{NANOMETRES, point, target, tidy};
+use super::{Answer, Runner, building};
 use crate::refusal::{in_range, require};
 use crate::{Command, Input, Refusal, Result, Vec3, Walker, WalkerSettings, limits};
+
+/// Checks that a walk is within the limits.
+fn check_walk(ticks: u64, dt: f64, velocity: Vec3, impulse: Vec3) -> Result<()> {
+    require!(ticks <= limits::TICKS, TooLarge, "ticks is {ticks}, past the limit of {}", limits::TICKS);
+    require!(dt > 0.0, Invalid, "dt must be more than 0, not {dt}");
+    in_range("dt", dt, 0.0, limits::TIME_STEP)?;
+    // A length that overflows is too large, and should not be refused as no number.
+    let length = |vector: Vec3| vector.length().min(f64::MAX);
+    in_range("the length of velocity", length(velocity), 0.0, limits::SPEED)?;
+    in_range("the length of impulse", length(impulse), 0.0, limits::SPEED)?;
+    let seconds = ticks as f64 * dt;
+    in_range("the walk's time in seconds", seconds, 0.0, limits::WALK_TIME)?;
+    in_range("the walk's distance in metres", seconds * length(velocity), 0.0, limits::WALK_DISTANCE)
+}
 
 impl Runner {
     fn find_walker(&self, fields: &mut Fields) -> Result<(u64, Walker)> {
@@ -16,11 +32,16 @@ impl Runner {
 
     pub(super) fn walker(&mut self, fields: &mut Fields) -> Result<Answer> {
         let mut settings = WalkerSettings::default();
-        let WalkerSettings { radius, height, crouch_height, step, slope, gravity, jump, comfort } = &mut settings;
-        let names = ["radius", "height", "crouch_height", "step", "slope", "gravity", "jump", "comfort"];
-        let places = [radius, height, crouch_height, step, slope, gravity, jump, comfort];
-        names.into_iter().zip(places).try_for_each(|(name, place)| fields.set(name, place))?;
-        let (walker, number) = (Walker::new(fields.take::<Vec3>("at")?, settings)?, self.walkers.len() as u64 + 1);
+        fields.set("radius", &mut settings.radius)?;
+        fields.set("height", &mut settings.height)?;
+        fields.set("crouch_height", &mut settings.crouch_height)?;
+        fields.set("step", &mut settings.step)?;
+        fields.set("slope", &mut settings.slope)?;
+        fields.set("gravity", &mut settings.gravity)?;
+        fields.set("jump", &mut settings.jump)?;
+        fields.set("comfort", &mut settings.comfort)?;
+        let walker = Walker::new(fields.take::<Vec3>("at")?, settings)?;
+        let number = self.walkers.len() as u64 + 1;
         self.labels.give(fields, ("walker", number))?;
         self.walkers.insert(number, walker);
         Ok(vec![("walker", json!(number))])
@@ -31,51 +52,54 @@ impl Runner {
         let mut input = Input::walk(fields.take::<Vec3>("velocity")?);
         fields.set("jump", &mut input.jump)?;
         fields.set("crouch", &mut input.crouch)?;
-        let (ticks, dt): (u64, _) = (fields.or("ticks", 1)?, fields.or("dt", 1.0 / 60.0)?);
-        let (impulse, trace) = (fields.or("impulse", Vec3::ZERO)?, fields.or("trace", false)?);
-        require!(ticks <= limits::TICKS, TooLarge, "ticks is {ticks}, past the limit of {}", limits::TICKS);
-        require!(dt > 0.0, Invalid, "dt must be more than 0, not {dt}");
-        in_range("dt", dt, 0.0, limits::TIME_STEP)?;
-        let [speed, push] = [input.velocity, impulse].map(|v| v.length().min(f64::MAX));
-        in_range("the length of velocity", speed, 0.0, limits::SPEED).and(in_range(
-            "the length of impulse",
-            push,
-            0.0,
-            limits::SPEED,
-        ))?;
-        in_range("the walk's time in seconds", ticks as f64 * dt, 0.0, limits::WALK_TIME)?;
-        in_range("the walk's distance in metres", ticks as f64 * dt * speed, 0.0, limits::WALK_DISTANCE)?;
+        let ticks = fields.or("ticks", 1)?;
+        let dt = fields.or("dt", 1.0 / 60.0)?;
+        let impulse = fields.or("impulse", Vec3::ZERO)?;
+        let trace = fields.or("trace", false)?;
+        check_walk(ticks, dt, input.velocity, impulse)?;
 
         walker.push(impulse);
-        let (mut path, mut touched, mut airborne, mut landing) =
-            (Vec::new(), std::collections::BTreeSet::new(), 0, None);
-        let last = self.ignored(fields)?.query(&self.world, |query| {
-            (0..ticks).fold(None, |_, tick| {
+        let mut path = Vec::new();
+        let mut touched = BTreeSet::new();
+        let mut airborne = 0;
+        let mut landing = None;
+        let mut ground = None;
+        let mut stuck = false;
+        self.ignored(fields)?.query(&self.world, |query| {
+            for tick in 0..ticks {
                 let step = walker.step(query, input.with_jump(input.jump && tick == 0), dt);
-                path.extend(trace.then(|| point(walker.feet())));
+                if trace {
+                    path.push(point(walker.feet()));
+                }
                 touched.extend(step.touched().iter().map(|touch| touch.target));
                 airborne += u64::from(step.ground.is_none());
-                landing = step.landing.into_iter().chain(landing).reduce(f64::max);
-                Some((step.ground, step.stuck))
-            })
+                if let Some(speed) = step.landing {
+                    landing = Some(speed.max(landing.unwrap_or(speed)));
+                }
+                ground = step.ground;
+                stuck = step.stuck;
+            }
         });
         self.walkers.insert(number, walker);
-        let (ground, stuck) = last.unwrap_or_default();
-        let answer = [
+        let mut answer = vec![
             ("at", point(walker.feet())),
             ("grounded", json!(walker.is_grounded())),
             ("airborne_ticks", json!(airborne)),
-            ("ground", ground.map_or(Value::Null, asking::target)),
-            ("touched", touched.into_iter().map(asking::target).collect()),
-            ("landing", json!(landing.map(|speed| tidy(speed, 1e9)))),
+            ("ground", ground.map_or(Value::Null, target)),
+            ("touched", touched.into_iter().map(target).collect()),
+            ("landing", json!(landing.map(|speed| tidy(speed, NANOMETRES)))),
             ("crouching", json!(walker.is_crouching())),
             ("stuck", json!(stuck)),
         ];
-        Ok(answer.into_iter().chain(trace.then(|| ("path", path.into()))).collect())
+        if trace {
+            answer.push(("path", path.into()));
+        }
+        Ok(answer)
     }
 
     pub(super) fn trapped_by(&mut self, fields: &mut Fields) -> Result<Answer> {
-        let ((_, walker), piece) = (self.find_walker(fields)?, building::piece_at_site(fields)?);
+        let (_, walker) = self.find_walker(fields)?;
+        let piece = building::piece_at_site(fields)?;
         fields.finish()?;
         match self.world.check(&Command::Place(piece)) {
             Err(refusal @ (Refusal::Invalid(_) | Refusal::TooLarge(_))) => Err(refusal),

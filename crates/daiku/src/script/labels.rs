@@ -2,11 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
-
-use super::fields::{Fields, excerpt, unknown};
-use super::values::{FromJson, expected};
+use super::fields::Fields;
+use super::json::{expected, whole_number};
+use super::spelling::{excerpt, unknown};
 use crate::{Refusal, Result};
+
+/// How many labels are searched for one that is spelt like an unknown one.
+const MOST_SUGGESTED: usize = 1_000;
+/// A label is suggested only if it has fewer bytes than this.
+const SUGGESTED_BYTES: usize = 100;
 
 /// A kind of thing, by the field that names one, and its number.
 pub(super) type Thing = (&'static str, u64);
@@ -21,12 +25,17 @@ pub(super) struct Labels {
 impl Labels {
     /// Takes an op's `as`, if it has one, for a thing that it is about to make.
     pub fn give(&mut self, fields: &mut Fields, thing: Thing) -> Result<()> {
-        self.pending.extend(fields.optional::<String>("as")?.map(|label| (label, thing)));
+        if let Some(label) = fields.optional("as")? {
+            self.pending.insert(label, thing);
+        }
         Ok(())
     }
 
     pub fn end_line(&mut self, succeeded: bool) {
-        self.known.extend(std::mem::take(&mut self.pending).into_iter().filter(|_| succeeded));
+        let pending = std::mem::take(&mut self.pending);
+        if succeeded {
+            self.known.extend(pending);
+        }
     }
 
     pub fn retain(&mut self, keep: impl Fn(Thing) -> bool) {
@@ -39,11 +48,10 @@ impl Labels {
 
     /// The number of the thing in the field that is named after its kind.
     pub fn take(&self, fields: &mut Fields, kind: &'static str) -> Result<u64> {
-        let value: Value = fields.take(kind)?;
-        let Some(label) = value.as_str() else {
-            let whole = value.as_f64().filter(|number| number.fract() == 0.0);
-            whole.ok_or_else(|| expected("a label or a number", &value).within(kind))?;
-            return u64::from_json(&value).map_err(|_| Refusal::missing(kind, &value));
+        let value = fields.take_json(kind)?;
+        let Some(label) = &value.as_str() else {
+            let number = whole_number(value).ok_or_else(|| expected("a label or a number", value).within(kind))?;
+            return u64::try_from(number).map_err(|_| Refusal::missing(kind, value));
         };
         match self.get(label) {
             Some((found, number)) if found == kind => Ok(number),
@@ -52,7 +60,7 @@ impl Labels {
             }
             None => {
                 let labels = self.known.iter().filter(|(_, thing)| thing.0 == kind).map(|(label, _)| label.as_str());
-                let short = labels.filter(|label| label.len() < 100).take(1000);
+                let short = labels.filter(|label| label.len() < SUGGESTED_BYTES).take(MOST_SUGGESTED);
                 Err(Refusal::NotFound(unknown(&format!("the label of any {kind}"), label, short)))
             }
         }

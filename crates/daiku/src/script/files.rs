@@ -1,0 +1,80 @@
+//! The ops that copy a world, or move it to and from files.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::fields::Fields;
+use super::labels::Thing;
+use super::{Answer, Runner};
+use crate::refusal::require;
+use crate::{ExportOptions, OpeningId, PieceId, Result, SceneryId, World};
+
+/// Whether both worlds have something of this kind and number, and it is not the same thing.
+fn is_another_thing((kind, number): Thing, old: &World, new: &World) -> bool {
+    match kind {
+        "piece" => {
+            let id = PieceId(number);
+            matches!((old.piece(id), new.piece(id)), (Some(old), Some(new)) if old.site != new.site)
+        }
+        "opening" => {
+            let id = OpeningId(number);
+            matches!((old.opening(id), new.opening(id)), (Some(old), Some(new)) if old.anchor != new.anchor)
+        }
+        "scenery" => {
+            let id = SceneryId(number);
+            matches!((old.scenery(id), new.scenery(id)), (Some(old), Some(new)) if old.mesh != new.mesh)
+        }
+        _ => false,
+    }
+}
+
+impl Runner {
+    pub(super) fn path(&self, fields: &mut Fields) -> Result<PathBuf> {
+        let file: String = fields.take("file")?;
+        require!(!file.is_empty(), Invalid, "file must not be empty");
+        Ok(file.into())
+    }
+
+    /// Writes the op's file, unless the script is only being opened.
+    fn write(&self, fields: &mut Fields, write: impl FnOnce(PathBuf) -> Result<()>) -> Result<Answer> {
+        let path = self.path(fields)?;
+        if self.writes {
+            write(path)?;
+        }
+        Ok(Vec::new())
+    }
+
+    pub(super) fn copy(&mut self, fields: &mut Fields) -> Result<Answer> {
+        let blueprint = self.world.copy(fields.take("from")?, fields.take("to")?)?;
+        let number = self.blueprints.len() as u64 + 1;
+        self.labels.give(fields, ("blueprint", number))?;
+        if fields.has("file") {
+            self.write(fields, |path| blueprint.save(path))?;
+        }
+        let answer = vec![
+            ("blueprint", json!(number)),
+            ("pieces", json!(blueprint.piece_count())),
+            ("openings", json!(blueprint.opening_count())),
+        ];
+        self.blueprints.insert(number, blueprint);
+        Ok(answer)
+    }
+
+    pub(super) fn save(&mut self, fields: &mut Fields) -> Result<Answer> {
+        self.write(fields, |path| self.world.save(path))
+    }
+
+    pub(super) fn load(&mut self, fields: &mut Fields) -> Result<Answer> {
+        let loaded = World::load(self.path(fields)?)?;
+        self.labels.retain(|thing| !is_another_thing(thing, &self.world, &loaded));
+        self.world = loaded;
+        self.histories.clear();
+        Ok(Vec::new())
+    }
+
+    pub(super) fn export(&mut self, fields: &mut Fields) -> Result<Answer> {
+        let options = ExportOptions::default().with_colliders(fields.or("colliders", false)?);
+        self.write(fields, |path| self.world.export(path, options))
+    }
+}

@@ -1,0 +1,138 @@
+//! The ops that aim, and that cast rays and shapes through the world. They change nothing.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::fields::Fields;
+use super::spelling::{same_word, unknown};
+use super::values::{self, NANOMETRES, Word, point, target, tidy};
+use super::{Answer, Runner};
+use crate::refusal::{in_range, require};
+use crate::{Capsule, Command, Filter, Hit, PieceId, Query, Refusal, Result, SceneryId, Target, Vec3, World, limits};
+
+/// What an op's `ignore` lists: whole kinds, and single things.
+#[derive(Default)]
+pub(super) struct Ignored {
+    kinds: Filter<'static>,
+    /// The numbers of pieces and scenery, which never share one.
+    things: BTreeSet<u64>,
+}
+
+impl Ignored {
+    pub fn query<R>(&self, world: &World, ask: impl FnOnce(Query) -> R) -> R {
+        let is_kept = |target| match target {
+            Target::Piece(PieceId(number)) | Target::Scenery(SceneryId(number)) => !self.things.contains(&number),
+            Target::Ground => true,
+        };
+        ask(world.filtered(self.kinds.keeping(&is_kept)))
+    }
+
+    fn add_kind(&mut self, typed: &str) -> Result<()> {
+        let Filter { pieces, scenery, ground, glass, doors, .. } = &mut self.kinds;
+        let kinds = [("pieces", pieces), ("scenery", scenery), ("ground", ground), ("glass", glass), ("doors", doors)];
+        let words = kinds.each_ref().map(|(word, _)| *word);
+        let Some((_, is_kept)) = kinds.into_iter().find(|(word, _)| same_word(typed, word)) else {
+            return Err(Refusal::Invalid(unknown("a label or a kind to ignore", typed, words)));
+        };
+        *is_kept = false;
+        Ok(())
+    }
+}
+
+fn hit(hit: Option<Hit>) -> Answer {
+    let Some(hit) = hit else { return vec![("hit", Value::Null)] };
+    let mut fields = target(hit.target);
+    fields["distance"] = json!(tidy(hit.distance, NANOMETRES));
+    fields["point"] = point(hit.point);
+    fields["normal"] = point(hit.normal);
+    fields["opening"] = json!(hit.opening);
+    fields["part"] = json!(hit.part.map(Word::word));
+    vec![("hit", fields)]
+}
+
+/// A point for a query, which may look in from well outside the world's extent.
+fn query_point(fields: &mut Fields, name: &str) -> Result<Vec3> {
+    let point: Vec3 = fields.take(name)?;
+    in_range(&format!("the distance of {name} from the origin"), point.largest(), 0.0, 1000.0 * limits::EXTENT)?;
+    Ok(point)
+}
+
+fn radius(fields: &mut Fields, default: Option<f64>) -> Result<f64> {
+    let radius = match default {
+        Some(default) => fields.or("radius", default)?,
+        None => fields.take("radius")?,
+    };
+    in_range("radius", radius, 0.0, limits::EXTENT)?;
+    Ok(radius)
+}
+
+fn capsule(fields: &mut Fields) -> Result<Capsule> {
+    let from = query_point(fields, "from")?;
+    let to = if fields.has("to") { query_point(fields, "to")? } else { from };
+    Ok(Capsule::new(from, to, radius(fields, None)?))
+}
+
+/// The direction of a ray or a sweep, and how far it goes.
+fn course(fields: &mut Fields) -> Result<(Vec3, f64)> {
+    let dir: Vec3 = fields.take("dir")?;
+    let max = fields.or("max", 1000.0)?;
+    require!(dir != Vec3::ZERO, Invalid, "dir must not be zero");
+    in_range("max", max, 0.0, f64::MAX)?;
+    Ok((dir, max))
+}
+
+impl Runner {
+    pub(super) fn ignored(&self, fields: &mut Fields) -> Result<Ignored> {
+        let mut ignored = Ignored::default();
+        let Some(list) = fields.optional_json("ignore") else { return Ok(ignored) };
+        for item in list.items().map_err(|refusal| refusal.within("ignore"))? {
+            let Some(word) = item.as_str() else {
+                ignored.things.insert(item.read("ignore")?);
+                continue;
+            };
+            if let Some(("piece" | "scenery", number)) = self.labels.get(&word) {
+                ignored.things.insert(number);
+            } else {
+                ignored.add_kind(&word)?;
+            }
+        }
+        Ok(ignored)
+    }
+
+    pub(super) fn aim(&mut self, fields: &mut Fields) -> Result<Answer> {
+        let kind = fields.take("kind")?;
+        let feet: Vec3 = fields.take("feet")?;
+        let eye: Vec3 = fields.take("eye")?;
+        let look: Vec3 = fields.take("look")?;
+        let site = self.world.aim(kind, feet, eye, look)?;
+        let refusal = self.world.check(&Command::Place(site.into())).err();
+        Ok(vec![("target", values::site(site)), ("refusal", json!(refusal.map(|refusal| refusal.code())))])
+    }
+
+    pub(super) fn ray(&mut self, fields: &mut Fields) -> Result<Answer> {
+        let from = query_point(fields, "from")?;
+        let (dir, max) = course(fields)?;
+        Ok(hit(self.ignored(fields)?.query(&self.world, |query| query.ray(from, dir, max))))
+    }
+
+    pub(super) fn sweep(&mut self, fields: &mut Fields) -> Result<Answer> {
+        let shape = capsule(fields)?;
+        let (dir, max) = course(fields)?;
+        Ok(hit(self.ignored(fields)?.query(&self.world, |query| query.sweep(shape, dir, max))))
+    }
+
+    pub(super) fn overlap(&mut self, fields: &mut Fields) -> Result<Answer> {
+        let shape = capsule(fields)?;
+        let targets = self.ignored(fields)?.query(&self.world, |query| query.overlap(shape));
+        Ok(vec![("targets", targets.into_iter().map(target).collect())])
+    }
+
+    pub(super) fn boom(&mut self, fields: &mut Fields) -> Result<Answer> {
+        let pivot = query_point(fields, "pivot")?;
+        let eye = query_point(fields, "eye")?;
+        let radius = radius(fields, Some(0.2))?;
+        let clear_eye = self.ignored(fields)?.query(&self.world, |query| query.boom(pivot, eye, radius));
+        Ok(vec![("eye", point(clear_eye))])
+    }
+}
