@@ -2,6 +2,7 @@
 
 mod cuts;
 mod rapier;
+mod rollback;
 mod scale;
 mod timing;
 mod towns;
@@ -27,6 +28,7 @@ enum Part {
     Towns,
     Cuts,
     Scale,
+    Rollback,
 }
 
 fn main() -> Result<(), String> {
@@ -45,6 +47,9 @@ fn main() -> Result<(), String> {
     }
     if wants(Part::Scale) {
         scale::measure();
+    }
+    if wants(Part::Rollback) {
+        rollback::measure(if million { 1_000_000 } else { 100_000 });
     }
     if wants(Part::Cuts) { cuts::measure() } else { Ok(()) }
 }

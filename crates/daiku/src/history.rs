@@ -103,7 +103,7 @@ impl History {
 
 fn retrace(world: &mut World, from: &mut Steps, to: &mut Steps, verb: &str) -> Result<Changes> {
     let command = from.last().ok_or_else(|| Refusal::NotFound(format!("there is nothing to {verb}")))?;
-    let changes = world.apply(command.clone())?;
+    let changes = world.apply_borrowed(command)?;
     from.pop();
     to.push(changes.inverse());
     Ok(changes)

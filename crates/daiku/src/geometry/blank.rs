@@ -184,7 +184,9 @@ impl Blank {
         };
         holes.iter().enumerate().all(is_apart).then(|| {
             let mut region = self.outline.clone();
-            region[0].extend(holes.iter().flat_map(Hole::rings).map(loops::reversed));
+            for ring in holes.iter().flat_map(Hole::rings) {
+region[0].push(loops::reversed(ring));
+}
             region
         })
     }

@@ -68,6 +68,16 @@ impl<V: Clone> IdMap<V> {
         }
     }
 
+    /// The value of a number, to be changed. It is made first if there is none.
+    pub fn entry(&mut self, id: u64, make: impl FnOnce() -> V) -> &mut V {
+        if self.get(id).is_none() {
+            self.insert(id, make());
+        }
+        let page = self.page_mut(id);
+        let (Ok(position) | Err(position)) = page.position(id);
+        &mut page.values[position]
+    }
+
     pub fn remove(&mut self, id: u64) -> Option<V> {
         let position = self.pages.get(id / 64)?.position(id).ok()?;
         let page = self.page_mut(id);

@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 
 use super::fields::Fields;
-use super::ops::{self, Action};
 use super::spelling::unknown;
 use super::values::Heights;
 use super::{Answer, Runner};
@@ -200,39 +199,30 @@ impl Runner {
         Ok(Command::Paste(paste))
     }
 
-    pub(super) fn group(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
-        let mut commands = Vec::new();
-        for (index, inner) in fields.take_objects("ops")?.enumerate() {
-            let command = self.inner_command(inner, next_id);
-            commands.push(command.map_err(|refusal| refusal.within(format!("op {}", index + 1)))?);
-        }
-        Ok(Command::Group(commands))
-    }
-
-    /// The command of an op that is inside another.
-    fn inner_command(&mut self, mut fields: Fields, next_id: &mut u64) -> Result<Command> {
-        let (name, action) = ops::find(&mut fields)?;
-        let Action::Command(build) = action else {
-            return Err(Refusal::Invalid(format!("{name} does not change the world, so it cannot be in a group")));
-        };
-        let command = build(self, &mut fields, next_id)?;
-        fields.finish()?;
-        Ok(command)
-    }
-
     /// Applies or checks a command, and says what came of it.
     pub(super) fn perform(&mut self, command: Command, fields: &mut Fields) -> Result<Answer> {
         let is_check = fields.or("check", false)?;
         let player = fields.or("player", 0)?;
         fields.finish()?;
         let report = Report::of(&command);
-        let changes = if is_check { self.world.check(&command)? } else { self.world.apply(command)? };
+        let outcome = if is_check { self.world.check(&command) } else { self.world.apply_borrowed(&command) };
+        let changes = outcome.inspect_err(|_| {
+            self.faults.culprit = self.world.first_refused(&command).map(|refused| refused.index);
+        })?;
+        let refused = self.faults.refused(&changes);
         if is_check {
             self.labels.end_line(false);
         } else {
-            self.histories.entry(player).or_insert_with(|| self.new_history.clone()).record(&changes);
+            self.histories.record(player, &changes);
+            if !refused.is_empty() {
+                self.labels.keep_pending_that_exist(&self.world);
+            }
         }
-        Ok(report.answer(&changes, &self.world))
+        let mut answer = report.answer(&changes, &self.world);
+        if !refused.is_empty() || matches!(command, Command::Batch(_)) {
+            answer.push(("refused", refused.into()));
+        }
+        Ok(answer)
     }
 }
 
@@ -264,7 +254,7 @@ impl Report {
             | Command::RemoveOpening(_)
             | Command::RemoveScenery(_)
             | Command::MoveScenery { .. } => Self::Collapse,
-            Command::Paste(_) | Command::Group(_) => Self::Summary,
+            Command::Paste(_) | Command::Group(_) | Command::Batch(_) => Self::Summary,
             _ => Self::Nothing,
         }
     }
@@ -303,11 +293,13 @@ fn collapsed(changes: &Changes) -> (&'static str, Value) {
     ("collapsed", changes.collapsed().iter().map(|fallen| fallen.piece.0).collect())
 }
 
+pub(super) fn placed_and_removed(changes: &Changes) -> Answer {
+    vec![("placed", changes.placed().map(|id| id.0).collect()), ("removed", changes.removed().map(|id| id.0).collect())]
+}
+
 /// The pieces that were placed, removed and collapsed, in that order.
 pub(super) fn summary(changes: &Changes) -> Answer {
-    vec![
-        ("placed", json!(changes.placed().collect::<Vec<_>>())),
-        ("removed", json!(changes.removed().collect::<Vec<_>>())),
-        collapsed(changes),
-    ]
+    let mut answer = placed_and_removed(changes);
+    answer.push(collapsed(changes));
+    answer
 }

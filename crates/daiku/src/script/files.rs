@@ -66,7 +66,8 @@ impl Runner {
     }
 
     pub(super) fn load(&mut self, fields: &mut Fields) -> Result<Answer> {
-        let loaded = World::load(self.path(fields)?)?;
+        let mut loaded = World::load(self.path(fields)?)?;
+        loaded.set_budget(self.world.budget());
         self.labels.retain(|thing| !is_another_thing(thing, &self.world, &loaded));
         self.world = loaded;
         self.histories.clear();

@@ -1,10 +1,65 @@
 //! The ops that take a world back, and forward again.
 
 use super::fields::Fields;
+use super::labels::Living;
 use super::{Answer, Runner, building};
-use crate::{Changes, History, Result, World};
+use crate::persistent::IdMap;
+use crate::{Changes, Checkpoint, History, Refusal, Result, World};
+
+/// Each player's history. A clone takes the same time however many there are.
+#[derive(Clone)]
+pub(super) struct Histories {
+    by_player: IdMap<History>,
+    /// The steps that each keeps.
+    limit: usize,
+}
+
+impl Histories {
+    pub fn with_limit(limit: usize) -> Self {
+        Self { by_player: IdMap::default(), limit }
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self::with_limit(self.limit);
+    }
+
+    pub fn record(&mut self, player: u64, changes: &Changes) {
+        if self.limit > 0 {
+            self.of(player).record(changes);
+        }
+    }
+
+    fn of(&mut self, player: u64) -> &mut History {
+        self.by_player.entry(player, || History::with_limit(self.limit))
+    }
+}
+
+/// All that a rollback brings back.
+#[derive(Clone)]
+pub(super) struct Moment {
+    world: Checkpoint,
+    histories: Histories,
+    labels: Living,
+}
 
 impl Runner {
+    pub(super) fn checkpoint(&mut self, fields: &mut Fields) -> Result<Answer> {
+        let number = self.checkpoints.len() as u64 + 1;
+        self.labels.give(fields, ("checkpoint", number))?;
+        let moment =
+            Moment { world: self.world.checkpoint(), histories: self.histories.clone(), labels: self.labels.living() };
+        self.checkpoints.insert(number, moment);
+        Ok(vec![("checkpoint", number.into())])
+    }
+
+    pub(super) fn rollback(&mut self, fields: &mut Fields) -> Result<Answer> {
+        let number = self.labels.take(fields, "checkpoint")?;
+        let moment = self.checkpoints.get(&number).ok_or_else(|| Refusal::missing("checkpoint", number))?;
+        self.histories = moment.histories.clone();
+        self.labels.set_living(moment.labels.clone());
+        Ok(building::placed_and_removed(&self.world.rollback(&moment.world)))
+    }
+
     pub(super) fn undo(&mut self, fields: &mut Fields) -> Result<Answer> {
         self.retrace(fields, History::undo, History::discard_undo)
     }
@@ -20,7 +75,7 @@ impl Runner {
         discard: fn(&mut History),
     ) -> Result<Answer> {
         let player = fields.or("player", 0)?;
-        let history = self.histories.entry(player).or_insert_with(|| self.new_history.clone());
+        let history = self.histories.of(player);
         if fields.or("discard", false)? {
             discard(history);
             return Ok(Vec::new());

@@ -19,6 +19,7 @@ mod inspection;
 mod json;
 mod labels;
 mod lines;
+mod lists;
 mod new_world;
 mod ops;
 mod queries;
@@ -33,10 +34,12 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::format::{self, file};
-use crate::{Blueprint, History, Refusal, Result, Walker, World};
+use crate::{Blueprint, Refusal, Result, Walker, World};
 use fields::Fields;
+use history::{Histories, Moment};
 use labels::Labels;
 use lines::{Joined, Line, Lines};
+use lists::Faults;
 use ops::Action;
 
 /// The steps that each player's history keeps, unless `world` says otherwise.
@@ -81,6 +84,8 @@ pub fn open(path: impl AsRef<Path>) -> Result<World> {
 pub struct Reply {
     line: u64,
     answer: Result<Answer>,
+    /// Which op inside it got it refused.
+    index: Option<usize>,
 }
 
 impl Reply {
@@ -108,22 +113,33 @@ impl std::fmt::Display for Reply {
             Err(refusal) => {
                 let code = refusal.code();
                 let message = Value::from(refusal.to_string());
-                write!(f, r#"{{"ok":false,"error":"{code}","message":{message},"line":{}}}"#, self.line)
+                write!(f, r#"{{"ok":false,"error":"{code}","message":{message},"line":{}"#, self.line)?;
+                if let Some(index) = self.index {
+                    write!(f, r#","index":{index}"#)?;
+                }
+                f.write_str("}")
             }
         }
     }
 }
 
-/// Runs scripts, and keeps their world, labels, walkers and histories from one to the next.
-#[derive(Clone, Debug)]
+/// Runs scripts, and keeps their world, labels, walkers, histories and checkpoints from one to the next.
+#[derive(Clone)]
 pub struct Runner {
     world: World,
     labels: Labels,
     walkers: BTreeMap<u64, Walker>,
     blueprints: BTreeMap<u64, Blueprint>,
-    histories: BTreeMap<u64, History>,
-    new_history: History,
+    checkpoints: BTreeMap<u64, Moment>,
+    histories: Histories,
+    faults: Faults,
     writes: bool,
+}
+
+impl std::fmt::Debug for Runner {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Runner").field("world", &self.world).finish_non_exhaustive()
+    }
 }
 
 /// Starts in an empty world with the default settings.
@@ -141,8 +157,9 @@ impl Runner {
             labels: Labels::default(),
             walkers: BTreeMap::new(),
             blueprints: BTreeMap::new(),
-            histories: BTreeMap::new(),
-            new_history: History::with_limit(HISTORY),
+            checkpoints: BTreeMap::new(),
+            histories: Histories::with_limit(HISTORY),
+            faults: Faults::default(),
             writes: true,
         }
     }
@@ -196,7 +213,7 @@ impl Runner {
     fn run_line(&mut self, (line, text): Line) -> Reply {
         let answer = text.and_then(|text| self.run_op(&text));
         self.labels.end_line(answer.is_ok());
-        Reply { line, answer }
+        Reply { line, answer, index: std::mem::take(&mut self.faults).culprit }
     }
 
     fn run_op(&mut self, text: &str) -> Result<Answer> {

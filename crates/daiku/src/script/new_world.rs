@@ -1,9 +1,10 @@
 //! The op that starts again, in an empty world with new settings.
 
 use super::fields::Fields;
+use super::history::Histories;
 use super::values::Permission;
 use super::{Answer, HISTORY, Runner};
-use crate::{History, Result, Settings, World};
+use crate::{Result, Settings, World};
 
 impl Runner {
     pub(super) fn new_world(&mut self, fields: &mut Fields) -> Result<Answer> {
@@ -23,8 +24,9 @@ impl Runner {
         fields.set("confine", &mut rules.confine)?;
         fields.set("replace_oldest", &mut rules.replace_oldest)?;
         let history_steps = fields.optional::<u32>("history")?.map_or(HISTORY, |steps| steps as usize);
-        let new_history = History::with_limit(history_steps);
-        *self = Self { new_history, writes: self.writes, ..Self::new(World::new(settings)?) };
+        let mut world = World::new(settings)?;
+        world.set_budget(fields.optional("budget")?);
+        *self = Self { histories: Histories::with_limit(history_steps), writes: self.writes, ..Self::new(world) };
         Ok(Vec::new())
     }
 }

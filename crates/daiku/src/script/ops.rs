@@ -20,7 +20,7 @@ const COMMON: [&str; 2] = ["check", "player"];
 const OPS: &[(&str, &str, Action)] = &[
     (
         "world",
-        "cell thickness ground support materials opening_health overhang overlap confine max_openings replace_oldest history",
+        "cell thickness ground support materials opening_health overhang overlap confine max_openings replace_oldest history budget",
         Other(Runner::new_world),
     ),
     ("place", "kind cell side from to height thickness material owner data style facing as", Changes(Runner::place)),
@@ -39,6 +39,9 @@ const OPS: &[(&str, &str, Action)] = &[
     ("copy", "from to file as", Other(Runner::copy)),
     ("paste", "blueprint file cell turns mirror owner skip_occupied", Changes(Runner::paste)),
     ("group", "ops", Changes(Runner::group)),
+    ("batch", "ops", Changes(Runner::batch)),
+    ("checkpoint", "as", Other(Runner::checkpoint)),
+    ("rollback", "checkpoint", Other(Runner::rollback)),
     ("undo", "player discard", Other(Runner::undo)),
     ("redo", "player discard", Other(Runner::redo)),
     ("aim", "kind feet eye look", Other(Runner::aim)),
@@ -46,6 +49,8 @@ const OPS: &[(&str, &str, Action)] = &[
     ("sweep", "from to radius dir max ignore", Other(Runner::sweep)),
     ("overlap", "from to radius ignore", Other(Runner::overlap)),
     ("boom", "pivot eye radius ignore", Other(Runner::boom)),
+    ("pieces_in", "from to", Other(Runner::pieces_in)),
+    ("neighbours", "piece", Other(Runner::neighbours)),
     ("mesh", "piece", Other(Runner::mesh)),
     ("colliders", "piece", Other(Runner::colliders)),
     ("inspect", "piece opening", Other(Runner::inspect)),

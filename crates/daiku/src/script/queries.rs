@@ -1,4 +1,4 @@
-//! The ops that aim, and that cast rays and shapes through the world. They change nothing.
+//! The ops that aim, cast rays and shapes through the world, and find pieces in it. They change nothing.
 
 use std::collections::BTreeSet;
 
@@ -126,6 +126,18 @@ impl Runner {
         let shape = capsule(fields)?;
         let targets = self.ignored(fields)?.query(&self.world, |query| query.overlap(shape));
         Ok(vec![("targets", targets.into_iter().map(target).collect())])
+    }
+
+    pub(super) fn pieces_in(&mut self, fields: &mut Fields) -> Result<Answer> {
+        let from: Vec3 = fields.take("from")?;
+        let to: Vec3 = fields.take("to")?;
+        Ok(vec![("pieces", json!(self.world.pieces_in(from, to)))])
+    }
+
+    pub(super) fn neighbours(&mut self, fields: &mut Fields) -> Result<Answer> {
+        let id = PieceId(self.labels.take(fields, "piece")?);
+        self.world.piece(id).ok_or_else(|| Refusal::missing("piece", id))?;
+        Ok(vec![("pieces", json!(self.world.neighbours(id))), ("grounded", json!(self.world.is_grounded(id)))])
     }
 
     pub(super) fn boom(&mut self, fields: &mut Fields) -> Result<Answer> {

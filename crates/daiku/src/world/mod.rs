@@ -64,9 +64,13 @@ impl World {
 
     /// Applies a command whole, or refuses it and changes nothing. Queries see the result at once.
     pub fn apply(&mut self, command: Command) -> Result<Changes> {
+        self.apply_borrowed(&command)
+    }
+
+    pub(crate) fn apply_borrowed(&mut self, command: &Command) -> Result<Changes> {
         let mut changes = Changes::default();
         let mut delta = Delta::default();
-        self.draft(&command, self.budget, &mut changes, |plan, draft, changes| {
+        self.draft(command, self.budget, &mut changes, |plan, draft, changes| {
             plan.fill(&mut delta, draft, changes, &self.bodies);
         })?;
         self.store.exchange(&mut delta);

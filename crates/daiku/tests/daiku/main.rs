@@ -1,7 +1,9 @@
 //! Tests of the public API, in one binary.
 
 mod aiming;
+mod batches;
 mod blueprints;
+mod cost;
 mod export;
 mod history;
 mod joints;
@@ -9,6 +11,7 @@ mod model;
 mod openings;
 mod oracle;
 mod queries;
+mod rollback;
 mod saves;
 mod scenery;
 mod scenes;

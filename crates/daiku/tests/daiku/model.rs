@@ -188,7 +188,7 @@ fn any_command_keeps_the_promises() {
     for seed in 0..10 {
         let (mut rng, mut world) = (Rng::with_seed(100 + seed), World::default());
         for round in 0..250 {
-            let command = scenes::command(&mut rng, &world);
+            let command = scenes::any_command(&mut rng, &world);
             let (before, preview) = (world.clone(), world.check(&command));
             let context = format!("seed {seed}, round {round}: {command:?}");
             assert_eq!(world.apply(command), preview, "{context}");

@@ -67,6 +67,19 @@ pub fn winding(triangles: &[Triangle], point: Vec3) -> i32 {
     (triangles.iter().map(angle).sum::<f64>() / (4.0 * std::f64::consts::PI)).round() as i32
 }
 
+/// The corners of a collider, in the piece's space.
+pub fn corners(collider: &Collider) -> Vec<Vec3> {
+    match collider {
+        Collider::Box { center, half, rotation } => {
+            let pose = Pose::new(*center, rotation.map(f64::from));
+            (0..8)
+                .map(|i| pose.transform_point([0, 1, 2].map(|a| if i >> a & 1 == 1 { half[a] } else { -half[a] })))
+                .collect()
+        }
+        Collider::Hull(points) => points.iter().map(|&point| point.into()).collect(),
+    }
+}
+
 /// The planes of a collider, as outward normals and offsets in the piece's space.
 pub fn planes(collider: &Collider) -> Vec<(Vec3, f64)> {
     match collider {

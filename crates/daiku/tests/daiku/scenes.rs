@@ -40,6 +40,12 @@ pub fn rect(u: f64, v: f64, width: f64, height: f64) -> Opening {
     Opening::new(Shape::rect(width, height), [u, v, 0.0])
 }
 
+/// Cuts of small round panes, in rows over [`front`].
+pub fn portholes(wall: PieceId, count: u16) -> Vec<Command> {
+    let at = |i: u16| [0.3 + 0.175 * f64::from(i % 32), 0.26 + 0.1125 * f64::from(i / 32), 0.0];
+    (0..count).map(|i| Command::cut(wall, Opening::new(Shape::circle(0.03), at(i)).with_fill(Fill::Glass))).collect()
+}
+
 /// Whether a ray gets through the plane z = 0 here.
 pub fn is_open(world: &World, u: f64, v: f64) -> bool {
     world.ray([u, v, 1.0], [0.0, 0.0, -1.0], 2.0).is_none()
@@ -139,6 +145,15 @@ pub fn hills(rng: &mut Rng) -> Scenery {
 }
 
 /// Any command. It may well be refused.
+pub fn any_command(rng: &mut Rng, world: &World) -> Command {
+    match rng.u8(..20) {
+        0 | 1 => Command::Batch((0..4).map(|_| any_command(rng, world)).collect()),
+        2 => Command::Group((0..2).map(|_| any_command(rng, world)).collect()),
+        _ => command(rng, world),
+    }
+}
+
+/// Any command of the first release. The pinned digest follows from what it gives, so that must stay as it is.
 pub fn command(rng: &mut Rng, world: &World) -> Command {
     let pieces: Vec<_> = world.pieces().collect();
     let openings: Vec<OpeningId> = world.openings().map(|(id, _)| id).collect();

@@ -144,3 +144,53 @@ fn a_label_outlives_a_load_only_if_it_still_means_the_same() {
     let all = replies(ops.iter().fold(PLAIN.to_owned(), |script, op| format!("{script}{op}\n")));
     assert_eq!((&all[5]["ok"], &all[9]["error"]), (&json!(true), &json!("not_found")));
 }
+
+#[test]
+fn a_rollback_takes_histories_and_labels_with_it() {
+    let replies = replies(
+        r#"{"op":"place","kind":"floor","cell":[0,0,0],"as":"old"}
+        {"op":"checkpoint","as":"early"}
+        {"op":"place","kind":"floor","cell":[1,0,0],"as":"guess"}
+        {"op":"checkpoint","as":"late"}
+        {"op":"rollback","checkpoint":"early"}
+        {"op":"place","kind":"floor","cell":[0,0,1]}
+        {"op":"remove","piece":"guess"}
+        {"op":"neighbours","piece":"old"}
+        {"op":"rollback","checkpoint":"late"}
+        {"op":"inspect","piece":"guess"}
+        {"op":"undo"}
+        {"op":"pieces_in","from":[-9,-9,-9],"to":[99,9,99]}
+        {"op":"rollback","checkpoint":3}"#,
+    );
+    assert_eq!(replies[4], json!({ "ok": true, "placed": [], "removed": [2] }));
+    assert_eq!((&replies[5]["piece"], &replies[6]["error"]), (&json!(2), &json!("not_found")));
+    assert_eq!(replies[7], json!({ "ok": true, "pieces": [2], "grounded": true }));
+    assert_eq!(replies[9]["site"]["cell"], json!([1, 0, 0]));
+    assert_eq!((&replies[10]["removed"], &replies[11]["pieces"]), (&json!([2]), &json!([1])));
+    assert_eq!(replies[12]["error"], "not_found");
+}
+
+#[test]
+fn a_batch_leaves_out_ops_that_cannot_be_read_and_a_group_says_which() {
+    let ops = json!([
+        { "op": "place", "kind": "floor", "cell": [0, 0, 0], "side": "-z", "as": "spare" },
+        { "op": "place", "kind": "floor", "cell": [0, 9, 0], "as": "high" },
+        { "op": "place", "kind": "floor", "cell": [1, 0, 0], "as": "low" },
+        { "op": "tag", "piece": "low", "data": 7 },
+        { "op": "tag", "piece": "high", "data": 8 },
+        { "op": "tag", "piece": "spare", "data": 9 },
+    ]);
+    let script = [
+        json!({ "op": "group", "ops": ops }),
+        json!({ "op": "group", "ops": [ops[2], ops[1]] }),
+        json!({ "op": "batch", "ops": ops }),
+        json!({ "op": "inspect", "piece": "low" }),
+        json!({ "op": "world", "budget": 2 }),
+        json!({ "op": "batch", "ops": [ops[2]] }),
+    ];
+    let replies = replies(script.map(|op| format!("{op}\n")).concat());
+    assert_eq!((&replies[0]["index"], &replies[1]["index"]), (&json!(0), &json!(1)));
+    let refused = [(0, "invalid"), (1, "unsupported"), (4, "not_found"), (5, "not_found")];
+    assert_eq!(replies[2]["refused"], json!(refused.map(|(index, error)| json!({ "index": index, "error": error }))));
+    assert_eq!((&replies[3]["data"], &replies[5]["error"]), (&json!(7), &json!("too_large")));
+}

@@ -3,7 +3,7 @@
 use daiku::{Capsule, Input, Target, Vec3, Walker, WalkerSettings, World};
 use fastrand::Rng;
 
-use crate::scenes::{between, command, direction, jumble, point};
+use crate::scenes::{any_command, between, direction, jumble, point};
 
 const WALKERS: usize = 8;
 const ROUNDS: usize = 500;
@@ -32,9 +32,13 @@ fn soak_in(seed: u64) -> usize {
     let mut world = jumble(&mut rng, 90);
     let mut crowd: Vec<_> = (0..WALKERS).map(|_| (walker(&mut rng), Input::default(), 1.0 / 60.0)).collect();
     let mut stuck = 0;
+    let start = world.checkpoint();
     for round in 0..ROUNDS {
+        if round % 200 == 199 {
+            world.rollback(&start);
+        }
         if round % 5 == 0 {
-            let _ = world.apply(command(&mut rng, &world));
+            let _ = world.apply(any_command(&mut rng, &world));
         }
         for (i, (walker, input, dt)) in crowd.iter_mut().enumerate() {
             if rng.u8(..20) == 0 {
