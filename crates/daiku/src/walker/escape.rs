@@ -1,11 +1,11 @@
-//! Moving a walker out of what has been built through it.
+//! Depenetration: moving a walker out of what has been built through it.
 
 use smallvec::SmallVec;
 
 use super::planes::nearest_in_front;
-use super::surroundings::{Contact, Contacts, SKIN, Surroundings, TOUCH};
+use super::surroundings::{CONTACT_GAP, Contact, Contacts, SKIN, Surroundings};
 use crate::id::Target;
-use crate::math::{Plane, Vec3};
+use crate::math::{Plane, Vec3, sin_cos};
 use crate::space::solid::SolidKind;
 
 /// How far past the thickness of what holds it, in its own radii, a walker is moved to find a way out.
@@ -14,6 +14,11 @@ const SEARCH: f64 = 8.0;
 const LYING: f64 = 0.3;
 /// The most times that the planes are taken afresh in easing out of a shallow overlap.
 const PASSES: usize = 12;
+/// Two sides whose directions have a cosine past this belong to one wall, or to opposite ones. Adding them up would
+/// count a wall twice, or cancel out.
+const SAME_LINE: f64 = 0.9;
+/// The most paces in a march, which bounds its time in a thick solid.
+const MOST_PACES: f64 = 64.0;
 
 type Targets = SmallVec<[Target; 8]>;
 
@@ -21,10 +26,10 @@ impl Surroundings<'_> {
     /// Whether the capsule is clear of all that has been gathered.
     #[inline]
     pub fn is_free(&self, feet: Vec3) -> bool {
-        self.each_contact(self.axis(feet)).all(|contact| contact.gap > -TOUCH)
+        self.each_contact(self.axis(feet)).all(|contact| contact.gap > -CONTACT_GAP)
     }
 
-    /// The nearest free place: on top of a floor or ramp that it is in, or out of a wall by the nearer side. The way
+    /// The nearest free spot: on top of a floor or ramp that it is in, or out of a wall by the nearer side. The way
     /// there passes through nothing but what the walker is in already.
     pub fn escape(&mut self, mut feet: Vec3) -> Option<Vec3> {
         if let Some(height) = self.query.ground() {
@@ -43,32 +48,47 @@ impl Surroundings<'_> {
         let nearer_sides: SmallVec<[Vec3; 4]> =
             deep.iter().filter_map(|contact| self.nearer_side(feet, contact)).take(4).collect();
 
-        let lifted =
-            (!lifters.is_empty()).then(|| self.march(feet, Vec3::Y, reach + self.ends[1], &intruders, &lifters, false));
-        lifted.flatten().into_iter().chain([feet]).find_map(|from| {
-            if let Some(free) = self.ease_out(from) {
-                return Some(free);
+        if !lifters.is_empty()
+            && let Some(lifted) = self.march(feet, Vec3::Y, reach + self.ends[1], &intruders, &lifters, false)
+            && let Some(free) = self.way_out(lifted, reach, &intruders, &nearer_sides)
+        {
+            return Some(free);
+        }
+        self.way_out(feet, reach, &intruders, &nearer_sides)
+    }
+
+    /// Tries easing out, then marching by the nearer sides together, then the shortest march in a few directions.
+    fn way_out(&mut self, from: Vec3, reach: f64, intruders: &[Target], nearer_sides: &[Vec3]) -> Option<Vec3> {
+        if let Some(free) = self.ease_out(from) {
+            return Some(free);
+        }
+        let add_side = |sum: Vec3, side: Vec3| if sum.dot(side).abs() < SAME_LINE { sum + side } else { sum };
+        if let Some(dir) = nearer_sides.iter().copied().reduce(add_side).and_then(Vec3::normalized)
+            && let Some(free) = self.march(from, dir, reach, intruders, intruders, true)
+        {
+            return Some(free);
+        }
+        let both_sides = nearer_sides.iter().flat_map(|&dir| [dir, -dir]);
+        let compass = (0..8).map(|i| sin_cos(45.0 * f64::from(i))).map(|(sin, cos)| Vec3::new(cos, 0.0, sin));
+        let mut best = None;
+        let mut shortest = f64::INFINITY;
+        for dir in both_sides.chain(compass).chain([Vec3::Y, -Vec3::Y]) {
+            let Some(free) = self.march(from, dir, reach.min(shortest), intruders, intruders, true) else { continue };
+            let distance = (free - from).length();
+            if distance < shortest {
+                best = Some(free);
+                shortest = distance;
             }
-            let mut way_out = |dir: Vec3, reach: f64| self.march(from, dir, reach, &intruders, &intruders, true);
-            let preferred = nearer_sides.iter().copied().reduce(|a, b| if a.dot(b).abs() < 0.9 { a + b } else { a });
-            if let Some(free) = preferred.and_then(Vec3::normalized).and_then(|dir| way_out(dir, reach)) {
-                return Some(free);
-            }
-            let round =
-                (0..8).map(|i| crate::math::sin_cos(45.0 * f64::from(i))).map(|(sin, cos)| Vec3::new(cos, 0.0, sin));
-            let others = nearer_sides.iter().flat_map(|&dir| [dir, -dir]).chain(round).chain([Vec3::Y, -Vec3::Y]);
-            others.fold(None, |best: Option<Vec3>, dir| {
-                let nearest = best.map_or(f64::INFINITY, |best| (best - from).length());
-                way_out(dir, reach.min(nearest)).filter(|&free| (free - from).length() < nearest).or(best)
-            })
-        })
+        }
+        best
     }
 
     /// Whether a contact is with a floor, ramp or terrain that the capsule's axis points through.
     fn lifts(&self, feet: Vec3, contact: &Contact) -> bool {
         let solid = self.solid(contact);
         let above = feet + Vec3::Y * (self.ends[1] + 4.0 * self.radius);
-        solid.middle().1.y.abs() > LYING
+        let (_, normal) = solid.middle();
+        normal.y.abs() > LYING
             && match solid.kind {
                 SolidKind::Part { .. } => solid.nearest(feet - Vec3::Y * self.radius, above).distance == 0.0,
                 _ => contact.normal == Vec3::ZERO,
@@ -78,8 +98,11 @@ impl Surroundings<'_> {
     /// The level direction out of an upright solid.
     fn nearer_side(&self, feet: Vec3, contact: &Contact) -> Option<Vec3> {
         let (point, normal) = self.solid(contact).middle();
+        if normal.y.abs() > LYING {
+            return None;
+        }
         let side = if (self.axis(feet)[0] - point).dot(normal) < 0.0 { -normal } else { normal };
-        side.flat().normalized().filter(|_| normal.y.abs() <= LYING)
+        side.flat().normalized()
     }
 
     /// Slides along a direction, through `intruders` alone, until it is clear of those in `clear_of`; and, if it must
@@ -93,17 +116,17 @@ impl Surroundings<'_> {
         clear_of: &[Target],
         wholly: bool,
     ) -> Option<Vec3> {
-        let pace = (self.radius / 4.0).max(reach / 64.0);
+        let pace = (self.radius / 4.0).max(reach / MOST_PACES);
         for _ in 0..=(reach / pace) as usize {
             self.gather(feet, 2.0 * pace, 2.0 * pace, 2.0 * pace);
             self.solids.retain(|solid| !intruders.contains(&solid.target));
-            let next = self.slide(feet, dir * pace, |_| false).0.feet;
+            let next = self.slide_freely(feet, dir * pace).feet;
             let gained = (next - feet).dot(dir);
             feet = next;
 
             self.gather(feet, 0.0, 0.0, 0.0);
             // The last of the way is left to easing out, which does not overshoot.
-            let is_behind = |c: Contact| c.gap > -TOUCH || (c.gap > -pace && c.normal.dot(dir) > 0.0);
+            let is_behind = |c: Contact| c.gap > -CONTACT_GAP || (c.gap > -pace && c.normal.dot(dir) > 0.0);
             if self.each_contact(self.axis(feet)).filter(|c| clear_of.contains(&self.solid(c).target)).all(is_behind) {
                 let free = if wholly { self.ease_out(feet) } else { Some(feet) };
                 if free.is_some() {
@@ -119,7 +142,9 @@ impl Surroundings<'_> {
 
     /// Takes the shortest way out of overlaps that the axis is not inside, but goes straight up off walkable ground.
     fn ease_out(&mut self, start: Vec3) -> Option<Vec3> {
-        let (mut feet, reach, mut contacts) = (start, self.radius, Contacts::new());
+        let reach = self.radius;
+        let mut feet = start;
+        let mut contacts = Contacts::new();
         for _ in 0..PASSES {
             self.gather(feet, reach, reach, reach);
             if self.is_free(feet) {

@@ -68,8 +68,14 @@ struct Footing {
 impl Walker {
     /// A walker with the default settings, whose feet are here.
     pub fn at(feet: impl Into<Vec3>) -> Self {
-        let (settings, feet) = (WalkerSettings::default(), feet.into());
-        Self { settings, feet, momentum: Vec3::ZERO, velocity: Vec3::ZERO, footing: None, crouching: false }
+        Self {
+            settings: WalkerSettings::default(),
+            feet: feet.into(),
+            momentum: Vec3::ZERO,
+            velocity: Vec3::ZERO,
+            footing: None,
+            crouching: false,
+        }
     }
 
     /// A walker with its own settings, if they make sense.
@@ -84,7 +90,8 @@ impl Walker {
 
     /// Gives it other settings, if they make sense. If it grows into something, its next step moves it out.
     pub fn set_settings(&mut self, settings: WalkerSettings) -> Result<()> {
-        settings.checked().map(|settings| self.settings = settings)
+        self.settings = settings.checked()?;
+        Ok(())
     }
 
     /// The lowest point of its capsule.
@@ -127,28 +134,31 @@ impl Walker {
     /// Adds to its velocity, in metres a second, as a blast or a jump pad does. The ground soon wears that off again.
     /// An impulse that is not finite is ignored.
     pub fn push(&mut self, impulse: impl Into<Vec3>) {
-        self.momentum =
-            Some(self.momentum + impulse.into()).filter(|sum| sum.is_finite()).map_or(self.momentum, capped);
+        let sum = self.momentum + impulse.into();
+        if sum.is_finite() {
+            self.momentum = capped(sum);
+        }
     }
 
     /// Moves it for `dt` seconds in a [`&World`](crate::World), or in a [`Query`] that filters one.
     ///
-    /// If the input, `dt` or its own place is not finite, or `dt` is negative, it stays as it is and
+    /// If the input, `dt` or its own position is not finite, or `dt` is negative, it stays as it is and
     /// [`Step::ignored`] says so. Speed and `dt` are held to their [`limits`].
     pub fn step<'a>(&mut self, world: impl Into<Query<'a>>, input: Input, dt: f64) -> Step {
         self.step_in(world.into(), input, dt)
     }
 
+    /// [`step`](Self::step) with no generic argument, so that it is compiled once, with this crate's optimisations.
     fn step_in(&mut self, query: Query, input: Input, dt: f64) -> Step {
-        let mut step = Step::default();
+        let mut report = Step::default();
         if self.is_sound() && input.velocity.is_finite() && dt.is_finite() && dt >= 0.0 {
             let input = Input { velocity: capped(input.velocity), ..input };
-            self.tick(&mut Surroundings::new(query, self), input, dt.min(limits::TIME_STEP), &mut step);
+            self.tick(&mut Surroundings::new(query, self), input, dt.min(limits::TIME_STEP), &mut report);
         } else {
-            step.ignored = true;
+            report.ignored = true;
         }
-        step.ground = self.footing.map(|footing| footing.target);
-        step
+        report.ground = self.footing.map(|footing| footing.target);
+        report
     }
 
     /// Whether building this piece would leave the walker inside something, with no way to be moved out.
@@ -156,7 +166,10 @@ impl Walker {
     /// A game can refuse such a placement. A piece that only pushes or lifts the walker does not trap it.
     pub fn trapped_by<'a>(&self, world: impl Into<Query<'a>>, piece: &Piece) -> bool {
         let query: Query = world.into();
-        let Some(body) = query.world.body_if_placed(piece).filter(|_| self.is_sound()) else { return false };
+        if !self.is_sound() {
+            return false;
+        }
+        let Some(body) = query.world.body_if_placed(piece) else { return false };
         let mut around = Surroundings::new(query, self);
         around.imagined = Some((Target::Piece(PieceId(u64::MAX)), &body, piece.site.axes(query.world.grid())));
         around.escape(self.feet).is_none()

@@ -1,4 +1,5 @@
-//! The nearest point that is in front of a few planes.
+//! The nearest point that is in front of a few planes, by Seidel's incremental algorithm with the planes in the order
+//! given.
 
 use crate::math::{Plane, Vec3};
 
@@ -6,6 +7,9 @@ use crate::math::{Plane, Vec3};
 const SLACK: f64 = 1e-9;
 /// Planes whose normals differ by less than this, as a sine, are parallel: their crease would be all rounding error.
 const PARALLEL: f64 = 1e-7;
+/// As [`SLACK`], for a point in a corner, which carries the rounding of three planes. With less, a walker in a sharp
+/// corner would find no move at all.
+const CORNER_SLACK: f64 = 100.0 * SLACK;
 
 fn is_behind(plane: &Plane, point: Vec3) -> bool {
     plane.height(point) < -SLACK
@@ -31,9 +35,13 @@ fn on_face(wanted: Vec3, face: &Plane, others: &[Plane]) -> Option<Vec3> {
     for (j, other) in others.iter().enumerate() {
         if is_behind(other, point) {
             let crease = face.normal.cross(other.normal);
-            let sine = Some(crease.length()).filter(|&sine| sine > PARALLEL)?;
+            let sine = crease.length();
+            if sine.is_nan() || sine <= PARALLEL {
+                return None;
+            }
             let along = crease / sine;
-            point = on_crease(start - along.cross(face.normal) * (other.height(start) / sine), along, &others[..j])?;
+            let nearest_on_both = start - along.cross(face.normal) * (other.height(start) / sine);
+            point = on_crease(nearest_on_both, along, &others[..j])?;
         }
     }
     Some(point)
@@ -42,7 +50,8 @@ fn on_face(wanted: Vec3, face: &Plane, others: &[Plane]) -> Option<Vec3> {
 fn on_crease(start: Vec3, along: Vec3, others: &[Plane]) -> Option<Vec3> {
     let (mut least, mut most) = (f64::NEG_INFINITY, f64::INFINITY);
     for plane in others {
-        let (height, rate) = (plane.height(start) + SLACK / 2.0, plane.normal.dot(along));
+        let height = plane.height(start) + SLACK / 2.0;
+        let rate = plane.normal.dot(along);
         if rate > PARALLEL {
             least = least.max(-height / rate);
         } else if rate < -PARALLEL {
@@ -50,7 +59,7 @@ fn on_crease(start: Vec3, along: Vec3, others: &[Plane]) -> Option<Vec3> {
         }
     }
     let point = start + along * 0f64.max(least).min(most);
-    others.iter().all(|plane| plane.height(point) > -100.0 * SLACK).then_some(point)
+    others.iter().all(|plane| plane.height(point) > -CORNER_SLACK).then_some(point)
 }
 
 #[cfg(test)]

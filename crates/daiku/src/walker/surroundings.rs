@@ -11,12 +11,17 @@ use crate::space::solid::{self, Nearest, Solid, Solids};
 
 /// Air kept around the capsule, in metres. Less leaves no room for rounding; more narrows every doorway.
 pub(super) const SKIN: f64 = 0.01;
-/// A gap smaller than this, in metres, is a touch. It must be well above what sweeps leave, and too small to see.
-pub(super) const TOUCH: f64 = 1e-6;
+/// A gap smaller than this, in metres, is closed. It must be well above what sweeps leave, and too small to see.
+pub(super) const CONTACT_GAP: f64 = 1e-6;
 /// A solid that sticks out less than this, in metres, past a face is flush with it. Outlines are rounded to 0.1 mm.
 const FLUSH: f64 = 2e-5;
 /// Ground steeper than this, in degrees, is never walkable: climbing it at full horizontal speed would be a leap.
-const STEEPEST: f64 = 85.0;
+pub(super) const STEEPEST: f64 = 85.0;
+/// Degrees added to the walkable slope. With none, rounding would make a wall of ground at exactly the limit.
+const SLOPE_SLACK: f64 = 0.01;
+/// In a cast, level ground counts as this many contact gaps nearer than a wall. With less, rounding would choose
+/// between a floor and a wall that meet; with more, the capsule would sink visibly into whichever lost.
+const GROUND_BIAS: f64 = 5.0;
 
 pub(super) type Contacts = SmallVec<[Contact; 64]>;
 
@@ -27,7 +32,7 @@ pub(super) struct Contact {
     /// Toward the capsule; zero if its axis is inside the solid.
     pub normal: Vec3,
     pub point: Vec3,
-    /// Its place in [`Surroundings::solids`].
+    /// Its index in [`Surroundings::solids`].
     pub solid: usize,
 }
 
@@ -40,20 +45,29 @@ pub(super) struct Surroundings<'a> {
     pub radius: f64,
     /// How high the ends of its axis are above its feet.
     pub ends: [f64; 2],
-    pub step: f64,
-    /// The sine and cosine of the steepest walkable slope.
-    pub slope: (f64, f64),
+    pub step_height: f64,
+    /// The sine of the steepest walkable slope.
+    pub slope_sin: f64,
+    /// Its cosine, which is the least height of a walkable normal.
+    pub slope_cos: f64,
 }
 
 impl<'a> Surroundings<'a> {
     #[inline]
     pub fn new(query: Query<'a>, walker: &Walker) -> Self {
         let settings = &walker.settings;
-        // A hair more than asked for, so that ground at exactly the limit is walkable despite rounding.
-        let slope = libm::sincos((settings.slope.min(STEEPEST) + 0.01).to_radians());
+        let (slope_sin, slope_cos) = libm::sincos((settings.slope.min(STEEPEST) + SLOPE_SLACK).to_radians());
         let radius = settings.radius + SKIN;
-        let mut around =
-            Self { query, solids: Solids::new(), imagined: None, radius, ends: [0.0; 2], step: settings.step, slope };
+        let mut around = Self {
+            query,
+            solids: Solids::new(),
+            imagined: None,
+            radius,
+            ends: [0.0; 2],
+            step_height: settings.step,
+            slope_sin,
+            slope_cos,
+        };
         around.set_height(walker.height());
         around
     }
@@ -102,11 +116,14 @@ impl<'a> Surroundings<'a> {
     pub fn contacts(&self, axis: [Vec3; 2], reach: f64, contacts: &mut Contacts) {
         contacts.clear();
         for contact in self.each_contact(axis).filter(|contact| contact.gap <= reach) {
-            contacts.insert(contacts.iter().take_while(|nearer| nearer.gap <= contact.gap).count(), contact);
+            // An insertion sort, which keeps equal gaps in the order of the solids.
+            let index = contacts.iter().take_while(|nearer| nearer.gap <= contact.gap).count();
+            contacts.insert(index, contact);
         }
         let mut kept = contacts.len().min(1);
         for i in 1..contacts.len() {
-            let (contact, solid) = (contacts[i], self.solid(&contacts[i]));
+            let contact = contacts[i];
+            let solid = self.solid(&contact);
             let hides = |nearer: &Contact| {
                 nearer.normal != Vec3::ZERO && solid.height_over(nearer.point, nearer.normal) <= FLUSH
             };
@@ -130,17 +147,18 @@ impl<'a> Surroundings<'a> {
 
     #[inline]
     pub fn is_walkable(&self, contact: &Contact) -> bool {
-        contact.normal.y >= self.slope.1
+        contact.normal.y >= self.slope_cos
     }
 
     /// The first solid that the capsule strikes along a unit direction, and how far it gets. Walkable ground wins a tie.
     #[inline]
     pub fn cast(&self, feet: Vec3, dir: Vec3, max: f64) -> Option<(f64, Contact)> {
-        let (axis, mut best) = (self.axis(feet), None::<(f64, Contact)>);
+        let axis = self.axis(feet);
+        let mut best: Option<(f64, Contact)> = None;
         for (i, solid) in self.solids.iter().enumerate() {
-            let reach = best.map_or(max, |best| (best.0 + 10.0 * TOUCH).min(max));
+            let reach = best.map_or(max, |(distance, _)| (distance + 2.0 * GROUND_BIAS * CONTACT_GAP).min(max));
             let Some((distance, nearest)) = solid.sweep(axis, self.radius, dir, reach) else { continue };
-            let rank = |(distance, contact): (f64, Contact)| distance - contact.normal.y * 5.0 * TOUCH;
+            let rank = |(distance, contact): (f64, Contact)| distance - contact.normal.y * GROUND_BIAS * CONTACT_GAP;
             let next = (distance, self.contact_from(i, nearest));
             if best.is_none_or(|best| rank(next) < rank(best)) {
                 best = Some(next);

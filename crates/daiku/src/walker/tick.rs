@@ -1,13 +1,16 @@
 //! One tick of a walker: out of any overlap, then its move in short strides.
 
-use super::motion::Moved;
-use super::surroundings::{Contact, SKIN, Surroundings, TOUCH};
+use super::comfort::EASING;
+use super::motion::{Moved, Stance};
+use super::surroundings::{CONTACT_GAP, Contact, SKIN, Surroundings};
 use super::{Footing, Input, Step, Walker};
 use crate::id::Target;
 use crate::math::Vec3;
 
 /// The longest stride, in radii. Any length is safe, but short ones follow the ground alike at every tick rate.
 const STRIDE: f64 = 0.5;
+/// No stride needs to be shorter than this, in metres. Without it, a tiny walker would take very many.
+const SHORTEST_STRIDE: f64 = 0.05;
 /// The most strides in a tick. A longer move takes longer strides.
 const MOST_STRIDES: f64 = 2048.0;
 /// The fastest that a walker falls, in metres a second.
@@ -16,28 +19,44 @@ const TERMINAL_SPEED: f64 = 100.0;
 const FRICTION: f64 = 25.0;
 /// A surface whose normal points down more than this ends a jump. The capsule slides up a more upright one.
 const CEILING: f64 = -0.3;
+/// A blocker whose normal points down more than this overhangs, and is no sill. With 0, rounding would rule out upright
+/// risers too.
+const OVERHANG: f64 = -0.01;
+/// A stride on the ground that moves less than this, in metres, ends the tick, since the rest would do the same. With
+/// more, a very slow walker would lose part of its way.
+const AT_REST: f64 = CONTACT_GAP / 100.0;
+
+/// How a tick is divided.
+struct Strides {
+    count: u32,
+    /// How long each lasts.
+    seconds: f64,
+    /// The furthest that one can go on the level, in metres.
+    level: f64,
+    /// The furthest that one can go up or down, in metres.
+    vertical: f64,
+}
 
 impl Walker {
-    pub(super) fn tick(&mut self, around: &mut Surroundings, input: Input, dt: f64, step: &mut Step) {
+    pub(super) fn tick(&mut self, around: &mut Surroundings, input: Input, dt: f64, report: &mut Step) {
         self.set_posture(around, input.crouch);
         let flies = self.settings.gravity == 0.0;
         let wanted = if flies { input.velocity } else { input.velocity.flat() };
-        let vertical = self.momentum.y.abs() + if input.jump { self.settings.jump } else { 0.0 };
-        let fastest = (wanted + self.momentum.flat()).length().max(vertical + self.settings.gravity * dt / 2.0);
-        let strides = ((fastest * dt / (STRIDE * around.radius).max(0.05)).min(MOST_STRIDES - 1.0) as u32) + 1;
-        let span = dt / f64::from(strides);
-        // Gravity can add as much again by the last stride.
-        let lengths = [(wanted + self.momentum.flat()).length().max(wanted.length()) * span, 2.0 * fastest * span];
+        let strides = self.strides(around, wanted, input.jump, dt);
 
-        self.look_around(around, lengths);
+        self.gather_for_stride(around, &strides);
         if !around.is_free(self.feet) {
             let Some(free) = around.escape(self.feet) else {
-                (self.momentum, self.velocity, step.stuck) = (Vec3::ZERO, Vec3::ZERO, true);
+                self.momentum = Vec3::ZERO;
+                self.velocity = Vec3::ZERO;
+                report.stuck = true;
                 return;
             };
             self.feet = free;
-            self.footing.iter_mut().for_each(|footing| footing.height = free.y);
-            self.look_around(around, lengths);
+            if let Some(footing) = &mut self.footing {
+                footing.height = free.y;
+            }
+            self.gather_for_stride(around, &strides);
         }
         if input.jump && !flies && self.can_jump(around) {
             self.momentum.y = self.momentum.y.max(0.0) + self.settings.jump;
@@ -47,48 +66,63 @@ impl Walker {
         }
 
         let start = self.feet;
-        for stride in 0..strides {
+        for stride in 0..strides.count {
             if stride > 0 {
-                self.look_around(around, lengths);
+                self.gather_for_stride(around, &strides);
             }
             let before = self.feet;
-            let mut want = (wanted + if flies { self.momentum } else { self.momentum.flat() }) * span;
+            let drift = if flies { self.momentum } else { self.momentum.flat() };
+            let mut want = (wanted + drift) * strides.seconds;
             if self.settings.comfort > around.radius {
                 want += around.easing(self.feet, want, self.settings.comfort);
             }
             match self.footing {
-                _ if flies => self.arrive(around, &around.slide(self.feet, want, |_| false).0, step),
-                Some(footing) => self.walk(around, want, footing, step),
-                None => self.fall(around, want, span, step),
+                _ if flies => self.arrive(around, &around.slide_freely(self.feet, want), report),
+                Some(footing) => self.walk(around, want, footing, report),
+                None => self.fall(around, want, strides.seconds, report),
             }
             if (flies || self.footing.is_some()) && self.momentum != Vec3::ZERO {
-                self.momentum = self.momentum * (1.0 - FRICTION * span / self.momentum.length()).max(0.0);
-            } else if self.footing.is_some() && (self.feet - before).largest() < TOUCH / 100.0 {
+                self.momentum = self.momentum * (1.0 - FRICTION * strides.seconds / self.momentum.length()).max(0.0);
+            } else if self.footing.is_some() && (self.feet - before).largest() < AT_REST {
                 break;
             }
         }
         self.velocity = if dt > 0.0 { (self.feet - start) / dt } else { Vec3::ZERO };
     }
 
-    /// Gathers all that a stride could reach, given its longest level and vertical lengths.
     #[inline]
-    fn look_around(&self, around: &mut Surroundings, [level, vertical]: [f64; 2]) {
+    fn strides(&self, around: &Surroundings, wanted: Vec3, jump: bool, dt: f64) -> Strides {
+        let level_speed = (wanted + self.momentum.flat()).length();
+        let vertical_speed = self.momentum.y.abs() + if jump { self.settings.jump } else { 0.0 };
+        let fastest = level_speed.max(vertical_speed + self.settings.gravity * dt / 2.0);
+        let longest = (STRIDE * around.radius).max(SHORTEST_STRIDE);
+        let count = (fastest * dt / longest).min(MOST_STRIDES - 1.0) as u32 + 1;
+        let seconds = dt / f64::from(count);
+        Strides {
+            count,
+            seconds,
+            level: level_speed.max(wanted.length()) * seconds,
+            // Gravity can add as much again by the last stride.
+            vertical: 2.0 * fastest * seconds,
+        }
+    }
+
+    /// Gathers all that a stride could reach.
+    #[inline]
+    fn gather_for_stride(&self, around: &mut Surroundings, &Strides { level, vertical, .. }: &Strides) {
         let comfort = (self.settings.comfort - around.radius).max(0.0);
-        let level = level + comfort.min(level * comfort * 1.5);
+        let level = level + comfort.min(level * comfort * EASING);
         // Sliding, a move stays within its own length of where it was headed.
-        let (climb, drop) = (self.snap(around, 2.0 * level), 2.0 * vertical);
-        around.gather(
-            self.feet,
-            (2.0 * level + climb.max(drop) / 2.0).max(comfort),
-            climb + drop,
-            climb + drop + around.radius,
-        );
+        let climb = self.snap(around, 2.0 * level);
+        let drop = 2.0 * vertical;
+        let sideways = (2.0 * level + climb.max(drop) / 2.0).max(comfort);
+        around.gather(self.feet, sideways, climb + drop, climb + drop + around.radius);
     }
 
     /// How far down the ground may lie after a level move of this length, and still be followed.
     #[inline]
     fn snap(&self, around: &Surroundings, length: f64) -> f64 {
-        self.settings.step + SKIN + length * around.slope.0 / around.slope.1
+        self.settings.step + SKIN + length * around.slope_sin / around.slope_cos
     }
 
     fn set_posture(&mut self, around: &mut Surroundings, crouch: bool) {
@@ -112,83 +146,101 @@ impl Walker {
     }
 
     #[inline]
-    fn arrive(&mut self, around: &Surroundings, moved: &Moved, step: &mut Step) {
+    fn arrive(&mut self, around: &Surroundings, moved: &Moved, report: &mut Step) {
         self.feet = moved.feet;
         for blocker in &moved.blockers {
-            step.touch(around.touch(blocker));
+            report.touch(around.touch(blocker));
             let against =
                 if self.settings.gravity == 0.0 { Some(blocker.normal) } else { blocker.normal.flat().normalized() };
-            self.momentum -= against.map_or(Vec3::ZERO, |normal| normal * normal.dot(self.momentum).min(0.0));
+            if let Some(normal) = against {
+                self.momentum -= normal * normal.dot(self.momentum).min(0.0);
+            }
         }
     }
 
     #[inline]
-    fn stand(&mut self, around: &Surroundings, (feet, footing, contact): (Vec3, Footing, Contact), step: &mut Step) {
-        (self.feet, self.footing, self.momentum.y) = (feet, Some(footing), 0.0);
-        step.touch(around.touch(&contact));
+    fn stand(&mut self, around: &Surroundings, stance: Stance, report: &mut Step) {
+        self.feet = stance.feet;
+        self.footing = Some(stance.footing);
+        self.momentum.y = 0.0;
+        report.touch(around.touch(&stance.contact));
     }
 
     #[inline]
-    fn walk(&mut self, around: &Surroundings, want: Vec3, footing: Footing, step: &mut Step) {
-        let (start, snap) = (self.feet, self.snap(around, want.length()));
+    fn walk(&mut self, around: &Surroundings, want: Vec3, footing: Footing, report: &mut Step) {
+        let start = self.feet;
+        let snap = self.snap(around, want.length());
         let mut moved = if want == Vec3::ZERO {
             Moved { feet: start, ..Moved::default() }
         } else {
             around.glide(start, want, footing.normal)
         };
         let mut ground = None;
-        if moved.blockers.iter().any(|c| c.normal.y > -0.01 && around.is_within_step(c, &footing))
-            && let Some(over) = around.step_up(start, want, &footing)
+        if moved.blockers.iter().any(|c| c.normal.y > OVERHANG && around.is_low_enough(c, &footing))
+            && let Some(over) = around.climb(start, want, &footing)
         {
-            let short = |feet: Vec3| (start + want - feet).flat().length();
-            let landed = around.settle(over.feet, over.feet.y - start.y + snap, &footing, want);
-            if let Some(landed) =
-                landed.filter(|l| short(l.0) < short(moved.feet) - TOUCH && around.is_within_step(&l.2, &footing))
+            let shortfall = |feet: Vec3| (start + want - feet).flat().length();
+            if let Some(landed) = around.settle(over.feet, over.feet.y - start.y + snap, &footing, want)
+                && shortfall(landed.feet) < shortfall(moved.feet) - CONTACT_GAP
+                && around.is_low_enough(&landed.contact, &footing)
             {
-                (moved, ground) = (over, Some(landed));
+                moved = over;
+                ground = Some(landed);
             }
         }
-        self.arrive(around, &moved, step);
-        let ground = ground.or_else(|| around.settle(moved.feet, snap, &footing, want));
+        self.arrive(around, &moved, report);
+        if ground.is_none() {
+            ground = around.settle(moved.feet, snap, &footing, want);
+        }
         // Ground that lifted it may have put it on a slope that is too steep, to slide back and try again for ever.
         // So a stride must gain, or it is not taken.
         let is_futile = match ground {
-            Some((feet, ..)) => (feet - start).flat().dot(want) < 0.0,
+            Some(stance) => (stance.feet - start).flat().dot(want) < 0.0,
             None => moved.feet.y > start.y && around.cast(moved.feet, -Vec3::Y, moved.feet.y - start.y).is_some(),
         };
-        match is_futile.then(|| around.settle(start, snap, &footing, want)).flatten().or(ground) {
-            Some(ground) => self.stand(around, ground, step),
+        if is_futile && let Some(at_start) = around.settle(start, snap, &footing, want) {
+            ground = Some(at_start);
+        }
+        match ground {
+            Some(ground) => self.stand(around, ground, report),
             None => self.footing = None,
         }
     }
 
     #[inline]
-    fn fall(&mut self, around: &Surroundings, want: Vec3, span: f64, step: &mut Step) {
+    fn fall(&mut self, around: &Surroundings, want: Vec3, seconds: f64, report: &mut Step) {
         if want != Vec3::ZERO {
-            self.arrive(around, &around.glide(self.feet, want, Vec3::Y), step);
+            self.arrive(around, &around.glide(self.feet, want, Vec3::Y), report);
         }
-        let (speed, gravity, start) = (self.momentum.y, self.settings.gravity, self.feet);
-        self.momentum.y = (speed - gravity * span).max(speed.min(-TERMINAL_SPEED));
-        // The mean of the two speeds gives the exact parabola, so a jump is as high at any tick rate.
-        let rise = (speed + self.momentum.y) / 2.0 * span;
+        let start = self.feet;
+        let speed = self.momentum.y;
+        let gravity = self.settings.gravity;
+        self.momentum.y = (speed - gravity * seconds).max(speed.min(-TERMINAL_SPEED));
+        // The trapezoidal rule gives the exact parabola, so a jump is as high at any tick rate.
+        let rise = (speed + self.momentum.y) / 2.0 * seconds;
         let stops = |c: &Contact| if rise > 0.0 { c.normal.y < CEILING } else { around.is_walkable(c) };
         let (moved, stop) = around.slide(start, Vec3::Y * rise, stops);
         self.feet = moved.feet;
-        moved.blockers.iter().chain(&stop).for_each(|contact| step.touch(around.touch(contact)));
+        for contact in moved.blockers.iter().chain(&stop) {
+            report.touch(around.touch(contact));
+        }
         if rise > 0.0 {
             if stop.is_some() || moved.feet.y - start.y < rise / 2.0 {
                 self.momentum.y = self.momentum.y.min(0.0);
             }
             return;
         }
-        let wedged = || around.wedged(moved.feet).map(|c| (Footing { normal: Vec3::Y, ..around.footing_on(&c) }, c));
-        let held = stop
-            .map(|c| (around.footing_on(&c), c))
-            .or_else(|| if moved.blockers.is_empty() { None } else { wedged() });
-        if let Some((footing, contact)) = held {
-            let impact = (speed * speed + 2.0 * gravity * (start.y - moved.feet.y).max(0.0)).sqrt();
-            step.landing = Some(impact.min(-self.momentum.y).max(step.landing.unwrap_or(0.0)));
-            self.stand(around, (moved.feet, footing, contact), step);
-        }
+        let stance = if let Some(contact) = stop {
+            Stance { feet: moved.feet, footing: around.footing_on(&contact), contact }
+        } else if !moved.blockers.is_empty()
+            && let Some(contact) = around.wedged(moved.feet)
+        {
+            Stance { feet: moved.feet, footing: Footing { normal: Vec3::Y, ..around.footing_on(&contact) }, contact }
+        } else {
+            return;
+        };
+        let impact = (speed * speed + 2.0 * gravity * (start.y - moved.feet.y).max(0.0)).sqrt();
+        report.landing = Some(impact.min(-self.momentum.y).max(report.landing.unwrap_or(0.0)));
+        self.stand(around, stance, report);
     }
 }
