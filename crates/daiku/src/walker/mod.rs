@@ -12,6 +12,7 @@ mod settings;
 mod step;
 mod surroundings;
 mod tick;
+mod unchecked;
 
 use serde::{Deserialize, Serialize};
 
@@ -29,7 +30,7 @@ use surroundings::Surroundings;
 /// A character controller that never goes through, snags on a seam or shakes in a corner.
 ///
 /// It is a small value that the game owns. It only reads the world, so many can step at once on different threads.
-/// Walkers do not collide with each other.
+/// Walkers do not collide with each other. One with senseless settings, speeds or footing cannot be deserialised.
 ///
 /// ```
 /// use daiku::{Input, Piece, Side, Walker, World};
@@ -45,6 +46,7 @@ use surroundings::Surroundings;
 /// # Ok::<(), daiku::Refusal>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "unchecked::Unchecked")]
 pub struct Walker {
     settings: WalkerSettings,
     feet: Vec3,
@@ -175,13 +177,9 @@ impl Walker {
         around.escape(self.feet).is_none()
     }
 
-    /// Whether its numbers make sense: it may have come from a file or the network.
+    /// Whether it can move. All else is checked when it is made or read, but its feet can be put anywhere.
     fn is_sound(&self) -> bool {
         (self.feet + self.momentum).is_finite()
-            && self.footing.is_none_or(|footing| {
-                footing.height.is_finite() && footing.normal.y > 0.0 && footing.normal.is_finite()
-            })
-            && self.settings.checked().is_ok()
     }
 }
 

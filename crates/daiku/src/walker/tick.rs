@@ -15,6 +15,9 @@ const SHORTEST_STRIDE: f64 = 0.05;
 const MOST_STRIDES: f64 = 2048.0;
 /// The fastest that a walker falls, in metres a second.
 const TERMINAL_SPEED: f64 = 100.0;
+/// The highest velocity that is reported along an axis, in metres a second. Stepping down to the ground takes no time,
+/// so a short enough tick would make it infinite.
+pub(super) const FASTEST_REPORTED: f64 = 1e12;
 /// How fast a push wears off on the ground and in flight, in metres a second each second.
 const FRICTION: f64 = 25.0;
 /// A surface whose normal points down more than this ends a jump. The capsule slides up a more upright one.
@@ -87,7 +90,8 @@ impl Walker {
                 break;
             }
         }
-        self.velocity = if dt > 0.0 { (self.feet - start) / dt } else { Vec3::ZERO };
+        let velocity = if dt > 0.0 { (self.feet - start) / dt } else { Vec3::ZERO };
+        self.velocity = velocity.map(|speed| speed.clamp(-FASTEST_REPORTED, FASTEST_REPORTED));
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use daiku::{
     Command, Edit, Fill, Filter, Flight, Input, Piece, Scenery, Side, Target, Vec3, Walker, WalkerSettings, World,
 };
 use fastrand::Rng;
+use serde_json::json;
 
 use crate::scenes::{self, DT, assert_near, between, front, one_wall, quad, rect, walk};
 
@@ -307,4 +308,77 @@ fn nonsense_is_ignored_or_refused() {
     let mut settings = WalkerSettings::default();
     settings.height = 0.5;
     assert!(walker.set_settings(settings).unwrap_err().to_string().contains("twice the radius"));
+}
+
+#[test]
+fn a_walker_with_a_senseless_number_cannot_be_read() {
+    let mut standing = Walker::at([3.0, 0.0, 1.0]);
+    standing.step(&World::default(), Input::default(), DT);
+    let sound = serde_json::to_value(standing).unwrap();
+    assert_eq!(serde_json::from_value::<Walker>(sound.clone()).unwrap(), standing);
+    let cases = [
+        ("/momentum/0", json!(1e308), "momentum"),
+        ("/momentum/1", json!(-1e6), "momentum"),
+        ("/velocity/2", json!(1e308), "velocity"),
+        ("/footing/height", json!(-1e308), "footing"),
+        ("/footing/normal", json!([1.0, 1e-308, 0.0]), "normal"),
+        ("/footing/normal", json!([0.0, 1e308, 0.0]), "normal"),
+        ("/footing/normal", json!([0.0, -1.0, 0.0]), "normal"),
+        ("/settings/radius", json!(1e308), "radius"),
+        ("/settings/gravity", json!(-1.0), "gravity"),
+    ];
+    for (pointer, number, cause) in cases {
+        let mut spoilt = sound.clone();
+        *spoilt.pointer_mut(pointer).unwrap() = number;
+        let error = serde_json::from_value::<Walker>(spoilt).unwrap_err();
+        assert!(error.to_string().contains(cause), "{pointer}: {error}");
+    }
+
+    // A binary format can hold NaN too. The bytes start with 8 settings, the feet, the momentum and the velocity.
+    let bytes = postcard::to_allocvec(&standing).unwrap();
+    for number in (0..8).chain(11..17) {
+        let mut spoilt = bytes.clone();
+        spoilt[8 * number..][..8].copy_from_slice(&f64::NAN.to_le_bytes());
+        assert!(postcard::from_bytes::<Walker>(&spoilt).is_err(), "number {number}");
+    }
+}
+
+#[test]
+fn any_walker_that_a_game_can_make_can_be_read() {
+    let assert_reads = |walker: &Walker| {
+        let bytes = postcard::to_allocvec(walker).unwrap();
+        let read: Walker = postcard::from_bytes(&bytes).unwrap_or_else(|_| panic!("{walker:?}"));
+        assert_eq!(postcard::to_allocvec(&read).unwrap(), bytes);
+    };
+    for seed in 0..20 {
+        let mut rng = Rng::with_seed(seed);
+        let world = scenes::jumble(&mut rng, 40);
+        let mut walker = Walker::at(scenes::point(&mut rng));
+        for _ in 0..200 {
+            let size = rng.choice([0.0, 3.0, 3.0, 1e4, f64::MAX, f64::NAN]).unwrap();
+            match rng.u8(..8) {
+                0 => walker.push(scenes::direction(&mut rng) * size),
+                1 => walker.teleport(scenes::direction(&mut rng) * size),
+                2 => {
+                    let mut settings = WalkerSettings::default();
+                    settings.slope = 90.0;
+                    settings.jump = rng.choice([7.0, daiku::limits::SPEED]).unwrap();
+                    settings.gravity = rng.choice([0.0, 20.0, daiku::limits::SPEED]).unwrap();
+                    walker.set_settings(settings).unwrap();
+                }
+                _ => {
+                    let input = Input::walk(scenes::direction(&mut rng) * size).with_jump(rng.u8(..4) == 0);
+                    walker.step(&world, input, rng.choice([0.0, 5e-324, 1e-9, DT, DT, 0.3]).unwrap());
+                }
+            }
+            assert_reads(&walker);
+        }
+    }
+
+    // It follows the ground down in next to no time.
+    let mut walker = Walker::at([0.0; 3]);
+    walker.step(&World::default(), Input::default(), DT);
+    walker.step(&scenes::world_with(|settings| settings.ground = Some(-0.2)), Input::default(), 5e-324);
+    assert_near(walker.feet(), [0.0, -0.2, 0.0], 1e-6);
+    assert_reads(&walker);
 }
