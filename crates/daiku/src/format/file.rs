@@ -12,7 +12,23 @@ pub(crate) fn failed(verb: &str, path: &Path, error: &io::Error) -> Refusal {
     Refusal::Io(format!("cannot {verb} {}: {error}", path.display()))
 }
 
+/// Refuses on WebAssembly with no operating system, as in a browser, where `std` fails or traps.
+fn require_file_system(verb: &str, path: &Path) -> Result<()> {
+    let has_files = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+    require!(has_files, Io, "cannot {verb} {}: WebAssembly has no file system here, so use bytes", path.display());
+    Ok(())
+}
+
+/// A name that no other save in progress has.
+fn temporary_name() -> String {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    // WASI has files but no processes, and asking for the id of one traps.
+    let process = if cfg!(target_family = "wasm") { 0 } else { std::process::id() };
+    format!(".daiku-{process}-{}.tmp", COUNT.fetch_add(1, Ordering::Relaxed))
+}
+
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    require_file_system("read", path)?;
     let failed = |error| failed("read", path, &error);
     let metadata = fs::metadata(path).map_err(failed)?;
     // A pipe or a device might never end.
@@ -20,25 +36,27 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     let size = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
     at_most("bytes in a file", size, limits::FILE_BYTES).map_err(|refusal| refusal.within(path.display()))?;
     let mut bytes = Vec::with_capacity(size);
-    File::open(path).and_then(|file| file.take(limits::FILE_BYTES as u64).read_to_end(&mut bytes)).map_err(failed)?;
+    let file = File::open(path).map_err(failed)?;
+    file.take(limits::FILE_BYTES as u64).read_to_end(&mut bytes).map_err(failed)?;
     Ok(bytes)
 }
 
 /// Writes to a temporary file beside the target, syncs it, and renames it over the target.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    static COUNT: AtomicU64 = AtomicU64::new(0);
+    require_file_system("write", path)?;
     at_most("bytes in a file", bytes.len(), limits::FILE_BYTES)?;
     // Follow a link, so that it is the file that is replaced.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let old = fs::metadata(&target).ok();
     let is_file = target.file_name().is_some() && old.as_ref().is_none_or(fs::Metadata::is_file);
     require!(is_file, Io, "cannot write {:?}: it is not a file", path.display());
-    let temporary =
-        target.with_file_name(format!(".daiku-{}-{}.tmp", std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed)));
+    let temporary = target.with_file_name(temporary_name());
     let write = || {
         let mut file = File::create(&temporary)?;
         file.write_all(bytes)?;
-        old.iter().try_for_each(|old| file.set_permissions(old.permissions()))?;
+        if let Some(old) = &old {
+            file.set_permissions(old.permissions())?;
+        }
         file.sync_all()?;
         drop(file);
         fs::rename(&temporary, &target)
