@@ -55,6 +55,12 @@ impl Default for Settings {
 
 /// The most health that anything can have. Past it, single points of damage would be lost to rounding.
 const MOST_HEALTH: f64 = 1e15;
+/// The least health that anything can have. Nearer to 0, the ratio of two materials' healths could overflow.
+const LEAST_HEALTH: f64 = 1e-6;
+/// The shortest side of a cell, in metres. Smaller cells put too many slots under a ray or a walker.
+const SHORTEST_SIDE: f64 = 0.1;
+/// The least thickness, in metres. Half of it is ten steps of fixed point, and rounding would deform thinner pieces.
+const THINNEST: f64 = 0.002;
 
 impl Settings {
     /// The material with this name, in any letter case.
@@ -71,8 +77,10 @@ impl Settings {
 
     /// The same settings with sizes rounded to fixed point, if they make sense.
     pub(crate) fn checked(mut self) -> Result<Self> {
-        self.cell.iter().try_for_each(|&side| in_range("cell", side, 0.1, limits::SIZE))?;
-        in_range("thickness", self.thickness, 0.002, limits::SIZE)?;
+        for side in self.cell {
+            in_range("cell", side, SHORTEST_SIDE, limits::SIZE)?;
+        }
+        in_range("thickness", self.thickness, THINNEST, limits::SIZE)?;
         let grid = Grid::new(self.cell, self.thickness);
         let shortest = grid.steps.into_iter().min().unwrap_or(0);
         require!(
@@ -82,17 +90,18 @@ impl Settings {
             metres(shortest / 8 * 2),
             self.thickness
         );
-        (self.cell, self.thickness) = (grid.cell.to_array(), 2.0 * grid.half);
+        self.cell = grid.cell.to_array();
+        self.thickness = 2.0 * grid.half;
         if let Some(ground) = &mut self.ground {
             in_range("the ground's distance from 0", ground.abs(), 0.0, limits::EXTENT)?;
             *ground += 0.0;
         }
-        in_range("opening_health", self.opening_health, 1e-6, MOST_HEALTH)?;
+        in_range("opening_health", self.opening_health, LEAST_HEALTH, MOST_HEALTH)?;
         require!(!self.materials.is_empty(), Invalid, "materials must list at least one material");
         at_most("materials", self.materials.len(), limits::MATERIALS)?;
         let mut names = std::collections::BTreeSet::new();
         for Material { name, health } in &self.materials {
-            in_range(&format!("the health of {name:?}"), *health, 1e-6, MOST_HEALTH)?;
+            in_range(&format!("the health of {name:?}"), *health, LEAST_HEALTH, MOST_HEALTH)?;
             require!(names.insert(name.to_lowercase()), Invalid, "two materials are named {name:?}");
         }
         require!(self.rules.max_openings != Some(0), Invalid, "max_openings must be at least 1");
@@ -117,7 +126,7 @@ impl Material {
     }
 }
 
-/// A material's place in [`Settings::materials`].
+/// A material's index in [`Settings::materials`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct MaterialId(pub u16);

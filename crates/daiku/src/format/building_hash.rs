@@ -1,38 +1,110 @@
 //! A hash of what is built, whatever the history.
 
-use serde::Serialize;
-
+use super::choices::site;
 use super::rows::Writer;
-use crate::geometry::recipe::Cut;
 use crate::grid::Side;
-use crate::opening::Anchor;
+use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::{Edit, FreeWall, Piece, Site, Tiles};
 use crate::world::World;
 
-fn hash(value: &impl Serialize) -> u128 {
+// What starts the bytes of each thing, so that a piece and an opening never hash alike.
+const PIECE: u8 = 0;
+const OPENING: u8 = 1;
+
+fn hash(write: impl FnOnce(&mut Writer)) -> u128 {
     let mut writer = Writer::default();
-    writer.put(value);
+    write(&mut writer);
     xxhash_rust::xxh3::xxh3_128(&writer.0)
 }
 
-/// A piece's site and edit in one spelling, and a free wall's length if that turned it end for end.
-fn spelling(piece: &Piece, world: &World) -> (Site, Edit, Option<i32>) {
-    match (piece.site, piece.site.slot()) {
-        (Site::Wall { side, .. }, Some(slot)) => {
-            (Site::Wall { cell: slot.cell, side: Side::along(side.axis(), false) }, piece.edit, None)
+fn write_site(writer: &mut Writer, site: Site) {
+    match site {
+        Site::Wall { cell, side } => {
+            writer.put(&(site::WALL, cell));
+            writer.choice(side);
         }
-        (Site::FreeWall(wall), _) => {
-            let (from, to, half) = (wall.from.min(wall.to), wall.from.max(wall.to), wall.half_steps(world.grid()));
-            let turned = (from != wall.from).then(|| wall.size()[0]);
-            let mirrored = |tile| Tiles::number([2 - Tiles::place(tile, 3)[0], Tiles::place(tile, 3)[1]], 3);
-            let edit = match piece.edit {
-                Edit::Tiles(tiles) if turned.is_some() => Edit::tiles(tiles.iter().map(mirrored)),
-                edit => edit,
-            };
-            (Site::FreeWall(FreeWall { from, to, half, ..wall }), edit, turned)
+        Site::Floor { cell } => writer.put(&(site::FLOOR, cell)),
+        Site::Ramp { cell, side } => {
+            writer.put(&(site::RAMP, cell));
+            writer.choice(side);
         }
-        (site, _) => (site, piece.edit, None),
+        Site::Roof { cell } => writer.put(&(site::ROOF, cell)),
+        Site::FreeWall(FreeWall { from, to, height, half }) => writer.put(&(site::FREE_WALL, from, to, height, half)),
     }
+}
+
+/// A piece's site and edit in their canonical form: a wall can be named from either side, or from either end.
+struct Canonical {
+    site: Site,
+    edit: Edit,
+    /// A free wall's length, if this form turns it end for end.
+    reversed_length: Option<i32>,
+}
+
+impl Canonical {
+    fn of(piece: &Piece, world: &World) -> Self {
+        let mut canonical = Self { site: piece.site, edit: piece.edit, reversed_length: None };
+        match (piece.site, piece.site.slot()) {
+            (Site::Wall { side, .. }, Some(slot)) => {
+                canonical.site = Site::Wall { cell: slot.cell, side: Side::along(side.axis(), false) };
+            }
+            (Site::FreeWall(wall), _) => {
+                let from = wall.from.min(wall.to);
+                let to = wall.from.max(wall.to);
+                canonical.site = Site::FreeWall(FreeWall { from, to, half: wall.half_steps(world.grid()), ..wall });
+                if from != wall.from {
+                    canonical.reversed_length = Some(wall.size()[0]);
+                    if let Edit::Tiles(tiles) = piece.edit {
+                        canonical.edit = Edit::tiles(tiles.iter().map(mirrored_wall_tile));
+                    }
+                }
+            }
+            _ => {}
+        }
+        canonical
+    }
+}
+
+fn mirrored_wall_tile(tile: u8) -> u8 {
+    let [column, row] = Tiles::place(tile, 3);
+    Tiles::number([2 - column, row], 3)
+}
+
+fn piece_hash(piece: &Piece, material: &str, world: &World) -> u128 {
+    let Canonical { site, edit, .. } = Canonical::of(piece, world);
+    hash(|writer| {
+        writer.put(&PIECE);
+        write_site(writer, site);
+        writer.edit(edit);
+        writer.put(&material);
+    })
+}
+
+fn opening_hash(opening: &PlacedOpening, world: &World) -> u128 {
+    let mut outline = opening.outline.clone();
+    let mut at = opening.at;
+    let host_hash = match opening.anchor {
+        Anchor::Plane { axis, index, .. } => hash(|writer| writer.put(&(axis, index))),
+        Anchor::Piece(id) => {
+            let host = world.piece(id).map(|piece| Canonical::of(piece, world));
+            if let Some(Canonical { reversed_length: Some(length), .. }) = host {
+                outline = outline.mapped([[-1, 0], [0, 1]]);
+                at[0] = length - at[0];
+            }
+            hash(|writer| {
+                writer.put(&host.is_some());
+                if let Some(host) = host {
+                    write_site(writer, host.site);
+                }
+            })
+        }
+    };
+    // The points where they land, so that it does not matter where the shape had its origin.
+    let rings: Vec<Vec<_>> = outline.at(at).map(|ring| ring.iter().map(|p| [p.x, p.y]).collect()).collect();
+    hash(|writer| {
+        writer.put(&(OPENING, host_hash, rings));
+        writer.choice(opening.fill);
+    })
 }
 
 impl World {
@@ -43,28 +115,10 @@ impl World {
     pub fn building_hash(&self) -> u128 {
         let grid = self.grid();
         let names: Vec<_> = self.settings().materials.iter().map(|material| material.name.to_lowercase()).collect();
-        let pieces = self.pieces().map(|(_, piece)| {
-            let (site, edit, _) = spelling(piece, self);
-            hash(&(0u8, site, edit, &names[usize::from(piece.material.0)]))
-        });
-        let openings = self.openings().map(|(_, opening)| {
-            let mut cut =
-                Cut { outline: opening.outline.clone(), at: opening.at, fill: opening.fill, swing: Default::default() };
-            let host = match opening.anchor {
-                Anchor::Plane { axis, index, .. } => hash(&(axis, index)),
-                Anchor::Piece(id) => {
-                    let spelt = self.piece(id).map(|piece| spelling(piece, self));
-                    if let Some((.., Some(length))) = spelt {
-                        (cut.outline, cut.at[0]) = (cut.outline.mapped([[-1, 0], [0, 1]]), length - cut.at[0]);
-                    }
-                    hash(&spelt.map(|(site, ..)| site))
-                }
-            };
-            // The points where they land, so that it does not matter where the shape had its origin.
-            let rings: Vec<Vec<_>> =
-                cut.outline.at(cut.at).map(|ring| ring.iter().map(|p| [p.x, p.y]).collect()).collect();
-            hash(&(1u8, host, rings, cut.fill))
-        });
-        pieces.chain(openings).fold(hash(&(grid.steps, grid.half_steps)), u128::wrapping_add)
+        let pieces = self.pieces().map(|(_, piece)| piece_hash(piece, &names[usize::from(piece.material.0)], self));
+        let openings = self.openings().map(|(_, opening)| opening_hash(opening, self));
+        let grid_hash = hash(|writer| writer.put(&(grid.steps, grid.half_steps)));
+        // A sum does not depend on the order.
+        pieces.chain(openings).fold(grid_hash, u128::wrapping_add)
     }
 }

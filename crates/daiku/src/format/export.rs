@@ -13,6 +13,12 @@ use crate::opening::Fill;
 use crate::refusal::{Result, at_most};
 use crate::world::World;
 
+// glTF's numbers for the types of components, and for the uses of a buffer.
+const UNSIGNED_INT: u32 = 5125;
+const FLOAT: u32 = 5126;
+const ARRAY_BUFFER: u32 = 34962;
+const ELEMENT_ARRAY_BUFFER: u32 = 34963;
+
 /// What goes into an export.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -34,8 +40,10 @@ impl World {
     /// The world as a .glb file's content: a node for each piece, with its frames, glass and doors, and one for each
     /// item of scenery. Materials are plain colours that carry the world's names, to be replaced in an editor.
     pub fn to_glb(&self, options: ExportOptions) -> Result<Vec<u8>> {
-        let (mut document, mut roots) = (Document::default(), Vec::new());
-        for (id, piece, geometry) in self.pieces().filter_map(|(id, piece)| Some((id, piece, self.geometry(id)?))) {
+        let mut document = Document::default();
+        let mut roots = Vec::new();
+        for (id, piece) in self.pieces() {
+            let Some(geometry) = self.geometry(id) else { continue };
             let material = &self.settings().materials[usize::from(piece.material.0)].name;
             roots.push(document.piece(&format!("{}_{id}", piece.site.kind().name()), &geometry, material, options));
             at_most("bytes in an export", document.size(), limits::FILE_BYTES)?;
@@ -89,11 +97,8 @@ struct Document {
 
 impl Document {
     fn size(&self) -> usize {
-        self.buffer.len()
-            + [&self.nodes, &self.meshes, &self.accessors, &self.views]
-                .iter()
-                .map(|list| list.text.len())
-                .sum::<usize>()
+        let lists = [&self.nodes, &self.meshes, &self.accessors, &self.views];
+        self.buffer.len() + lists.iter().map(|list| list.text.len()).sum::<usize>()
     }
 
     fn piece(&mut self, name: &str, geometry: &Geometry, material: &str, options: ExportOptions) -> usize {
@@ -105,17 +110,26 @@ impl Document {
             let kind = if pane.fill == Fill::Door { "door" } else { "glass" };
             let mut pose = Pose::IDENTITY;
             if pane.open {
-                let (half_turn, pivot) = (std::f64::consts::FRAC_1_SQRT_2, Vec3::from(pane.pivot));
-                let axis = Vec3::from(pane.axis) * half_turn;
-                pose.rotation = [axis.x, axis.y, axis.z, half_turn];
+                // The quaternion of a quarter turn holds the sine and cosine of 45 degrees.
+                let sin_45 = std::f64::consts::FRAC_1_SQRT_2;
+                let axis = Vec3::from(pane.axis) * sin_45;
+                let pivot = Vec3::from(pane.pivot);
+                pose.rotation = [axis.x, axis.y, axis.z, sin_45];
                 pose.position = pivot - pose.transform_vector(pivot);
             }
             let primitive = self.primitive(&pane.mesh, offset, kind);
             children.push(self.node(&format!("{name}_{kind}_{i}"), pose, primitive.as_slice(), &[]));
         }
-        for (i, triangles) in geometry.collider_triangles().take_while(|_| options.colliders).enumerate() {
-            let primitive = json!({ "attributes": { "POSITION": self.positions(&triangles) } });
-            children.push(self.node(&format!("{name}_collider_{i}-convcolonly"), Pose::IDENTITY, &[primitive], &[]));
+        if options.colliders {
+            for (i, triangles) in geometry.collider_triangles().enumerate() {
+                let primitive = json!({ "attributes": { "POSITION": self.positions(&triangles) } });
+                children.push(self.node(
+                    &format!("{name}_collider_{i}-convcolonly"),
+                    Pose::IDENTITY,
+                    &[primitive],
+                    &[],
+                ));
+            }
         }
         self.node(name, geometry.pose(), &primitives, &children)
     }
@@ -123,8 +137,8 @@ impl Document {
     fn node(&mut self, name: &str, pose: Pose, primitives: &[Value], children: &[usize]) -> usize {
         let mut node = json!({ "name": name });
         if pose != Pose::IDENTITY {
-            (node["translation"], node["rotation"]) =
-                (json!(pose.position), json!(pose.rotation.map(|c| c.clamp(-1.0, 1.0))));
+            node["translation"] = json!(pose.position);
+            node["rotation"] = json!(pose.rotation.map(|c| c.clamp(-1.0, 1.0)));
         }
         if !primitives.is_empty() {
             node["mesh"] = self.meshes.push(&json!({ "primitives": primitives })).into();
@@ -136,7 +150,9 @@ impl Document {
     }
 
     fn primitive(&mut self, mesh: &Mesh, uv_offset: [f64; 2], material: &str) -> Option<Value> {
-        mesh.indices.first()?;
+        if mesh.indices.is_empty() {
+            return None;
+        }
         // glTF's v runs down the image.
         let uvs = mesh.uvs.iter().flat_map(|&[u, v]| [f64::from(u) + uv_offset[0], -f64::from(v) - uv_offset[1]]);
         let normals = mesh.normals.iter().flatten().map(|n| n.to_bits());
@@ -145,9 +161,8 @@ impl Document {
             "NORMAL": self.accessor(normals, 3, json!({})),
             "TEXCOORD_0": self.accessor(uvs.map(|c| (c as f32).to_bits()), 2, json!({})),
         });
-        Some(
-            json!({ "attributes": attributes, "indices": self.indices(&mesh.indices), "material": self.material(material) }),
-        )
+        let indices = self.indices(&mesh.indices);
+        Some(json!({ "attributes": attributes, "indices": indices, "material": self.material(material) }))
     }
 
     fn positions(&mut self, positions: &[[f32; 3]]) -> usize {
@@ -164,11 +179,12 @@ impl Document {
         let start = self.buffer.len();
         self.buffer.extend(words.flat_map(u32::to_le_bytes));
         let length = self.buffer.len() - start;
-        let (component, target) = if width == 1 { (5125, 34963) } else { (5126, 34962) };
+        let (component, target) = if width == 1 { (UNSIGNED_INT, ELEMENT_ARRAY_BUFFER) } else { (FLOAT, ARRAY_BUFFER) };
         let view = json!({ "buffer": 0, "byteOffset": start, "byteLength": length, "target": target });
-        (accessor["bufferView"], accessor["componentType"]) = (self.views.push(&view).into(), component.into());
-        (accessor["count"], accessor["type"]) =
-            ((length / 4 / width).into(), ["SCALAR", "VEC2", "VEC3"][width - 1].into());
+        accessor["bufferView"] = self.views.push(&view).into();
+        accessor["componentType"] = component.into();
+        accessor["count"] = (length / size_of::<u32>() / width).into();
+        accessor["type"] = ["SCALAR", "VEC2", "VEC3"][width - 1].into();
         self.accessors.push(&accessor)
     }
 
@@ -199,11 +215,16 @@ impl Document {
         if !self.buffer.is_empty() {
             buffers.push(&json!({ "byteLength": self.buffer.len() }));
         }
-        let lists = [self.nodes, self.meshes, self.materials, self.accessors, self.views, buffers];
-        // glTF forbids empty arrays.
-        for (name, list) in
-            ["nodes", "meshes", "materials", "accessors", "bufferViews", "buffers"].into_iter().zip(lists)
-        {
+        let lists = [
+            ("nodes", self.nodes),
+            ("meshes", self.meshes),
+            ("materials", self.materials),
+            ("accessors", self.accessors),
+            ("bufferViews", self.views),
+            ("buffers", buffers),
+        ];
+        for (name, list) in lists {
+            // glTF forbids empty arrays.
             if list.count > 0 {
                 text += &format!(r#","{name}":[{}]"#, list.text);
             }
@@ -212,12 +233,12 @@ impl Document {
         text += &" ".repeat(text.len().next_multiple_of(4) - text.len());
 
         let mut glb = [&b"glTF"[..], &2u32.to_le_bytes(), &[0; 4]].concat();
-        for (kind, chunk) in
-            [(b"JSON", text.as_bytes()), (b"BIN\0", &self.buffer)].into_iter().filter(|c| !c.1.is_empty())
-        {
-            [&(chunk.len() as u32).to_le_bytes(), kind, chunk]
-                .iter()
-                .for_each(|part: &&[u8]| glb.extend_from_slice(part));
+        for (kind, chunk) in [(b"JSON", text.as_bytes()), (b"BIN\0", &self.buffer)] {
+            if !chunk.is_empty() {
+                glb.extend((chunk.len() as u32).to_le_bytes());
+                glb.extend(kind);
+                glb.extend(chunk);
+            }
         }
         let length = glb.len() as u32;
         glb[8..12].copy_from_slice(&length.to_le_bytes());

@@ -1,6 +1,7 @@
 //! Files: saves and blueprints, scenery coming in, and glTF going out.
 
 mod building_hash;
+mod choices;
 mod envelope;
 #[cfg(feature = "gltf")]
 mod export;

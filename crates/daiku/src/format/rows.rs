@@ -9,40 +9,65 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::grid::Side;
+use super::choices::{Choice, anchor, edit, tag};
 use crate::id::{OpeningId, PieceId, SceneryId};
 use crate::limits;
 use crate::math::{Pose, Vec3};
-use crate::opening::PlacedOpening;
+use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::{Edit, Facing, FreeWall, Piece, Site};
 use crate::refusal::{Refusal, Result, at_most, require};
 use crate::scenery::Scenery;
 use crate::settings::{Material, MaterialId, Rules, Settings};
 use crate::shape::Outline;
 
-// A piece's tag: its kind and side, and which of its rarer fields follow.
-const FLOOR: u8 = 4;
-const RAMP: u8 = 5;
-const ROOF: u8 = 9;
-const FREE_WALL: u8 = 10;
-const HAS_DATA: u8 = 16;
-const HAS_DAMAGE: u8 = 32;
+/// The fields that many pieces have in common, and so are listed once. The manual calls them a look.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct SharedFields {
+    edit: Edit,
+    material: MaterialId,
+    owner: u64,
+    style: u32,
+    facing: Facing,
+    door_open: bool,
+}
 
-/// What many pieces have in common, and so is listed once.
-type Look = (Edit, u16, u64, u32, Facing, bool);
+impl SharedFields {
+    fn of(piece: &Piece) -> Self {
+        let &Piece { edit, material, owner, style, facing, door_open, .. } = piece;
+        Self { edit, material, owner, style, facing, door_open }
+    }
+}
 
-/// The distinct values in the order that they first come, and each value's place among them.
+/// Dictionary encoding: the distinct values in the order that they first come, and each value's index among them.
 fn palette<T: Clone + Eq + Hash>(values: impl Iterator<Item = T>) -> (Vec<T>, Vec<u32>) {
-    let (mut distinct, mut known) = (Vec::new(), FxHashMap::default());
-    let place = |value: T| match known.entry(value) {
+    let mut distinct = Vec::new();
+    let mut known = FxHashMap::default();
+    let index_of = |value: T| match known.entry(value) {
         Entry::Occupied(entry) => *entry.get(),
         Entry::Vacant(entry) => {
             distinct.push(entry.key().clone());
             *entry.insert(distinct.len() as u32 - 1)
         }
     };
-    let places = values.map(place).collect();
-    (distinct, places)
+    let indices = values.map(index_of).collect();
+    (distinct, indices)
+}
+
+fn tag_of(piece: &Piece) -> u8 {
+    let mut tag = match piece.site {
+        Site::Wall { side, .. } => tag::WALL + side.number(),
+        Site::Floor { .. } => tag::FLOOR,
+        Site::Ramp { side, .. } => tag::RAMP + side.number(),
+        Site::Roof { .. } => tag::ROOF,
+        Site::FreeWall(_) => tag::FREE_WALL,
+    };
+    if piece.data != 0 {
+        tag |= tag::HAS_DATA;
+    }
+    if piece.damage != 0.0 {
+        tag |= tag::HAS_DAMAGE;
+    }
+    tag
 }
 
 #[derive(Default)]
@@ -54,9 +79,44 @@ impl Writer {
         self.0 = postcard::to_extend(value, std::mem::take(&mut self.0)).unwrap_or_default();
     }
 
-    /// Writes an id as its step from the last one.
+    pub fn choice(&mut self, choice: impl Choice) {
+        self.put(&u32::from(choice.number()));
+    }
+
+    fn count(&mut self, count: usize) {
+        self.put(&(count as u64));
+    }
+
+    /// Writes an id as its difference from the last one.
     fn id(&mut self, id: u64, last: &mut u64) {
-        self.put(&(id - std::mem::replace(last, id)));
+        self.put(&(id - *last));
+        *last = id;
+    }
+
+    pub fn edit(&mut self, edit: Edit) {
+        match edit {
+            Edit::None => self.put(&edit::NONE),
+            Edit::Tiles(tiles) => self.put(&(edit::TILES, tiles)),
+            Edit::Flight(flight) => {
+                self.put(&edit::FLIGHT);
+                self.choice(flight);
+            }
+            Edit::Raised(corners) => self.put(&(edit::RAISED, corners)),
+        }
+    }
+
+    fn anchor(&mut self, anchor: Anchor) {
+        match anchor {
+            Anchor::Plane { axis, index, owner } => self.put(&(anchor::PLANE, axis, index, owner)),
+            Anchor::Piece(id) => self.put(&(anchor::PIECE, id.0)),
+        }
+    }
+
+    fn shared_fields(&mut self, shared: SharedFields) {
+        self.edit(shared.edit);
+        self.put(&(shared.material.0, shared.owner, shared.style));
+        self.choice(shared.facing);
+        self.put(&shared.door_open);
     }
 
     pub fn settings(&mut self, settings: &Settings) {
@@ -68,63 +128,80 @@ impl Writer {
     }
 
     pub fn pieces(&mut self, pieces: &[(PieceId, &Piece)]) {
-        let look = |(_, p): &(_, &Piece)| -> Look { (p.edit, p.material.0, p.owner, p.style, p.facing, p.door_open) };
-        let (looks, places) = palette(pieces.iter().map(look));
-        self.put(&(looks, pieces.len() as u64));
-        let (mut last_id, mut last_cell) = (0, [0; 3]);
-        for (&(id, piece), look) in pieces.iter().zip(places) {
-            let kind = match piece.site {
-                Site::Wall { side, .. } => side as u8,
-                Site::Floor { .. } => FLOOR,
-                Site::Ramp { side, .. } => RAMP + side as u8,
-                Site::Roof { .. } => ROOF,
-                Site::FreeWall(_) => FREE_WALL,
-            };
-            let (data, damage) = (Some(piece.data).filter(|&d| d != 0), Some(piece.damage).filter(|&d| d != 0.0));
+        let (distinct, indices) = palette(pieces.iter().map(|(_, piece)| SharedFields::of(piece)));
+        self.count(distinct.len());
+        for shared in distinct {
+            self.shared_fields(shared);
+        }
+        self.count(pieces.len());
+        let mut last_id = 0;
+        let mut last_cell = [0; 3];
+        for (&(id, piece), shared_index) in pieces.iter().zip(indices) {
+            let tag = tag_of(piece);
             self.id(id.0, &mut last_id);
-            self.put(&(kind | data.map_or(0, |_| HAS_DATA) | damage.map_or(0, |_| HAS_DAMAGE), look));
+            self.put(&(tag, shared_index));
             if let Site::FreeWall(FreeWall { from, to, height, half }) = piece.site {
                 self.put(&(from, to[0] - from[0], to[2] - from[2], height, half));
             } else if let Some(cell) = piece.site.cell() {
-                self.put(&[0, 1, 2].map(|a| cell[a] - last_cell[a]));
+                self.put(&[0, 1, 2].map(|axis| cell[axis] - last_cell[axis]));
                 last_cell = cell;
             }
-            data.iter().for_each(|data| self.put(data));
-            damage.iter().for_each(|damage| self.put(damage));
+            if tag & tag::HAS_DATA != 0 {
+                self.put(&piece.data);
+            }
+            if tag & tag::HAS_DAMAGE != 0 {
+                self.put(&piece.damage);
+            }
         }
     }
 
     pub fn openings(&mut self, openings: &[(OpeningId, &PlacedOpening)]) {
-        let (outlines, places) = palette(openings.iter().map(|(_, opening)| opening.outline.clone()));
-        self.put(&(outlines, openings.len() as u64));
+        let (outlines, indices) = palette(openings.iter().map(|(_, opening)| opening.outline.clone()));
+        self.put(&outlines);
+        self.count(openings.len());
         let mut last_id = 0;
-        for (&(id, o), outline) in openings.iter().zip(places) {
+        for (&(id, opening), outline_index) in openings.iter().zip(indices) {
             self.id(id.0, &mut last_id);
-            self.put(&(o.anchor, o.at, outline, o.fill, o.door_open, o.facing, o.hinge));
-            self.put(&(o.owner, o.data, o.style, Some(o.damage).filter(|&damage| damage != 0.0)));
+            self.anchor(opening.anchor);
+            self.put(&(opening.at, outline_index));
+            self.choice(opening.fill);
+            self.put(&opening.door_open);
+            self.choice(opening.facing);
+            self.choice(opening.hinge);
+            let damage = (opening.damage != 0.0).then_some(opening.damage);
+            self.put(&(opening.owner, opening.data, opening.style, damage));
         }
     }
 
     pub fn scenery(&mut self, all: &[(SceneryId, &Scenery)]) {
-        self.put(&(all.len() as u64));
+        self.count(all.len());
         let mut last_id = 0;
         for &(id, scenery) in all {
             let is_single = scenery.vertices().iter().all(|&v| Vec3::from(v.to_f32()) == v);
             self.id(id.0, &mut last_id);
             self.put(&(scenery.pose.position, scenery.pose.rotation, scenery.supports, is_single));
-            self.put(&(scenery.vertices().len() as u64));
-            scenery.vertices().iter().for_each(|v| if is_single { self.put(&v.to_f32()) } else { self.put(v) });
+            self.count(scenery.vertices().len());
+            for vertex in scenery.vertices() {
+                if is_single { self.put(&vertex.to_f32()) } else { self.put(vertex) }
+            }
             self.put(&scenery.triangles());
         }
     }
+}
+
+fn unreadable() -> Refusal {
+    Refusal::Corrupt("a row cannot be read".into())
+}
+
+fn numbered<T: Choice>(number: impl Into<u32>) -> Result<T> {
+    T::from_number(number.into()).ok_or_else(unreadable)
 }
 
 pub(super) struct Reader<'a>(pub &'a [u8]);
 
 impl Reader<'_> {
     pub fn take<T: DeserializeOwned>(&mut self) -> Result<T> {
-        let (value, rest) =
-            postcard::take_from_bytes(self.0).map_err(|_| Refusal::Corrupt("a row cannot be read".into()))?;
+        let (value, rest) = postcard::take_from_bytes(self.0).map_err(|_| unreadable())?;
         self.0 = rest;
         Ok(value)
     }
@@ -134,6 +211,39 @@ impl Reader<'_> {
         let count = usize::try_from(self.take::<u64>()?).unwrap_or(usize::MAX);
         at_most(name, count, limit)?;
         (0..count).map(|_| row(self)).collect()
+    }
+
+    fn choice<T: Choice>(&mut self) -> Result<T> {
+        numbered(self.take::<u32>()?)
+    }
+
+    fn edit(&mut self) -> Result<Edit> {
+        Ok(match self.take()? {
+            edit::NONE => Edit::None,
+            edit::TILES => Edit::Tiles(self.take()?),
+            edit::FLIGHT => Edit::Flight(self.choice()?),
+            edit::RAISED => Edit::Raised(self.take()?),
+            _ => return Err(unreadable()),
+        })
+    }
+
+    fn anchor(&mut self) -> Result<Anchor> {
+        Ok(match self.take()? {
+            anchor::PLANE => {
+                let (axis, index, owner) = self.take()?;
+                Anchor::Plane { axis, index, owner }
+            }
+            anchor::PIECE => Anchor::Piece(PieceId(self.take()?)),
+            _ => return Err(unreadable()),
+        })
+    }
+
+    fn shared_fields(&mut self) -> Result<SharedFields> {
+        let edit = self.edit()?;
+        let (material, owner, style) = self.take()?;
+        let facing = self.choice()?;
+        let door_open = self.take()?;
+        Ok(SharedFields { edit, material: MaterialId(material), owner, style, facing, door_open })
     }
 
     fn id(&mut self, last: &mut u64) -> Result<u64> {
@@ -150,52 +260,66 @@ impl Reader<'_> {
         Ok(Settings { cell, thickness, ground, support, materials, opening_health, rules })
     }
 
-    pub fn pieces(&mut self) -> Result<Vec<(PieceId, Piece)>> {
-        let looks: Vec<Look> = self.list("looks", limits::PIECES, Self::take)?;
-        let (mut last_id, mut cell) = (0, [0i32; 3]);
-        self.list("pieces", limits::PIECES, |reader| {
-            let (id, (tag, look)) = (reader.id(&mut last_id)?, reader.take::<(u8, u32)>()?);
-            let kind = tag & !(HAS_DATA | HAS_DAMAGE);
-            require!(kind <= FREE_WALL, Corrupt, "piece {id} is of no known kind");
-            if kind != FREE_WALL {
-                let step: [i32; 3] = reader.take()?;
-                cell = [0, 1, 2].map(|a| cell[a].saturating_add(step[a]));
-            }
-            let site = match kind {
-                0..FLOOR => Site::Wall { cell, side: Side::ALL[usize::from(kind)] },
-                FLOOR => Site::Floor { cell },
-                RAMP..ROOF => Site::Ramp { cell, side: Side::ALL[usize::from(kind - RAMP)] },
-                ROOF => Site::Roof { cell },
-                _ => {
-                    let (from, dx, dz, height, half): ([i32; 3], _, _, _, _) = reader.take()?;
-                    let to = [from[0].saturating_add(dx), from[1], from[2].saturating_add(dz)];
-                    Site::FreeWall(FreeWall { from, to, height, half })
-                }
-            };
-            let &(edit, material, owner, style, facing, door_open) = listed(&looks, look)?;
-            let data = if tag & HAS_DATA == 0 { 0 } else { reader.take()? };
-            let damage = if tag & HAS_DAMAGE == 0 { 0.0 } else { reader.take()? };
-            Ok((
-                PieceId(id),
-                Piece { site, edit, material: MaterialId(material), owner, data, style, facing, damage, door_open },
-            ))
+    /// The site of a piece whose tag gives this kind.
+    fn site(&mut self, kind: u8, last_cell: &mut [i32; 3]) -> Result<Site> {
+        if kind == tag::FREE_WALL {
+            let (from, run_x, run_z, height, half): ([i32; 3], _, _, _, _) = self.take()?;
+            let to = [from[0].saturating_add(run_x), from[1], from[2].saturating_add(run_z)];
+            return Ok(Site::FreeWall(FreeWall { from, to, height, half }));
+        }
+        let difference: [i32; 3] = self.take()?;
+        let cell = [0, 1, 2].map(|axis| last_cell[axis].saturating_add(difference[axis]));
+        *last_cell = cell;
+        Ok(match kind {
+            tag::WALL..tag::FLOOR => Site::Wall { cell, side: numbered(kind - tag::WALL)? },
+            tag::FLOOR => Site::Floor { cell },
+            tag::RAMP..tag::ROOF => Site::Ramp { cell, side: numbered(kind - tag::RAMP)? },
+            tag::ROOF => Site::Roof { cell },
+            _ => return Err(unreadable()),
         })
     }
 
-    pub fn openings(&mut self) -> Result<Vec<(OpeningId, PlacedOpening)>> {
-        let outlines = self.list("outlines", limits::OPENINGS, |reader| {
-            let mut left = limits::POINTS_IN_A_SHAPE;
-            let ring = |reader: &mut Self| {
-                reader.list("points", left, Self::take).inspect(|ring: &Vec<[i32; 2]>| left -= ring.len())
-            };
-            Outline::try_from(reader.list("loops", limits::POINTS_IN_A_SHAPE, ring)?)
+    pub fn pieces(&mut self) -> Result<Vec<(PieceId, Piece)>> {
+        let distinct = self.list("looks", limits::PIECES, Self::shared_fields)?;
+        let mut last_id = 0;
+        let mut last_cell = [0; 3];
+        self.list("pieces", limits::PIECES, |reader| {
+            let id = PieceId(reader.id(&mut last_id)?);
+            let (tag, shared_index): (u8, u32) = reader.take()?;
+            let kind = tag & !(tag::HAS_DATA | tag::HAS_DAMAGE);
+            require!(kind <= tag::FREE_WALL, Corrupt, "piece {id} is of no known kind");
+            let site = reader.site(kind, &mut last_cell)?;
+            let &SharedFields { edit, material, owner, style, facing, door_open } = listed(&distinct, shared_index)?;
+            let data = if tag & tag::HAS_DATA == 0 { 0 } else { reader.take()? };
+            let damage = if tag & tag::HAS_DAMAGE == 0 { 0.0 } else { reader.take()? };
+            Ok((id, Piece { site, edit, material, owner, data, style, facing, damage, door_open }))
+        })
+    }
+
+    fn outline(&mut self) -> Result<Outline> {
+        let mut points_left = limits::POINTS_IN_A_SHAPE;
+        let rings = self.list("loops", limits::POINTS_IN_A_SHAPE, |reader| {
+            let ring: Vec<[i32; 2]> = reader.list("points", points_left, Self::take)?;
+            points_left -= ring.len();
+            Ok(ring)
         })?;
+        Outline::try_from(rings)
+    }
+
+    pub fn openings(&mut self) -> Result<Vec<(OpeningId, PlacedOpening)>> {
+        let outlines = self.list("outlines", limits::OPENINGS, Self::outline)?;
         let mut last_id = 0;
         self.list("openings", limits::OPENINGS, |reader| {
             let id = OpeningId(reader.id(&mut last_id)?);
-            let (anchor, at, outline, fill, door_open, facing, hinge) = reader.take()?;
+            let anchor = reader.anchor()?;
+            let (at, outline_index) = reader.take()?;
+            let fill = reader.choice()?;
+            let door_open = reader.take()?;
+            let facing = reader.choice()?;
+            let hinge = reader.choice()?;
             let (owner, data, style, damage): (_, _, _, Option<f64>) = reader.take()?;
-            let (outline, damage) = (listed(&outlines, outline)?.clone(), damage.unwrap_or(0.0) + 0.0);
+            let outline = listed(&outlines, outline_index)?.clone();
+            let damage = damage.unwrap_or(0.0) + 0.0;
             Ok((id, PlacedOpening { anchor, at, outline, fill, door_open, damage, owner, data, style, facing, hinge }))
         })
     }
@@ -208,12 +332,13 @@ impl Reader<'_> {
             let vertex =
                 |reader: &mut Self| if is_single { reader.take::<[f32; 3]>().map(Vec3::from) } else { reader.take() };
             let vertices = reader.list("vertices", limits::TRIANGLES, vertex)?;
-            let scenery = Scenery::new(vertices, reader.list("triangles", limits::TRIANGLES, Self::take)?)?;
+            let triangles = reader.list("triangles", limits::TRIANGLES, Self::take)?;
+            let scenery = Scenery::new(vertices, triangles)?;
             Ok((id, scenery.with_pose(Pose::new(position, rotation)).with_support(supports)))
         })
     }
 }
 
-fn listed<T>(palette: &[T], place: u32) -> Result<&T> {
-    palette.get(place as usize).ok_or_else(|| Refusal::Corrupt("a row names something that is not listed".into()))
+fn listed<T>(palette: &[T], index: u32) -> Result<&T> {
+    palette.get(index as usize).ok_or_else(|| Refusal::Corrupt("a row names something that is not listed".into()))
 }

@@ -36,8 +36,11 @@ impl World {
     /// The world in a save. One that is truncated, altered or from a newer release is refused with the cause.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         read(Content::World, bytes, |reader| {
-            let (settings, next_id) = (reader.settings()?, reader.take()?);
-            let (pieces, openings, scenery) = (reader.pieces()?, reader.openings()?, reader.scenery()?);
+            let settings = reader.settings()?;
+            let next_id = reader.take()?;
+            let pieces = reader.pieces()?;
+            let openings = reader.openings()?;
+            let scenery = reader.scenery()?;
             Self::assemble(assemble::Contents { settings, next_id, pieces, openings, scenery })
         })
     }
@@ -61,7 +64,8 @@ impl World {
 impl Blueprint {
     /// The blueprint as a file's content.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (contents, mut writer) = (&self.0, Writer::default());
+        let contents = &self.0;
+        let mut writer = Writer::default();
         writer.put(&(contents.steps, contents.size, &contents.materials));
         writer.pieces(&(0..).map(PieceId).zip(&contents.pieces).collect::<Vec<_>>());
         writer.openings(&(0..).map(OpeningId).zip(&contents.openings).collect::<Vec<_>>());

@@ -22,6 +22,7 @@ fn the_samples_of_version_1_open_whole() {
     );
     assert_eq!((world.piece_count(), world.opening_count(), world.all_scenery().len()), (12, 5, 2));
     assert_eq!(world.to_bytes(), WORLD);
+    assert_eq!(world.building_hash(), 0x1aed05ccd424720a1f72f737b1f85a49);
     assert_eq!(Blueprint::from_bytes(BLUEPRINT).unwrap(), built.copy([-1, 0, -1], [2, 1, 2]).unwrap());
 }
 

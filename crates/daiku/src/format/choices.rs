@@ -1,0 +1,73 @@
+//! The number that stands for each value of an enum, in saves and in the building hash.
+//!
+//! They are fixed here, so that the order in which an enum declares its variants is no part of the format.
+
+use crate::grid::Side;
+use crate::opening::{Fill, Hinge};
+use crate::piece::{Facing, Flight};
+
+/// An enum whose variants have no fields.
+pub(super) trait Choice: Sized {
+    fn number(self) -> u8;
+    fn from_number(number: u32) -> Option<Self>;
+}
+
+macro_rules! numbers {
+    ($choice:ty: $($variant:ident = $number:literal),*) => {
+        impl Choice for $choice {
+            fn number(self) -> u8 {
+                match self {
+                    $(Self::$variant => $number,)*
+                }
+            }
+
+            fn from_number(number: u32) -> Option<Self> {
+                match number {
+                    $($number => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+numbers!(Side: NegX = 0, PosX = 1, NegZ = 2, PosZ = 3);
+numbers!(Facing: Positive = 0, Negative = 1);
+numbers!(Fill: Open = 0, Glass = 1, Door = 2);
+numbers!(Hinge: LowU = 0, HighU = 1, LowV = 2, HighV = 3);
+numbers!(Flight: HalfLeft = 0, HalfRight = 1, LLeft = 2, LRight = 3, ULeft = 4, URight = 5);
+
+/// The kinds of [`Edit`](crate::piece::Edit).
+pub(super) mod edit {
+    pub const NONE: u32 = 0;
+    pub const TILES: u32 = 1;
+    pub const FLIGHT: u32 = 2;
+    pub const RAISED: u32 = 3;
+}
+
+/// The kinds of [`Anchor`](crate::opening::Anchor).
+pub(super) mod anchor {
+    pub const PLANE: u32 = 0;
+    pub const PIECE: u32 = 1;
+}
+
+/// The kinds of [`Site`](crate::piece::Site) in the building hash.
+pub(super) mod site {
+    pub const WALL: u32 = 0;
+    pub const FLOOR: u32 = 1;
+    pub const RAMP: u32 = 2;
+    pub const ROOF: u32 = 3;
+    pub const FREE_WALL: u32 = 4;
+}
+
+/// The byte that starts a piece's row: its kind and side, and which of its rarer fields follow.
+pub(super) mod tag {
+    /// The first of four, by side.
+    pub const WALL: u8 = 0;
+    pub const FLOOR: u8 = 4;
+    /// The first of four, by side.
+    pub const RAMP: u8 = 5;
+    pub const ROOF: u8 = 9;
+    pub const FREE_WALL: u8 = 10;
+    pub const HAS_DATA: u8 = 16;
+    pub const HAS_DAMAGE: u8 = 32;
+}
