@@ -1,7 +1,7 @@
 //! A tick and a ray take no memory, and reading takes memory in proportion to what is read.
 
 use daiku::script::Runner;
-use daiku::{Input, Walker};
+use daiku::{Command, Input, Walker};
 use daiku_bench::memory::{Counting, measure, peak};
 use daiku_bench::town::Town;
 
@@ -72,5 +72,48 @@ fn a_script_line_takes_a_small_multiple_of_its_size() {
         let reply = first_reply.unwrap();
         assert!(reply.contains(wanted), "{reply}");
         assert!((line.len()..12 * line.len()).contains(&bytes), "{bytes} bytes for {}: {reply}", line.len());
+    }
+}
+
+/// A count or any other number, as the bytes of a command have it.
+fn varint(number: usize) -> Vec<u8> {
+    if number < 128 { vec![number as u8] } else { [vec![number as u8 | 128], varint(number >> 7)].concat() }
+}
+
+#[test]
+fn reading_a_command_takes_memory_in_proportion_to_its_bytes() {
+    const RESHAPE_TO_LOOPS: [u8; 3] = [9, 1, 4];
+    const REMOVE_OPENING: [u8; 2] = [10, 1];
+    const ADD_SCENERY: u8 = 16;
+    const GROUP: u8 = 20;
+    const RESTORE: u8 = 21;
+    for count in [1, 129, 4_097, 65_537] {
+        let list = |item: &[u8]| [varint(count), item.repeat(count)].concat();
+        let group_of_many = [vec![GROUP], varint(count)].concat();
+        let empty_changes = list(&[1, 0, 0]);
+        let triangle = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0].map(f64::to_le_bytes).concat();
+        let no_turn = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0].map(f64::to_le_bytes).concat();
+        let cases = [
+            // The smallest members of each kind of list.
+            ([vec![GROUP], list(&REMOVE_OPENING)].concat(), true),
+            ([vec![GROUP], list(&[[GROUP, 1].repeat(8), vec![GROUP, 0]].concat())].concat(), true),
+            ([vec![RESTORE], empty_changes.clone(), vec![0, 0]].concat(), true),
+            ([vec![RESTORE, 0], empty_changes.clone(), vec![0]].concat(), true),
+            ([vec![RESTORE, 0, 0], empty_changes].concat(), true),
+            ([RESHAPE_TO_LOOPS.to_vec(), list(&[0]), vec![0; 8]].concat(), true),
+            ([vec![ADD_SCENERY, 3], triangle, list(&[0, 1, 2]), no_turn, vec![1]].concat(), true),
+            // Counts that promise more than is there.
+            ([group_of_many.repeat(32), vec![255; count]].concat(), false),
+            ([vec![RESTORE], list(&[255])].concat(), false),
+            ([vec![RESTORE, 0], list(&[255])].concat(), false),
+            ([vec![RESTORE, 0, 0], list(&[255])].concat(), false),
+            ([vec![ADD_SCENERY], varint(usize::MAX)].concat(), false),
+        ];
+        for (index, (body, is_sound)) in cases.into_iter().enumerate() {
+            let bytes = [vec![1], body].concat();
+            let (command, taken) = peak(|| Command::from_bytes(&bytes));
+            assert_eq!(command.is_ok(), is_sound, "case {index} of {count}");
+            assert!(taken <= 256 * bytes.len() + 4096, "case {index}: {taken} bytes for {}", bytes.len());
+        }
     }
 }

@@ -27,6 +27,8 @@ pub const MATERIALS: usize = 4_096;
 pub const TRIANGLES: usize = 16_000_000;
 /// How deep groups of commands may nest.
 pub const GROUP_DEPTH: usize = 32;
+/// Bytes in a command that [`Command::from_bytes`](crate::Command::from_bytes) reads.
+pub const COMMAND_BYTES: usize = 16 << 20;
 /// The longest time step of a walker, in seconds.
 pub const TIME_STEP: f64 = 10.0;
 /// The highest speed of a walker, in metres a second.

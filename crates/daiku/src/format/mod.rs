@@ -1,7 +1,8 @@
-//! Files: saves and blueprints, scenery coming in, and glTF going out.
+//! Files: saves and blueprints, commands for the network, scenery coming in, and glTF going out.
 
 mod building_hash;
 mod choices;
+mod command;
 mod envelope;
 #[cfg(feature = "gltf")]
 mod export;

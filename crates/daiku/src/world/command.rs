@@ -13,7 +13,8 @@ use crate::shape::Shape;
 
 /// A change to a world. It is applied whole or not at all, and gives the same result on every machine.
 ///
-/// Commands can be serialised and sent over a network. Everything in one is checked when it is applied.
+/// Commands can be sent over a network, by [`to_bytes`](Self::to_bytes) or in any `serde` format. Everything in one is
+/// checked when it is applied.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Command {
@@ -134,7 +135,9 @@ pub enum Command {
     /// Builds all of a blueprint, with new ids.
     Paste(Paste),
     /// Several commands in order, as one step. Each one's collapse happens before the next is applied.
-    Group(Vec<Command>),
+    ///
+    /// Groups deeper than [`limits::GROUP_DEPTH`](crate::limits::GROUP_DEPTH) are refused, even by `serde`.
+    Group(#[serde(deserialize_with = "super::nesting::nested")] Vec<Command>),
     /// Takes a step back, with the same ids. [`Changes::inverse`](crate::Changes::inverse) makes these.
     Restore(Patch),
 }

@@ -11,6 +11,7 @@ mod cutting;
 mod draft;
 mod joints;
 mod motion;
+pub(crate) mod nesting;
 mod overlay;
 mod paste;
 mod patch;

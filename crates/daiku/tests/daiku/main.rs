@@ -2,6 +2,7 @@
 
 mod aiming;
 mod blueprints;
+mod commands;
 mod export;
 mod history;
 mod joints;
