@@ -3,7 +3,11 @@
 use std::collections::BTreeSet;
 
 use quote::ToTokens;
-use syn::{Attribute, Expr, Fields, FnArg, ImplItem, Item, Signature, Type, UseTree, Visibility};
+use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
+use syn::{
+    Attribute, Expr, Fields, FnArg, ImplItem, Item, Signature, Token, Type, TypeParamBound, UseTree, Visibility,
+};
 
 use crate::{repository, sources};
 
@@ -160,6 +164,35 @@ fn of_package(package: &str) -> Lines {
     lines
 }
 
+/// The two halves of `[A, B]: C + D`.
+fn claim(input: ParseStream) -> syn::Result<(Vec<String>, Vec<String>)> {
+    let list;
+    syn::bracketed!(list in input);
+    let types = Punctuated::<Type, Token![,]>::parse_terminated(&list)?;
+    input.parse::<Token![:]>()?;
+    let bounds = Punctuated::<TypeParamBound, Token![+]>::parse_terminated(input)?;
+    Ok((types.iter().map(text).collect(), bounds.iter().map(text).collect()))
+}
+
+/// What the core's tests have the compiler prove, since the source does not show it.
+fn proved() -> Lines {
+    let source = std::fs::read_to_string(repository().join("crates/daiku/tests/daiku/traits.rs")).unwrap();
+    let mut lines = Lines::new();
+    for item in syn::parse_file(&source).unwrap().items {
+        let Item::Macro(syn::ItemMacro { ident: None, mac: call, .. }) = item else { continue };
+        let (types, bounds) = call.parse_body_with(claim).unwrap();
+        for name in types {
+            if call.path.is_ident("wraps") {
+                lines.insert(format!("{name}.0: {}", bounds[0]));
+                lines.insert(format!("{name} has exactly 1 fields"));
+            } else {
+                lines.extend(bounds.iter().map(|bound| format!("{name}: {bound}")));
+            }
+        }
+    }
+    lines
+}
+
 /// Each op of the script, and each of its fields.
 fn of_script() -> Lines {
     let file = syn::parse_file(&std::fs::read_to_string(repository().join("crates/daiku/src/script/ops.rs")).unwrap())
@@ -187,10 +220,24 @@ fn of_script() -> Lines {
 }
 
 #[test]
+fn every_public_type_of_the_core_is_proved_send_and_sync() {
+    let proved = proved();
+    let has = |name: &str, marker: &str| {
+        proved.iter().any(|line| line.split([':', '<']).next() == Some(name) && line.ends_with(&format!(": {marker}")))
+    };
+    let listing = of_package("daiku");
+    let exported = listing.iter().filter_map(|line| line.strip_prefix("use ")?.rsplit("::").next());
+    let is_type = |name: &&str| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
+    // `Result` is an alias.
+    let types = exported.filter(is_type).filter(|&name| name != "Result");
+    let unproved: Vec<_> = types.filter(|name| !has(name, "Send") || !has(name, "Sync")).collect();
+    assert!(unproved.is_empty(), "add these to crates/daiku/tests/daiku/traits.rs: {unproved:?}");
+}
+
+#[test]
 fn no_line_of_the_listing_goes_away() {
-    for (name, mut now) in
-        [("daiku", of_package("daiku")), ("bevy_daiku", of_package("bevy_daiku")), ("script", of_script())]
-    {
+    let core = &of_package("daiku") | &proved();
+    for (name, mut now) in [("daiku", core), ("bevy_daiku", of_package("bevy_daiku")), ("script", of_script())] {
         let path = repository().join(format!("api/{name}.txt"));
         let listed: Lines = std::fs::read_to_string(&path).unwrap().lines().map(str::to_owned).collect();
         let gone: Vec<_> = listed.difference(&now).collect();

@@ -17,4 +17,5 @@ mod script;
 mod shapes;
 mod soak;
 mod support;
+mod traits;
 mod walking;
