@@ -14,7 +14,8 @@ use crate::shape::Shape;
 
 /// A change to a world. It is applied whole or not at all, and gives the same result on every machine.
 ///
-/// Commands can be serialised and sent over a network. Everything in one is checked when it is applied.
+/// Commands can be sent over a network, by [`to_bytes`](Self::to_bytes) or in any `serde` format. Everything in one is
+/// checked when it is applied.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Command {
@@ -136,7 +137,9 @@ pub enum Command {
     Paste(Paste),
     /// Several commands in order, as one step. Each one's collapse happens before the next is applied.
     /// [`World::first_refused`](crate::World::first_refused) says which one gets it refused.
-    Group(Vec<Command>),
+    ///
+    /// Groups deeper than [`limits::GROUP_DEPTH`] are refused, even by `serde`.
+    Group(#[serde(deserialize_with = "super::nesting::nested")] Vec<Command>),
     /// Takes a step back, with the same ids. [`Changes::inverse`](crate::Changes::inverse) makes these.
     Restore(Patch),
     /// Several commands in order, as one step, less those that are refused: [`Changes::refused`](crate::Changes::refused)
@@ -145,7 +148,7 @@ pub enum Command {
     /// Support is worked out once, at the end, so order does not matter to it. A command whose new piece nothing holds
     /// then is refused. Each command has its ids set aside, refused or not, so that they can be known beforehand. A
     /// group in a batch is taken or left whole, with any batch in it.
-    Batch(Vec<Command>),
+    Batch(#[serde(deserialize_with = "super::nesting::nested")] Vec<Command>),
 }
 
 impl Command {

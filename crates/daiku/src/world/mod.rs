@@ -8,6 +8,7 @@ mod command;
 mod cutting;
 mod lists;
 mod motion;
+pub(crate) mod nesting;
 mod paste;
 mod plan;
 mod read;
