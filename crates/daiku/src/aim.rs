@@ -12,12 +12,17 @@ const HAIR: f64 = 0.25;
 const LOOKING_UP: f64 = 0.258_819_045_102_520_8;
 /// Feet this far under a ramp's middle plane, in metres, are beneath the ramp and not on it.
 const BENEATH: f64 = 0.3;
+/// Lengths in metres, and parts of a unit direction, that differ by less than this are equal. Without it, rounding error
+/// would decide where a builder aims who stands exactly on a line, or looks exactly through a corner.
+const TIE: f64 = 1e-9;
+/// Likewise for a builder who looks exactly 15° up.
+const TIED_SINE: f64 = 1e-12;
 
 impl World {
     /// The cell of a builder whose feet are here. Feet up to 0.25 m below a level count as on it.
     pub fn cell_at(&self, feet: impl Into<Vec3>) -> [i32; 3] {
         let grid = self.grid();
-        grid.cell_of(feet.into() + Vec3::Y * (HAIR.min(grid.cell.y / 4.0) + 1e-9))
+        grid.cell_of(feet.into() + Vec3::Y * (HAIR.min(grid.cell.y / 4.0) + TIE))
     }
 
     /// Where a builder is aiming a piece, in first or third person. There is always exactly one answer; whether it can
@@ -46,7 +51,8 @@ impl World {
             Kind::Ramp => Site::Ramp { cell: view.ramp(), side: view.ahead },
             Kind::FreeWall => {
                 let size = self.grid().cell;
-                let (middle, half) = (feet + heading * (size.x / 2.0), heading.cross(Vec3::Y) * (size.x / 2.0));
+                let middle = feet + heading * (size.x / 2.0);
+                let half = heading.cross(Vec3::Y) * (size.x / 2.0);
                 Piece::free_wall(middle - half, middle + half, size.y).site
             }
         })
@@ -69,7 +75,9 @@ impl View<'_> {
             return Site::Wall { cell: self.cell, side };
         }
         // A camera that is already past the side ahead gets the first one that is ahead of it.
-        let (mut cell, axis, seen_from) = (self.cell, self.ahead.axis(), grid.cell_of(self.eye));
+        let mut cell = self.cell;
+        let axis = self.ahead.axis();
+        let seen_from = grid.cell_of(self.eye);
         cell[axis] =
             if self.ahead.is_positive() { cell[axis].max(seen_from[axis]) } else { cell[axis].min(seen_from[axis]) };
         Site::Wall { cell, side: self.ahead }
@@ -78,11 +86,14 @@ impl View<'_> {
     /// The side by which the view leaves the builder's cell, seen from above, if it passes through it.
     fn exit(&self) -> Option<Side> {
         let grid = self.world.grid();
-        let (lo, mut enter, mut leave) = (grid.corner(self.cell) - self.eye, 0.0, None::<(f64, Side)>);
+        let lo = grid.corner(self.cell) - self.eye;
+        let mut enter = 0.0;
+        let mut leave: Option<(f64, Side)> = None;
         // The axis ahead goes first, and so wins when the view leaves by a corner.
         for axis in [self.ahead.axis(), 2 - self.ahead.axis()] {
-            let (rate, near, far) = (self.look[axis], lo[axis], lo[axis] + grid.cell[axis]);
-            if rate.abs() < 1e-9 {
+            let rate = self.look[axis];
+            let (near, far) = (lo[axis], lo[axis] + grid.cell[axis]);
+            if rate.abs() < TIE {
                 if near > 0.0 || far < 0.0 {
                     return None;
                 }
@@ -90,7 +101,7 @@ impl View<'_> {
             }
             let (first, last) = if rate > 0.0 { (near / rate, far / rate) } else { (far / rate, near / rate) };
             enter = f64::max(enter, first);
-            if leave.is_none_or(|(at, _)| last < at - 1e-9) {
+            if leave.is_none_or(|(at, _)| last < at - TIE) {
                 leave = Some((last, Side::along(axis, rate > 0.0)));
             }
         }
@@ -106,7 +117,7 @@ impl View<'_> {
     }
 
     fn floor(&self) -> Cell {
-        let own = shifted(self.cell, 1, (self.look.y > LOOKING_UP + 1e-12).into());
+        let own = shifted(self.cell, 1, (self.look.y > LOOKING_UP + TIED_SINE).into());
         self.meets(own[1])
             .map_or(self.ahead.next_cell(own), |met| [0, 1, 2].map(|a| met[a].clamp(own[a] - 1, own[a] + 1)))
     }
@@ -123,7 +134,8 @@ impl View<'_> {
 
     /// Whether the builder is on, or jumping over, a ramp that rises ahead.
     fn is_climbing(&self) -> bool {
-        let (grid, axis) = (self.world.grid(), self.ahead.axis());
+        let grid = self.world.grid();
+        let axis = self.ahead.axis();
         let own = self.world.store.plot.record_in(Slot::inside(self.cell)).map(|record| record.piece.site);
         let within = self.feet - grid.corner(self.cell);
         let share = if self.ahead.is_positive() {

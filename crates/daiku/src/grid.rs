@@ -7,6 +7,10 @@ use crate::math::{Vec3, floor};
 /// Steps of fixed point in a metre. At 0.1 mm a step, the world's extent fits an `i32`.
 pub(crate) const STEPS: f64 = 10_000.0;
 
+/// A length within this of a whole step, in steps, is on it. Without it, rounding outward would move an exact edge by
+/// a step, on the strength of rounding error alone.
+pub(crate) const WHOLE_STEP: f64 = 1e-3;
+
 /// Added before rounding, in steps. Without it, a value that is a tie but for rounding error would go either way, and
 /// two edges that were meant to be flush would be a step apart.
 const TIE_BREAK: f64 = 0.0001;

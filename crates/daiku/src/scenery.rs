@@ -10,6 +10,15 @@ use crate::limits;
 use crate::math::{Bounds, Pose, Vec3};
 use crate::refusal::{Refusal, Result, at_most, in_range, require};
 
+/// A ray that nears a triangle more slowly than this, in metres a metre, runs along it and does not strike it.
+const EDGE_ON: f64 = 1e-12;
+/// The tree's boxes are grown by this, in metres, and by this share of their distance from the origin. With less, a
+/// ray could slip past a box that single precision had shrunk.
+const TREE_MARGIN: f64 = 1e-4;
+const SINGLE_ERROR: f64 = 2e-7;
+/// A triangle with less than half this area, in square metres, has no normal to speak of, and is dropped.
+const NO_AREA: f64 = 1e-14;
+
 /// A two-sided triangle mesh that rays, sweeps and walkers meet as they meet pieces. Cloning is cheap.
 ///
 /// ```
@@ -127,24 +136,26 @@ impl Scenery {
     }
 }
 
+/// By the Möller–Trumbore method.
 pub(crate) fn ray_triangle(from: Vec3, dir: Vec3, [a, b, c]: [Vec3; 3]) -> Option<(f64, Vec3)> {
     /// The share of its size by which a triangle is grown, so that no ray slips between two.
     const SEAM: f64 = 1e-9;
     let (ab, ac, offset) = (b - a, c - a, from - a);
     let area = ab.cross(ac);
-    let (rate, swept) = (-dir.dot(area), offset.cross(dir));
+    let rate = -dir.dot(area);
+    let swept = offset.cross(dir);
     let (s, t, distance) = (ac.dot(swept) / rate, -ab.dot(swept) / rate, offset.dot(area) / rate);
     if !(s >= -SEAM && t >= -SEAM && s + t <= 1.0 + SEAM && distance >= -SEAM) {
         return None;
     }
     let normal = area.normalized()? * rate.signum();
     // From on the surface, only a ray that heads down strikes it, as if it were ground.
-    (normal.dot(dir) < -1e-12 && (distance > SEAM || normal.y > 0.0)).then_some((distance.max(0.0), normal))
+    (normal.dot(dir) < -EDGE_ON && (distance > SEAM || normal.y > 0.0)).then_some((distance.max(0.0), normal))
 }
 
 /// A box for `parry3d`'s trees, grown to cover what single precision loses.
 fn single_precision(bounds: Bounds) -> Aabb {
-    let Bounds { lo, hi } = bounds.grown(1e-4 + 2e-7 * bounds.lo.largest().max(bounds.hi.largest()));
+    let Bounds { lo, hi } = bounds.grown(TREE_MARGIN + SINGLE_ERROR * bounds.lo.largest().max(bounds.hi.largest()));
     Aabb::new(lo.to_f32().into(), hi.to_f32().into())
 }
 
@@ -174,7 +185,8 @@ impl TryFrom<(Vec<Vec3>, Vec<[u32; 3]>)> for Triangles {
         for vertex in &mut vertices {
             *vertex = vertex.checked("a vertex")?;
         }
-        let (count, highest) = (vertices.len(), triangles.iter().flatten().max().map_or(0, |&v| v as usize));
+        let count = vertices.len();
+        let highest = triangles.iter().flatten().max().map_or(0, |&v| v as usize);
         require!(
             highest < count || triangles.is_empty(),
             Invalid,
@@ -183,7 +195,7 @@ impl TryFrom<(Vec<Vec3>, Vec<[u32; 3]>)> for Triangles {
         let corners = |triangle: &[u32; 3]| triangle.map(|vertex| vertices[vertex as usize]);
         triangles.retain(|triangle| {
             let [a, b, c] = corners(triangle);
-            (b - a).cross(c - a).length() > 1e-14
+            (b - a).cross(c - a).length() > NO_AREA
         });
         require!(!triangles.is_empty(), Invalid, "the scenery has no triangle with any area");
         let boxes: Vec<_> = triangles.iter().map(|t| single_precision(Bounds::of(corners(t)))).collect();

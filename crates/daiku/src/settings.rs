@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::grid::{Grid, metres};
 use crate::limits;
+use crate::math::without_negative_zero;
 use crate::refusal::{Refusal, Result, at_most, in_range, require};
 
 /// The fixed facts of a world. The defaults work; change the fields that you need.
@@ -66,7 +67,10 @@ impl Settings {
     /// The material with this name, in any letter case.
     pub fn material(&self, name: &str) -> Option<MaterialId> {
         let name = name.to_lowercase();
-        self.materials.iter().position(|m| m.name.to_lowercase() == name).map(|index| MaterialId(index as u16))
+        let is_named = |Material { name: own, .. }: &Material| {
+            if own.is_ascii() { own.eq_ignore_ascii_case(&name) } else { own.to_lowercase() == name }
+        };
+        self.materials.iter().position(is_named).map(|index| MaterialId(index as u16))
     }
 
     /// [`material`](Self::material) for many names at once.
@@ -104,7 +108,7 @@ impl Settings {
         self.thickness = 2.0 * grid.half;
         if let Some(ground) = &mut self.ground {
             in_range("the ground's distance from 0", ground.abs(), 0.0, limits::EXTENT)?;
-            *ground += 0.0;
+            *ground = without_negative_zero(*ground);
         }
         in_range("opening_health", self.opening_health, LEAST_HEALTH, MOST_HEALTH)?;
         require!(!self.materials.is_empty(), Invalid, "materials must list at least one material");

@@ -45,7 +45,7 @@ impl Nearest {
     #[inline]
     fn new(gap: Vec3, point: Vec3) -> Self {
         let distance = gap.length();
-        if distance < 1e-9 {
+        if distance < NO_GAP {
             return Self { distance: 0.0, normal: Vec3::ZERO, point };
         }
         Self { distance, normal: gap / distance, point }
@@ -54,6 +54,12 @@ impl Nearest {
 
 /// How much nearer, in metres, a sweep must come before it counts. Less, and sliding along a face would strike it.
 const GRAZE: f64 = 1e-7;
+/// A gap of less than this, in metres, has no direction but rounding error's.
+const NO_GAP: f64 = 1e-9;
+/// A sweep that nears a solid more slowly than this, in metres a metre, passes it by.
+const NOT_CLOSING: f64 = 1e-9;
+/// After this many advances a sweep counts as having struck, which errs on the safe side.
+const MOST_ADVANCES: usize = 64;
 
 impl Solid<'_> {
     #[inline]
@@ -73,7 +79,8 @@ impl Solid<'_> {
                 let (a, b) = (axes.local(a), axes.local(b));
                 let (gap, point) = if part.is_box() && (0..3).filter(|&i| a[i] != b[i]).count() <= 1 {
                     // A segment along an axis is a box too. Of equally near points, the highest is given.
-                    let (Bounds { lo, hi }, own) = (slab.bounds(part), Bounds::of([a, b]));
+                    let Bounds { lo, hi } = slab.bounds(part);
+                    let own = Bounds::of([a, b]);
                     let point = own.hi.min(hi).max(lo);
                     (point.min(own.hi).max(own.lo) - point, point)
                 } else {
@@ -134,20 +141,22 @@ impl Solid<'_> {
 
     /// How far a capsule can go along a unit direction, up to `max`, before it strikes this; and the contact there.
     ///
-    /// The distance to a convex solid is convex along a line, so Newton's method never steps past the contact.
+    /// It is conservative advancement, by Newton's method: the distance to a convex solid is convex along a line, so no
+    /// advance goes past the contact.
     #[inline]
     pub fn sweep(&self, [a, b]: [Vec3; 2], radius: f64, dir: Vec3, max: f64) -> Option<(f64, Nearest)> {
         let mut gone = 0.0;
         for round in 0.. {
             let nearest = self.nearest(a + dir * gone, b + dir * gone);
-            let (gap, closing) = (nearest.distance - radius, -nearest.normal.dot(dir));
+            let gap = nearest.distance - radius;
+            let closing = -nearest.normal.dot(dir);
             if nearest.normal == Vec3::ZERO {
                 return Some((gone, nearest));
             }
-            if closing <= 1e-9 || closing * (max - gone) < gap.max(0.0) + GRAZE {
+            if closing <= NOT_CLOSING || closing * (max - gone) < gap.max(0.0) + GRAZE {
                 break;
             }
-            if gap < GRAZE || round == 64 {
+            if gap < GRAZE || round == MOST_ADVANCES {
                 return Some((gone, nearest));
             }
             gone += gap / closing;

@@ -1,12 +1,14 @@
 //! A world as binary glTF.
 
 use std::collections::BTreeMap;
+use std::fmt::{Display, Write};
 use std::path::Path;
+use std::rc::Rc;
 
 use serde_json::{Value, json};
 
 use super::file;
-use crate::geometry::{Geometry, Mesh};
+use crate::geometry::{Geometry, Mesh, Pane};
 use crate::limits;
 use crate::math::{Bounds, Pose, Vec3};
 use crate::opening::Fill;
@@ -68,6 +70,18 @@ impl World {
     }
 }
 
+/// Where a pane stands in its piece's space.
+fn swung(pane: &Pane) -> Pose {
+    if !pane.open {
+        return Pose::IDENTITY;
+    }
+    // The quaternion of a quarter turn holds the sine and cosine of 45 degrees.
+    let sin_45 = std::f64::consts::FRAC_1_SQRT_2;
+    let axis = Vec3::from(pane.axis) * sin_45;
+    let turn = Pose::new(Vec3::ZERO, [axis.x, axis.y, axis.z, sin_45]);
+    Pose { position: Vec3::from(pane.pivot) - turn.transform_vector(pane.pivot), ..turn }
+}
+
 /// A JSON array, kept as text: as a tree, a large world's would take gigabytes.
 #[derive(Default)]
 struct List {
@@ -76,16 +90,35 @@ struct List {
 }
 
 impl List {
-    fn push(&mut self, value: &Value) -> usize {
-        self.text += if self.count == 0 { "" } else { "," };
-        self.text += &value.to_string();
+    fn push(&mut self, json: &impl Display) -> usize {
+        let comma = if self.count == 0 { "" } else { "," };
+        // Writing to a string cannot fail.
+        let _ = write!(self.text, "{comma}{json}");
         self.count += 1;
         self.count - 1
     }
 }
 
+/// The accessors of a mesh that is in the buffer. Its UVs are not, since each piece has its own offset.
+struct Accessors {
+    positions: usize,
+    normals: usize,
+    indices: usize,
+    uvs: Vec<[f32; 2]>,
+}
+
+/// What all pieces with one [`Geometry::key`] share.
+struct Model {
+    body: Option<Accessors>,
+    frames: Vec<Accessors>,
+    panes: Vec<(Fill, Pose, Option<Accessors>)>,
+    /// The positions of each collider's triangles.
+    colliders: Vec<usize>,
+}
+
 #[derive(Default)]
 struct Document {
+    models: BTreeMap<u64, Rc<Model>>,
     nodes: List,
     meshes: List,
     materials: List,
@@ -101,35 +134,36 @@ impl Document {
         self.buffer.len() + lists.iter().map(|list| list.text.len()).sum::<usize>()
     }
 
-    fn piece(&mut self, name: &str, geometry: &Geometry, material: &str, options: ExportOptions) -> usize {
-        let offset = geometry.uv_offset();
-        let mut primitives = Vec::from_iter(self.primitive(&geometry.mesh(), offset, material));
-        primitives.extend(geometry.frames().iter().filter_map(|frame| self.primitive(&frame.mesh, offset, "frame")));
-        let mut children = Vec::new();
-        for (i, pane) in geometry.panes().iter().enumerate() {
-            let kind = if pane.fill == Fill::Door { "door" } else { "glass" };
-            let mut pose = Pose::IDENTITY;
-            if pane.open {
-                // The quaternion of a quarter turn holds the sine and cosine of 45 degrees.
-                let sin_45 = std::f64::consts::FRAC_1_SQRT_2;
-                let axis = Vec3::from(pane.axis) * sin_45;
-                let pivot = Vec3::from(pane.pivot);
-                pose.rotation = [axis.x, axis.y, axis.z, sin_45];
-                pose.position = pivot - pose.transform_vector(pivot);
-            }
-            let primitive = self.primitive(&pane.mesh, offset, kind);
-            children.push(self.node(&format!("{name}_{kind}_{i}"), pose, primitive.as_slice(), &[]));
+    fn model(&mut self, geometry: &Geometry, options: ExportOptions) -> Rc<Model> {
+        let key = geometry.key();
+        if let Some(model) = self.models.get(&key) {
+            return model.clone();
         }
-        if options.colliders {
-            for (i, triangles) in geometry.collider_triangles().enumerate() {
-                let primitive = json!({ "attributes": { "POSITION": self.positions(&triangles) } });
-                children.push(self.node(
-                    &format!("{name}_collider_{i}-convcolonly"),
-                    Pose::IDENTITY,
-                    &[primitive],
-                    &[],
-                ));
-            }
+        let colliders = geometry.collider_triangles().take_while(|_| options.colliders);
+        let model = Rc::new(Model {
+            body: self.mesh(geometry.mesh()),
+            frames: geometry.frames().into_iter().filter_map(|frame| self.mesh(frame.mesh)).collect(),
+            panes: geometry.panes().into_iter().map(|pane| (pane.fill, swung(&pane), self.mesh(pane.mesh))).collect(),
+            colliders: colliders.map(|triangles| self.positions(&triangles)).collect(),
+        });
+        self.models.insert(key, model.clone());
+        model
+    }
+
+    fn piece(&mut self, name: &str, geometry: &Geometry, material: &str, options: ExportOptions) -> usize {
+        let model = self.model(geometry, options);
+        let offset = geometry.uv_offset();
+        let mut primitives = Vec::from_iter(model.body.as_ref().map(|body| self.primitive(body, offset, material)));
+        primitives.extend(model.frames.iter().map(|frame| self.primitive(frame, offset, "frame")));
+        let mut children = Vec::new();
+        for (i, (fill, pose, mesh)) in model.panes.iter().enumerate() {
+            let kind = if *fill == Fill::Door { "door" } else { "glass" };
+            let primitive = mesh.as_ref().map(|mesh| self.primitive(mesh, offset, kind));
+            children.push(self.node(&format!("{name}_{kind}_{i}"), *pose, primitive.as_slice(), &[]));
+        }
+        for (i, positions) in model.colliders.iter().enumerate() {
+            let primitive = json!({ "attributes": { "POSITION": positions } });
+            children.push(self.node(&format!("{name}_collider_{i}-convcolonly"), Pose::IDENTITY, &[primitive], &[]));
         }
         self.node(name, geometry.pose(), &primitives, &children)
     }
@@ -149,43 +183,48 @@ impl Document {
         self.nodes.push(&node)
     }
 
-    fn primitive(&mut self, mesh: &Mesh, uv_offset: [f64; 2], material: &str) -> Option<Value> {
-        if mesh.indices.is_empty() {
-            return None;
-        }
+    fn mesh(&mut self, mesh: Mesh) -> Option<Accessors> {
+        (!mesh.indices.is_empty()).then(|| Accessors {
+            positions: self.positions(&mesh.positions),
+            normals: self.accessor(mesh.normals.as_flattened().iter().map(|n| n.to_bits()), 3, ""),
+            indices: self.indices(&mesh.indices),
+            uvs: mesh.uvs,
+        })
+    }
+
+    fn primitive(&mut self, mesh: &Accessors, uv_offset: [f64; 2], material: &str) -> Value {
         // glTF's v runs down the image.
-        let uvs = mesh.uvs.iter().flat_map(|&[u, v]| [f64::from(u) + uv_offset[0], -f64::from(v) - uv_offset[1]]);
-        let normals = mesh.normals.iter().flatten().map(|n| n.to_bits());
-        let attributes = json!({
-            "POSITION": self.positions(&mesh.positions),
-            "NORMAL": self.accessor(normals, 3, json!({})),
-            "TEXCOORD_0": self.accessor(uvs.map(|c| (c as f32).to_bits()), 2, json!({})),
-        });
-        let indices = self.indices(&mesh.indices);
-        Some(json!({ "attributes": attributes, "indices": indices, "material": self.material(material) }))
+        let moved = |&[u, v]: &[f32; 2]| [f64::from(u) + uv_offset[0], -f64::from(v) - uv_offset[1]];
+        let uvs = self.accessor(mesh.uvs.iter().flat_map(moved).map(|c| (c as f32).to_bits()), 2, "");
+        let attributes = json!({ "POSITION": mesh.positions, "NORMAL": mesh.normals, "TEXCOORD_0": uvs });
+        json!({ "attributes": attributes, "indices": mesh.indices, "material": self.material(material) })
     }
 
     fn positions(&mut self, positions: &[[f32; 3]]) -> usize {
         let Bounds { lo, hi } = Bounds::of(positions.iter().map(|&position| position.into()));
-        self.accessor(positions.iter().flatten().map(|c| c.to_bits()), 3, json!({ "min": lo, "max": hi }))
+        let range = format!(r#","min":{},"max":{}"#, json!(lo), json!(hi));
+        self.accessor(positions.as_flattened().iter().map(|c| c.to_bits()), 3, &range)
     }
 
     fn indices(&mut self, indices: &[u32]) -> usize {
-        self.accessor(indices.iter().copied(), 1, json!({}))
+        self.accessor(indices.iter().copied(), 1, "")
     }
 
-    /// Adds 32-bit words: indices if `width` is 1, and else vectors of floats.
-    fn accessor(&mut self, words: impl Iterator<Item = u32>, width: usize, mut accessor: Value) -> usize {
+    /// Adds 32-bit words: indices if `width` is 1, and else vectors of floats. `more` is any further fields, each
+    /// after a comma.
+    fn accessor(&mut self, words: impl Iterator<Item = u32>, width: usize, more: &str) -> usize {
         let start = self.buffer.len();
         self.buffer.extend(words.flat_map(u32::to_le_bytes));
         let length = self.buffer.len() - start;
         let (component, target) = if width == 1 { (UNSIGNED_INT, ELEMENT_ARRAY_BUFFER) } else { (FLOAT, ARRAY_BUFFER) };
-        let view = json!({ "buffer": 0, "byteOffset": start, "byteLength": length, "target": target });
-        accessor["bufferView"] = self.views.push(&view).into();
-        accessor["componentType"] = component.into();
-        accessor["count"] = (length / size_of::<u32>() / width).into();
-        accessor["type"] = ["SCALAR", "VEC2", "VEC3"][width - 1].into();
-        self.accessors.push(&accessor)
+        let view = self
+            .views
+            .push(&format_args!(r#"{{"buffer":0,"byteOffset":{start},"byteLength":{length},"target":{target}}}"#));
+        let count = length / size_of::<u32>() / width;
+        let kind = ["SCALAR", "VEC2", "VEC3"][width - 1];
+        self.accessors.push(&format_args!(
+            r#"{{"bufferView":{view},"componentType":{component},"count":{count},"type":"{kind}"{more}}}"#
+        ))
     }
 
     fn material(&mut self, name: &str) -> usize {
@@ -232,14 +271,15 @@ impl Document {
         text += "}";
         text += &" ".repeat(text.len().next_multiple_of(4) - text.len());
 
-        let mut glb = [&b"glTF"[..], &2u32.to_le_bytes(), &[0; 4]].concat();
-        for (kind, chunk) in [(b"JSON", text.as_bytes()), (b"BIN\0", &self.buffer)] {
-            if !chunk.is_empty() {
-                glb.extend((chunk.len() as u32).to_le_bytes());
-                glb.extend(kind);
-                glb.extend(chunk);
-            }
+        let chunk_header = |length: usize, kind: &[u8; 4]| [(length as u32).to_le_bytes(), *kind].concat();
+        let mut head =
+            [&b"glTF"[..], &2u32.to_le_bytes(), &[0; 4], &chunk_header(text.len(), b"JSON"), text.as_bytes()].concat();
+        if !self.buffer.is_empty() {
+            head.extend(chunk_header(self.buffer.len(), b"BIN\0"));
         }
+        // The buffer is most of the file, so the rest goes in front of it, and it is not copied.
+        let mut glb = self.buffer;
+        glb.splice(..0, head);
         let length = glb.len() as u32;
         glb[8..12].copy_from_slice(&length.to_le_bytes());
         glb

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use super::choices::{Choice, anchor, edit, tag};
 use crate::id::{OpeningId, PieceId, SceneryId};
 use crate::limits;
-use crate::math::{Pose, Vec3};
+use crate::math::{Pose, Vec3, without_negative_zero};
 use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::{Edit, Facing, FreeWall, Piece, Site};
 use crate::refusal::{Refusal, Result, at_most, require};
@@ -319,7 +319,7 @@ impl Reader<'_> {
             let hinge = reader.choice()?;
             let (owner, data, style, damage): (_, _, _, Option<f64>) = reader.take()?;
             let outline = listed(&outlines, outline_index)?.clone();
-            let damage = damage.unwrap_or(0.0) + 0.0;
+            let damage = without_negative_zero(damage.unwrap_or(0.0));
             Ok((id, PlacedOpening { anchor, at, outline, fill, door_open, damage, owner, data, style, facing, hinge }))
         })
     }

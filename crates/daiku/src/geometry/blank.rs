@@ -6,7 +6,6 @@ use super::facet::{self, Facet};
 use super::recipe::{Cut, Form, Joints, Recipe, Stock, Swing};
 use super::{bevel, boxes, butt, tiles};
 use crate::grid::{Grid, fixed, metres};
-use crate::limits;
 use crate::math::Plane;
 use crate::opening::Fill;
 use crate::piece::Edit;
@@ -16,10 +15,8 @@ use crate::shape::region::{self, Region};
 
 /// No frame reaches further than this from its hole, in metres.
 pub(super) const FRAME_REACH: f64 = 0.2;
-/// An outline with up to this many points is quicker to use whole than to simplify.
-const SMALL_OUTLINE: usize = 64;
-/// With up to this many points, outlines cannot cross often enough to be worth counting.
-pub(crate) const FEW_POINTS: usize = 128;
+/// While the holes that reach out of a piece have up to this many points, they are used whole, and nothing is rounded.
+const POINTS_USED_WHOLE: usize = 256;
 
 /// All the slabs of a piece, before holes. Pieces of equal [`Stock`] share them.
 #[derive(Debug)]
@@ -54,7 +51,7 @@ pub(crate) struct Hole<'a> {
     pub seat: facet::Seat,
     pub fill: Fill,
     pub swing: Swing,
-    /// Its place among the piece's openings, unless a tile edit made it.
+    /// Its index among the piece's openings, unless a tile edit made it.
     pub cut: Option<u16>,
 }
 
@@ -185,8 +182,8 @@ impl Blank {
         holes.iter().enumerate().all(is_apart).then(|| {
             let mut region = self.outline.clone();
             for ring in holes.iter().flat_map(Hole::rings) {
-region[0].push(loops::reversed(ring));
-}
+                region[0].push(loops::reversed(ring));
+            }
             region
         })
     }
@@ -195,43 +192,20 @@ region[0].push(loops::reversed(ring));
         region::difference(self.outline.iter().flatten(), self.rings_in_reach(holes).iter().flatten())
     }
 
-    /// Whether a hole has much that is too far away to matter.
-    fn is_worth_simplifying(&self, hole: &Hole) -> bool {
-        hole.outline.point_count() > SMALL_OUTLINE && !self.reach.surrounds(&hole.bounds())
-    }
-
-    fn simplified_rings(&self, holes: &[Hole]) -> Vec<Vec<Loop>> {
-        let simplified = |hole: &Hole| {
-            if self.is_worth_simplifying(hole) {
+    /// The loops of each hole, without what lies too far away to matter. So a shape over many pieces costs each of
+    /// them only its own share.
+    pub fn rings_in_reach(&self, holes: &[Hole]) -> Vec<Vec<Loop>> {
+        let reaches_out = |hole: &&Hole| !self.reach.surrounds(&hole.bounds());
+        let points: usize = holes.iter().filter(reaches_out).map(|hole| hole.outline.point_count()).sum();
+        let rings = |hole: &Hole| {
+            if points > POINTS_USED_WHOLE && reaches_out(&hole) {
                 hole.outline.within(hole.seat.at, &self.reach)
             } else {
                 hole.rings().collect()
             }
         };
-        holes.iter().map(simplified).collect()
+        holes.iter().map(rings).collect()
     }
-
-    /// The loops of each hole, without what lies too far away to matter. So a shape over many pieces costs each of
-    /// them only its own share.
-    pub fn rings_in_reach(&self, holes: &[Hole]) -> Vec<Vec<Loop>> {
-        let rings = self.simplified_rings(holes);
-        // The short cuts may cross each other where the whole loops did not.
-        if holes.iter().any(|hole| self.is_worth_simplifying(hole)) && cross_too_often(&rings) {
-            return holes.iter().map(|hole| hole.rings().collect()).collect();
-        }
-        rings
-    }
-
-    /// Whether the holes cross each other past the limit, even without what lies too far away to matter.
-    pub fn has_too_many_crossings(&self, holes: &[Hole]) -> bool {
-        cross_too_often(&self.simplified_rings(holes))
-    }
-}
-
-fn cross_too_often(holes: &[Vec<Loop>]) -> bool {
-    let rings = || holes.iter().flatten();
-    rings().map(Vec::len).sum::<usize>() > FEW_POINTS
-        && loops::crossings(rings(), limits::CROSSINGS) > limits::CROSSINGS
 }
 
 #[cfg(test)]

@@ -43,7 +43,8 @@ impl Square {
         if columns.len() == 1 || (holes.len() == 1 && self.0[0].len() == 2) {
             return columns;
         }
-        let (rows, swapped) = (sweep(1), |r: Rect| Rect { lo: [r.lo[1], r.lo[0]], hi: [r.hi[1], r.hi[0]] });
+        let rows = sweep(1);
+        let swapped = |r: Rect| Rect { lo: [r.lo[1], r.lo[0]], hi: [r.hi[1], r.hi[0]] };
         if rows.len() < columns.len() { rows.into_iter().map(swapped).collect() } else { columns }
     }
 }
@@ -51,9 +52,11 @@ impl Square {
 /// Sweeps along the first axis. A rectangle grows for as long as the next strip has the same solid stretch.
 fn strips(edges: &mut [Edge]) -> Rects {
     edges.sort_unstable_by_key(|edge| edge[1]);
-    let (mut waiting, mut start) = (&edges[..], edges.first().map_or(0, |edge| edge[1]));
-    // The edges that span the strip, and the places of the rectangles that reach it, both from low to high.
-    let (mut spanning, mut growing) = (SmallVec::<[Edge; 16]>::new(), SmallVec::<[usize; 8]>::new());
+    let mut waiting = &edges[..];
+    let mut start = edges.first().map_or(0, |edge| edge[1]);
+    // The edges that span the strip, and the indices of the rectangles that reach it, both from low to high.
+    let mut spanning: SmallVec<[Edge; 16]> = SmallVec::new();
+    let mut growing: SmallVec<[usize; 8]> = SmallVec::new();
     let mut rects = Rects::new();
     loop {
         spanning.retain(|edge| edge[2] > start);
@@ -64,7 +67,10 @@ fn strips(edges: &mut [Edge]) -> Rects {
         let Some(end) = spanning.iter().map(|edge| edge[2]).chain(waiting.first().map(|edge| edge[1])).min() else {
             return rects;
         };
-        let (reached, mut next, mut depth, mut low) = (std::mem::take(&mut growing), 0, 0, None);
+        let reached = std::mem::take(&mut growing);
+        let mut next = 0;
+        let mut depth = 0;
+        let mut low = None;
         for level in spanning.chunk_by(|a, b| a[0] == b[0]) {
             depth += level.iter().map(|edge| edge[3]).sum::<i32>();
             if depth > 0 {

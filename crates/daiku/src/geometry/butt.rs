@@ -137,7 +137,8 @@ fn work_out(mask: u32) -> [u32; 12] {
     let takers: [_; 12] = std::array::from_fn(|quarter| taker(Quarter(quarter as u32)));
     // Try every way to fill the cube with quarters that do not overlap, and keep the tidiest.
     let cost = |chosen: u32| {
-        let (mut filled, mut cost) = (0, 0);
+        let mut filled = 0;
+        let mut cost = 0;
         for quarter in faces(chosen) {
             if filled & quarter.octants() != 0 {
                 return None;

@@ -3,14 +3,11 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::recipe::Form;
-use crate::grid::{Grid, STEPS, Side, fixed, metres};
+use crate::grid::{Grid, STEPS, Side, WHOLE_STEP, fixed, metres};
 use crate::math::{Axes, Vec3};
 use crate::piece::{Edit, Flight, Tiles};
 use crate::shape::loops::{Loop, Point};
 
-/// A corner within this of a whole step, in steps, is on it. Without it, rounding error would push an edge that is
-/// exact a step outward.
-const WHOLE_STEP: f64 = 1e-3;
 /// Two facets are equally near a point if they differ by less than this, in metres. The first then wins, whatever the
 /// rounding error.
 const TIE: f64 = 1e-9;
@@ -33,7 +30,8 @@ impl Facet {
             Some(level) => {
                 let u = if level.x > 0.0 || (level.x == 0.0 && level.z > 0.0) { level } else { -level };
                 let v = normal.cross(u);
-                (u + Vec3::ZERO, if v.y < 0.0 { -v } else { v } + Vec3::ZERO)
+                let v = if v.y < 0.0 { -v } else { v };
+                (u.without_negative_zero(), v.without_negative_zero())
             }
             None => (Vec3::X, Vec3::Z),
         };

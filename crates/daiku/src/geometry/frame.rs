@@ -20,7 +20,7 @@ const _: () = assert!(MITRE_LIMIT * WIDTH < FRAME_REACH);
 /// frame. Merging them would take seconds.
 const MOST_CROSSINGS: usize = 5000;
 
-/// The frame of each hole that has one, with the hole's place among the piece's openings.
+/// The frame of each hole that has one, with the hole's index among the piece's openings.
 ///
 /// A frame lies only on what is left of the piece, and keeps off earlier frames, so together they follow the merged
 /// outline.
@@ -70,6 +70,14 @@ fn band((hole, rings): (&Hole, Vec<Loop>)) -> Vec<Loop> {
             let is_mitred = loops::turn(at(i), at(i + 1), at(i + 2)) > 0 && mitre.length() <= MITRE_LIMIT;
             if is_mitred { [mitre; 2] } else { [normal(i), normal(i + 1)] }.map(|by| out(at(i + 1), by))
         };
+        if hole.outline.is_convex() {
+            // The strips of a convex hole never cross, so their outer corners are the answer.
+            let mut outer: Loop = (0..ring.len()).flat_map(ends).collect();
+            outer.dedup();
+            if loops::is_convex(&outer) {
+                return vec![outer];
+            }
+        }
         for i in 1..=ring.len() {
             let ([_, start], [end, next]) = (ends(i - 1), ends(i));
             strips.push(vec![at(i), start, end, at(i + 1)]);

@@ -126,7 +126,9 @@ impl Builder {
             // A side's UVs are the face's, folded over the edge.
             self.mesh.uvs.push([(p.x + normal.x * p.z) as f32, (p.y + normal.y * p.z) as f32]);
         }
-        self.mesh.normals.resize(self.mesh.positions.len(), (extrusion.axes.vector(normal) + Vec3::ZERO).to_f32());
+        self.mesh
+            .normals
+            .resize(self.mesh.positions.len(), extrusion.axes.vector(normal).without_negative_zero().to_f32());
         first as u32
     }
 

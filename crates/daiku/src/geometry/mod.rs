@@ -28,7 +28,7 @@ pub use mesh::Mesh;
 
 use crate::grid::{Grid, metres};
 use crate::id::OpeningId;
-use crate::math::{Axes, Pose};
+use crate::math::{Axes, Pose, without_negative_zero};
 use crate::opening::Fill;
 use crate::piece::{Facing, Piece};
 use crate::shape::region;
@@ -156,7 +156,8 @@ impl Geometry {
     /// What to add to its meshes' UVs for a texture to run on across its neighbours.
     pub fn uv_offset(&self) -> [f64; 2] {
         match &self.body.blanks.facets[..] {
-            [facet] => [facet.axes.u, facet.axes.v].map(|axis| self.axes.vector(axis).dot(self.axes.origin) + 0.0),
+            [facet] => [facet.axes.u, facet.axes.v]
+                .map(|axis| without_negative_zero(self.axes.vector(axis).dot(self.axes.origin))),
             _ => [0.0; 2],
         }
     }

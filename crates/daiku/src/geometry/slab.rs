@@ -42,7 +42,7 @@ pub(crate) struct Slab {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Filling {
     pub fill: Fill,
-    /// The hole's place among the piece's openings, unless a tile edit made it.
+    /// The hole's index among the piece's openings, unless a tile edit made it.
     pub cut: Option<u16>,
 }
 
@@ -188,7 +188,10 @@ impl Slab {
         let mut most = f64::NEG_INFINITY;
         for &point in self.ring(part) {
             let along = f64::from(point.x) * dir.x + f64::from(point.y) * dir.y;
-            (corner, most) = if along > most { (point, along) } else { (corner, most) };
+            if along > most {
+                corner = point;
+                most = along;
+            }
         }
         Vec3::new(f64::from(corner.x) * STEP, f64::from(corner.y) * STEP, self.depth[usize::from(dir.z > 0.0)])
     }
@@ -208,16 +211,18 @@ impl Slab {
 
     /// A part as a collider in the piece's space.
     pub fn collider(&self, part: &Convex, rotation: [f32; 4]) -> Collider {
-        let place = |p: Vec3| self.axes.point(p).to_f32();
+        let in_piece = |p: Vec3| self.axes.point(p).to_f32();
         if part.is_box() {
             let Bounds { lo, hi } = self.bounds(part);
-            Collider::Box { center: place((lo + hi) * 0.5), half: ((hi - lo) * 0.5).to_f32(), rotation }
+            Collider::Box { center: in_piece((lo + hi) * 0.5), half: ((hi - lo) * 0.5).to_f32(), rotation }
         } else if self.hull(part).is_empty() {
             let mut points = Vec::with_capacity(2 * self.ring(part).len());
-            self.depth.iter().for_each(|&w| points.extend(self.ring(part).iter().map(|&p| place(lift(p, w)))));
+            for w in self.depth {
+                points.extend(self.ring(part).iter().map(|&p| in_piece(lift(p, w))));
+            }
             Collider::Hull(points)
         } else {
-            Collider::Hull(self.hull(part).iter().map(|&p| place(p)).collect())
+            Collider::Hull(self.hull(part).iter().map(|&p| in_piece(p)).collect())
         }
     }
 
@@ -256,7 +261,9 @@ impl Slab {
         }
         let mut span = Span { enter: f64::NEG_INFINITY, leave: f64::INFINITY, normal: Vec3::ZERO };
         span.keep_between(Vec3::Z, self.depth, from.z, dir.z);
-        self.planes.iter().for_each(|p| span.keep_behind(p.normal, p.height(from), p.normal.dot(dir)));
+        for plane in &self.planes {
+            span.keep_behind(plane.normal, plane.height(from), plane.normal.dot(dir));
+        }
         if !span.counts(max) {
             return None;
         }

@@ -62,6 +62,7 @@ pub(super) fn prism(ring: &[Point], [low, high]: [f64; 2], planes: &[Plane]) -> 
     planes.iter().fold(faces, behind)
 }
 
+/// Clips a convex solid by a plane, each face by Sutherland and Hodgman's method, and caps the cut.
 fn behind(mut faces: Vec<Polygon>, plane: &Plane) -> Vec<Polygon> {
     let height = |p: Vec3| Some(plane.height(p)).filter(|h| h.abs() > ON_PLANE).unwrap_or(0.0);
     let any = |test: fn(f64) -> bool| faces.iter().flat_map(|f| &f.corners).any(|&p| test(height(p)));
@@ -71,7 +72,9 @@ fn behind(mut faces: Vec<Polygon>, plane: &Plane) -> Vec<Polygon> {
     if !any(|h| h > 0.0) {
         // A side that lies in the plane has lost the prism beyond it, and now shows.
         let in_plane = faces.iter_mut().filter(|f| f.corners.iter().all(|&p| height(p) == 0.0));
-        in_plane.for_each(|face| face.surface = Surface::Bevel);
+        for face in in_plane {
+            face.surface = Surface::Bevel;
+        }
         return faces;
     }
     // The cap runs back along each edge that the cut leaves in the plane.

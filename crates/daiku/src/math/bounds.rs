@@ -41,7 +41,8 @@ impl Bounds {
     /// A box in the axes' own space that holds this one.
     #[inline]
     pub fn seen_from(&self, axes: &Axes) -> Self {
-        let (center, half) = (axes.local((self.lo + self.hi) * 0.5), (self.hi - self.lo) * 0.5);
+        let center = axes.local((self.lo + self.hi) * 0.5);
+        let half = (self.hi - self.lo) * 0.5;
         let half = Vec3::from([axes.u, axes.v, axes.w].map(|axis| axis.map(f64::abs).dot(half)));
         Self { lo: center - half, hi: center + half }
     }
@@ -51,12 +52,13 @@ impl Bounds {
         if self.is_empty() {
             return *self;
         }
-        let (center, half) = (axes.point((self.lo + self.hi) * 0.5), (self.hi - self.lo) * 0.5);
+        let center = axes.point((self.lo + self.hi) * 0.5);
+        let half = (self.hi - self.lo) * 0.5;
         let half = axes.u.map(f64::abs) * half.x + axes.v.map(f64::abs) * half.y + axes.w.map(f64::abs) * half.z;
         Self { lo: center - half, hi: center + half }
     }
 
-    /// The stretch of a ray, within `0..=max`, that lies in the box.
+    /// The stretch of a ray, within `0..=max`, that lies in the box, by the slab method.
     #[inline]
     pub fn span(&self, from: Vec3, dir: Vec3, max: f64) -> Option<(f64, f64)> {
         let (mut enter, mut leave) = (0.0, max);
@@ -69,7 +71,8 @@ impl Bounds {
                 continue;
             }
             let (near, far) = if dir[a] > 0.0 { (below, above) } else { (above, below) };
-            (enter, leave) = (f64::max(enter, near / dir[a]), f64::min(leave, far / dir[a]));
+            enter = f64::max(enter, near / dir[a]);
+            leave = f64::min(leave, far / dir[a]);
         }
         (enter <= leave).then_some((enter, leave))
     }

@@ -5,7 +5,16 @@
 use super::Vec3;
 
 /// Sets nearer than this, in metres, intersect. Below it the direction between them is mostly rounding error.
-const TOUCHING: f64 = 1e-8;
+const INTERSECTING: f64 = 1e-8;
+/// The search ends when a round gains less than this share of the squared distance. More, and normals would be too
+/// coarse for a walker to slide on; less, and it would chase rounding error.
+const CONVERGED: f64 = 1e-13;
+/// A triangle is a line if the squared sine of its angle is under this. Its normal would be noise.
+const FLAT_TRIANGLE: f64 = 1e-20;
+/// A tetrahedron is flat if its volume is under this share of the cube of its size.
+const FLAT_TETRAHEDRON: f64 = 1e-14;
+/// Polytopes take a handful of rounds. This only ends a cycle that rounding error might start.
+const MOST_ROUNDS: usize = 64;
 
 /// The point of a set that lies furthest along a direction.
 pub(crate) fn furthest(points: &[Vec3], dir: Vec3) -> Vec3 {
@@ -23,13 +32,14 @@ pub(crate) fn separation(a: impl Fn(Vec3) -> Vec3, b: impl Fn(Vec3) -> Vec3) -> 
     };
     let first = corner(a(Vec3::Y) - b(Vec3::Y));
     let mut best = Nearest { at: first, corners: [first; 3], count: 1 };
-    for _ in 0..64 {
-        let (gap, squared) = (best.at.gap, best.at.gap.dot(best.at.gap));
-        if squared < TOUCHING * TOUCHING {
+    for _ in 0..MOST_ROUNDS {
+        let gap = best.at.gap;
+        let squared = gap.dot(gap);
+        if squared < INTERSECTING * INTERSECTING {
             return (Vec3::ZERO, best.at.on_b);
         }
         let next = corner(gap);
-        if squared - gap.dot(next.gap) <= 1e-13 * squared {
+        if squared - gap.dot(next.gap) <= CONVERGED * squared {
             break;
         }
         let [p, q, r] = best.corners;
@@ -74,7 +84,8 @@ impl Nearest {
 
 fn on_segment(p: Corner, q: Corner) -> Nearest {
     let along = q.gap - p.gap;
-    let (reach, squared) = (-p.gap.dot(along), along.dot(along));
+    let reach = -p.gap.dot(along);
+    let squared = along.dot(along);
     if reach <= 0.0 || reach >= squared {
         let end = if reach <= 0.0 { p } else { q };
         return Nearest { at: end, corners: [end; 3], count: 1 };
@@ -88,7 +99,7 @@ fn on_triangle(p: Corner, q: Corner, r: Corner) -> Nearest {
     let (pq, pr) = (q.gap - p.gap, r.gap - p.gap);
     let normal = pq.cross(pr);
     let squared = normal.dot(normal);
-    if squared > 1e-20 * pq.dot(pq) * pr.dot(pr) {
+    if squared > FLAT_TRIANGLE * pq.dot(pq) * pr.dot(pr) {
         let (s, t) = (pr.cross(p.gap).dot(normal) / squared, p.gap.cross(pq).dot(normal) / squared);
         if s >= 0.0 && t >= 0.0 && s + t <= 1.0 {
             let on_b = p.on_b + (q.on_b - p.on_b) * s + (r.on_b - p.on_b) * t;
@@ -104,7 +115,7 @@ fn holds_origin([a, b, c, d]: [Vec3; 4]) -> bool {
     let whole: f64 = volumes.iter().sum();
     // A flat tetrahedron has volumes that are all rounding error, and their signs mean nothing.
     let scale = a.largest().max(b.largest()).max(c.largest()).max(d.largest());
-    whole.abs() > 1e-14 * scale * scale * scale && volumes.iter().all(|v| v * whole >= 0.0)
+    whole.abs() > FLAT_TETRAHEDRON * scale * scale * scale && volumes.iter().all(|v| v * whole >= 0.0)
 }
 
 #[cfg(test)]

@@ -1,7 +1,11 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Vec3, sin_cos};
+use super::{Vec3, sin_cos, without_negative_zero};
 use crate::refusal::{Result, require};
+
+/// A quaternion whose length is this near to 1 is left as it is. With less, each save and load would scale it again,
+/// and change its last bits.
+const ALREADY_UNIT: f64 = 1e-12;
 
 /// A position and a rotation: where something's local space lies in the world.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,7 +33,8 @@ impl Pose {
     /// Turned further on the spot about +Y, counter-clockwise seen from above.
     #[must_use]
     pub fn turned(self, degrees: f64) -> Self {
-        let ((s, c), [x, y, z, w]) = (sin_cos(degrees / 2.0), self.rotation);
+        let (s, c) = sin_cos(degrees / 2.0);
+        let [x, y, z, w] = self.rotation;
         Self { rotation: [c * x + s * z, c * y + s * w, c * z - s * x, c * w - s * y], ..self }
     }
 
@@ -40,7 +45,8 @@ impl Pose {
 
     /// A local direction in world space.
     pub fn transform_vector(&self, vector: impl Into<Vec3>) -> Vec3 {
-        let ([x, y, z, w], v) = (self.rotation, vector.into());
+        let [x, y, z, w] = self.rotation;
+        let v = vector.into();
         let axis = Vec3::new(x, y, z);
         v + axis.cross(axis.cross(v) + v * w) * 2.0
     }
@@ -59,8 +65,8 @@ impl Pose {
     pub(crate) fn checked(self) -> Result<Self> {
         let length = self.rotation.iter().map(|c| c * c).sum::<f64>().sqrt();
         require!(length.is_normal(), Invalid, "rotation must be a finite quaternion other than zero");
-        let scale = if (length - 1.0).abs() < 1e-12 { 1.0 } else { length };
-        Ok(Self::new(self.position.checked("position")?, self.rotation.map(|c| c / scale + 0.0)))
+        let scale = if (length - 1.0).abs() < ALREADY_UNIT { 1.0 } else { length };
+        Ok(Self::new(self.position.checked("position")?, self.rotation.map(|c| without_negative_zero(c / scale))))
     }
 }
 
@@ -125,7 +131,7 @@ impl Axes {
         ];
         let best = (0..3).fold(3, |best, i| if rows[i][i] > rows[best][best] { i } else { best });
         let scale = 2.0 * rows[best][best].sqrt();
-        Pose::new(self.origin, rows[best].map(|c| c / scale + 0.0))
+        Pose::new(self.origin, rows[best].map(|c| without_negative_zero(c / scale)))
     }
 }
 

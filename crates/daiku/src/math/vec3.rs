@@ -116,12 +116,17 @@ impl Vec3 {
         self.x.is_finite() && self.y.is_finite() && self.z.is_finite()
     }
 
+    #[inline]
+    pub(crate) fn without_negative_zero(self) -> Self {
+        self.map(super::without_negative_zero)
+    }
+
     /// The same point without any `-0.0`, if it is finite and within the world's extent.
     pub(crate) fn checked(self, name: &str) -> Result<Self> {
         require!(self.is_finite(), Invalid, "{name} must be finite, not {:?}", self.to_array());
         let extent = limits::EXTENT;
         require!(self.largest() <= extent, TooLarge, "{name} is more than {extent} m from the origin along an axis");
-        Ok(self + Self::ZERO)
+        Ok(self.without_negative_zero())
     }
 }
 

@@ -9,7 +9,7 @@ pub use edit::{Edit, Flight, Tiles};
 pub use site::{FreeWall, Kind, Site};
 
 use crate::grid::{Grid, Side};
-use crate::math::Vec3;
+use crate::math::{Vec3, without_negative_zero};
 use crate::refusal::{Result, require};
 use crate::settings::{MaterialId, Settings};
 
@@ -64,8 +64,17 @@ impl Piece {
     /// An undamaged piece of the first material. A wall's front looks toward its `side`, out of its `cell`.
     pub fn new(site: Site) -> Self {
         let facing = Facing::Positive.flipped_if(matches!(site, Site::Wall { side, .. } if !side.is_positive()));
-        let (edit, material) = (Edit::None, MaterialId::default());
-        Self { site, edit, material, owner: 0, data: 0, style: 0, facing, damage: 0.0, door_open: false }
+        Self {
+            site,
+            edit: Edit::None,
+            material: MaterialId::default(),
+            owner: 0,
+            data: 0,
+            style: 0,
+            facing,
+            damage: 0.0,
+            door_open: false,
+        }
     }
 
     /// A wall on one side of a cell.
@@ -144,7 +153,7 @@ impl Piece {
         self.edit = self.edit.checked(self.site.kind())?;
         let health = settings.full_health(self.material)?;
         require!((0.0..health).contains(&self.damage), Invalid, "damage must be from 0 to under {health}");
-        self.damage += 0.0;
+        self.damage = without_negative_zero(self.damage);
         self.door_open &= self.has_door();
         Ok(self)
     }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::grid::{Grid, STEPS, Side, Slot, fixed, metres};
+use crate::grid::{Grid, STEPS, Side, Slot, WHOLE_STEP, fixed, metres};
 use crate::limits;
 use crate::math::{Axes, Vec3};
 use crate::refusal::{Result, in_range, require};
@@ -119,7 +119,8 @@ impl Site {
         if let Self::FreeWall(wall) = self {
             return wall.check();
         }
-        let (cell, extent) = (self.slot().map_or([0; 3], |slot| slot.cell), limits::EXTENT);
+        let cell = self.slot().map_or([0; 3], |slot| slot.cell);
+        let extent = limits::EXTENT;
         require!(grid.corner(cell).largest() <= extent, TooLarge, "the cell is more than {extent} m from the origin");
         Ok(())
     }
@@ -174,7 +175,7 @@ impl FreeWall {
 
     /// Its length and height in fixed point. The length is rounded up, so that walls in a row leave no crack.
     pub(crate) fn size(&self) -> [i32; 2] {
-        [((self.end() - self.start()).length() * STEPS - 1e-3).ceil() as i32, self.height]
+        [((self.end() - self.start()).length() * STEPS - WHOLE_STEP).ceil() as i32, self.height]
     }
 
     pub(crate) fn half_steps(&self, grid: &Grid) -> i32 {

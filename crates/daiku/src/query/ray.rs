@@ -89,7 +89,9 @@ impl<'a, 'q> Cast<'a, 'q> {
     fn offer(&mut self, distance: f64, target: Target, normal: Vec3) -> bool {
         let wins = distance < self.distance || (distance == self.distance && self.struck.is_none_or(|s| target < s.0));
         if wins {
-            (self.distance, self.struck, self.slab) = (distance, Some((target, normal)), None);
+            self.distance = distance;
+            self.struck = Some((target, normal));
+            self.slab = None;
         }
         wins
     }
@@ -133,7 +135,7 @@ impl<'a, 'q> Cast<'a, 'q> {
             hit.normal = if normal == Vec3::ZERO { -self.dir } else { axes.vector(slab.axes.vector(normal)) };
             self.query.name_part(&mut hit, record, slab, [slab.axes.local(axes.local(point)), normal]);
         }
-        hit.normal += Vec3::ZERO;
+        hit.normal = hit.normal.without_negative_zero();
         Some(hit)
     }
 }

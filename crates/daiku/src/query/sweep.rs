@@ -71,7 +71,7 @@ impl<'a> Query<'a> {
     }
 
     pub(crate) fn describe(&self, (distance, nearest, solid): Struck, dir: Vec3) -> Hit {
-        let normal = if nearest.normal == Vec3::ZERO { -dir } else { nearest.normal } + Vec3::ZERO;
+        let normal = if nearest.normal == Vec3::ZERO { -dir } else { nearest.normal }.without_negative_zero();
         let mut hit = Hit { distance, point: nearest.point, normal, target: solid.target, opening: None, part: None };
         let record = solid.target.piece().and_then(|id| self.world.store.plot.record(id));
         if let (Some(record), SolidKind::Part { axes, slab, .. }) = (record, solid.kind) {

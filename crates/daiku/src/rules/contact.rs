@@ -14,7 +14,7 @@ use crate::storage::View;
 
 /// Things this near, in metres, are in contact. It is no round number, so that rounding error never decides. Less,
 /// and a wall that was aimed at a floor would miss it; more, and a gap that shows would hold weight.
-const CONTACT_GAP: f64 = 0.002_05;
+const HOLDING_GAP: f64 = 0.002_05;
 /// The work that it takes to measure the gap between two convex solids.
 const GAP_WORK: usize = 4;
 
@@ -35,7 +35,7 @@ pub(super) fn level_edge(cell: Cell, side: Side, top: bool) -> Edge {
 fn are_in_contact(a: &[Vec3], b: &[Vec3]) -> bool {
     let origin = a[0];
     let from = |points, dir| convex::furthest(points, dir) - origin;
-    convex::separation(|dir| from(a, dir), |dir| from(b, dir)).0.length() <= CONTACT_GAP
+    convex::separation(|dir| from(a, dir), |dir| from(b, dir)).0.length() <= HOLDING_GAP
 }
 
 /// Whether a piece that was just added would stand. All others stand, so it is enough that it meets one.
@@ -62,13 +62,13 @@ fn is_on_ground(view: &impl View, site: &Site) -> bool {
         Site::FreeWall(wall) => metres(wall.from[1]),
         _ => site.cell().map_or(0.0, |cell| grid.corner(cell).y),
     };
-    let reach = ground + CONTACT_GAP;
+    let reach = ground + HOLDING_GAP;
     foot <= reach || (foot - grid.half <= reach && nominal::bounds(site, grid).lo.y <= reach)
 }
 
 fn is_on_scenery(view: &impl View, site: &Site) -> bool {
     view.has_scenery() && {
-        let near = view.scenery_near(nominal::bounds(site, view.grid()).grown(CONTACT_GAP));
+        let near = view.scenery_near(nominal::bounds(site, view.grid()).grown(HOLDING_GAP));
         near.into_iter().any(|(_, scenery)| rests_on(view, site, scenery))
     }
 }
@@ -78,7 +78,7 @@ fn rests_on(view: &impl View, site: &Site, scenery: &Scenery) -> bool {
     scenery.supports
         && nominal::slabs(site, view.grid()).iter().any(|slab| {
             let slab: nominal::Corners = slab.iter().map(|&corner| axes.local(corner)).collect();
-            let bounds = Bounds::of(slab.iter().copied()).grown(CONTACT_GAP);
+            let bounds = Bounds::of(slab.iter().copied()).grown(HOLDING_GAP);
             view.charge(|| 1 + GAP_WORK * scenery.count_near(bounds));
             scenery.triangles_near(bounds).any(|index| are_in_contact(&slab, &scenery.triangle(index)))
         })
@@ -88,7 +88,7 @@ fn rests_on(view: &impl View, site: &Site, scenery: &Scenery) -> bool {
 pub(crate) fn resting_on(view: &impl View, scenery: &Scenery) -> Result<Ids> {
     let mut ids = Ids::new();
     if scenery.supports && view.settings().support {
-        let reach = scenery.bounds().grown(CONTACT_GAP);
+        let reach = scenery.bounds().grown(HOLDING_GAP);
         for (id, piece) in view.pieces_where(&|bounds| bounds.meets(&reach)) {
             view.check_budget()?;
             if rests_on(view, &piece.site, scenery) {
@@ -192,7 +192,7 @@ impl Nominal {
     fn new(site: &Site, grid: &Grid) -> Self {
         let slabs = nominal::slabs(site, grid);
         let axes = site.axes(grid);
-        let around = |axes: &Axes| Bounds::of(slabs.iter().flatten().map(|&c| axes.local(c))).grown(2.0 * CONTACT_GAP);
+        let around = |axes: &Axes| Bounds::of(slabs.iter().flatten().map(|&c| axes.local(c))).grown(2.0 * HOLDING_GAP);
         Self { bounds: around(&Axes::IDENTITY), own_bounds: around(&axes), axes, slabs }
     }
 

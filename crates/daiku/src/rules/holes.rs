@@ -1,6 +1,6 @@
 //! What an opening may cut, and how many holes a piece can take.
 
-use crate::geometry::blank::{Blanks, FEW_POINTS, Hole};
+use crate::geometry::blank::{Blank, Blanks, Hole};
 use crate::geometry::projection;
 use crate::geometry::recipe::{Cut, Form};
 use crate::grid::Grid;
@@ -13,6 +13,8 @@ use crate::shape::loops::{self, Loop, Point, Rect};
 use crate::shape::region;
 use crate::storage::View;
 
+/// With up to this many points, outlines cannot cross often enough to be worth counting.
+pub(crate) const FEW_POINTS: usize = 128;
 /// The side, in steps, of a square that is plainly more than a sliver.
 const WITNESS: i32 = 100;
 
@@ -46,7 +48,10 @@ pub(crate) fn check_limits(piece: &Piece, cuts: &[Cut], grid: &Grid) -> Result<(
     }
     // Few enough crossings near the piece will do, and are quicker to count than all of them.
     let blanks = nominal(piece, grid);
-    if !blanks.each_with_holes(cuts).any(|(blank, holes)| blank.has_too_many_crossings(&holes)) {
+    let has_few = |(blank, holes): (&Blank, Vec<Hole>)| {
+        loops::crossings(blank.rings_in_reach(&holes).iter().flatten(), limits::CROSSINGS) <= limits::CROSSINGS
+    };
+    if blanks.each_with_holes(cuts).all(has_few) {
         return Ok(());
     }
     let rings: Vec<Loop> = cuts.iter().flat_map(|cut| cut.outline.at(cut.at)).collect();

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::fields::Fields;
 use super::json::{FromJson, Json};
 use super::spelling::{same_word, unknown};
+use crate::math::without_negative_zero;
 use crate::refusal::{at_most, require};
 use crate::{
     Facing, Fill, Flight, Hinge, Kind, Material, Part, Refusal, Result, Shape, Side, Site, Target, Vec3, limits,
@@ -125,7 +126,7 @@ pub(super) enum Permission {
 
 /// A number without the noise in its last digits: to [`NANOMETRES`] or to [`MICROMETRES`].
 pub(super) fn tidy(number: f64, per_unit: f64) -> f64 {
-    if number.abs() < LARGEST_TIDIED { (number * per_unit).round() / per_unit + 0.0 } else { number }
+    if number.abs() < LARGEST_TIDIED { without_negative_zero((number * per_unit).round() / per_unit) } else { number }
 }
 
 pub(super) fn point(point: Vec3) -> Value {

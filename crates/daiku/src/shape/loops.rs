@@ -2,6 +2,8 @@
 
 use i_triangle::i_overlay::i_float::int::point::IntPoint;
 
+use crate::math::floor;
+
 pub(crate) type Point = IntPoint<i32>;
 /// A closed loop; the first point is not repeated.
 pub(crate) type Loop = Vec<Point>;
@@ -118,33 +120,48 @@ pub(crate) fn reversed(mut ring: Loop) -> Loop {
     ring
 }
 
-/// A loop that is the same within a window, with every edge that reaches it, but takes short cuts outside.
-///
-/// By Cohen and Sutherland's outcodes: a point is dropped if it and both its neighbours lie beyond one side.
-pub(crate) fn simplified_outside(ring: &[Point], window: &Rect) -> Option<Loop> {
-    let outcode = |p: Point| {
-        u8::from(p.x < window.lo[0])
-            | u8::from(p.x > window.hi[0]) << 1
-            | u8::from(p.y < window.lo[1]) << 2
-            | u8::from(p.y > window.hi[1]) << 3
-    };
-    if ring.iter().fold(!0, |shared, &point| shared & outcode(point)) != 0 {
+/// The part of a loop that lies in a window, by Sutherland and Hodgman's method. Where it leaves the window, it runs
+/// along the side instead, so it winds round each point inside as the whole did, but for rounding.
+pub(crate) fn clipped(ring: &[Point], window: &Rect) -> Option<Loop> {
+    let bounds = Rect::around(ring);
+    if !bounds.overlaps(window) {
         return None;
     }
-    let mut kept = Loop::new();
-    let mut last_codes = [0; 2];
-    for &point in ring {
-        let code = outcode(point);
-        if last_codes[0] & last_codes[1] & code != 0 {
-            kept.pop();
-        } else {
-            last_codes[0] = last_codes[1];
+    let mut points: Vec<[f64; 2]> = ring.iter().map(|p| [p.x.into(), p.y.into()]).collect();
+    let mut kept = Vec::with_capacity(points.len() + 4);
+    for (axis, sign) in [(0, 1.0), (0, -1.0), (1, 1.0), (1, -1.0)] {
+        let side = f64::from(if sign > 0.0 { window.lo[axis] } else { window.hi[axis] });
+        let depth = |point: [f64; 2]| (point[axis] - side) * sign;
+        let mut last = *points.last()?;
+        for point in points.drain(..) {
+            if depth(last) * depth(point) < 0.0 {
+                let share = depth(last) / (depth(last) - depth(point));
+                kept.push([0, 1].map(|a| if a == axis { side } else { last[a] + (point[a] - last[a]) * share }));
+            }
+            if depth(point) >= 0.0 {
+                kept.push(point);
+            }
+            last = point;
         }
-        last_codes[1] = code;
-        kept.push(point);
+        std::mem::swap(&mut points, &mut kept);
     }
-    kept.dedup();
-    (kept.len() >= 3).then_some(kept)
+    let mut ring = Loop::with_capacity(points.len());
+    for [u, v] in points {
+        let point = Point::new(floor(u + 0.5), floor(v + 0.5));
+        // A run along a side, to and fro, needs only its ends.
+        while let [.., a, b] = ring[..]
+            && ((a.x == b.x && b.x == point.x) || (a.y == b.y && b.y == point.y))
+        {
+            ring.pop();
+        }
+        if ring.last() != Some(&point) {
+            ring.push(point);
+        }
+    }
+    if ring.first() == ring.last() {
+        ring.pop();
+    }
+    (ring.len() >= 3).then_some(ring)
 }
 
 /// Counts the pairs of edges that cross, and stops once there are more than `enough`.
@@ -239,17 +256,17 @@ mod tests {
     }
 
     #[test]
-    fn a_simplified_loop_encloses_the_same_within_its_window() {
+    fn a_clipped_loop_encloses_the_same_within_its_window() {
         let mut rng = fastrand::Rng::with_seed(9);
         let mut dropped = 0;
         for _ in 0..1000 {
             let ring = scribble(&mut rng);
             let window = Rect::sized([200, 200]).moved([rng.i32(0..20) * 50, rng.i32(0..12) * 50]);
-            let simple = simplified_outside(&ring, &window);
-            dropped += ring.len() - simple.as_ref().map_or(0, Vec::len);
+            let part = clipped(&ring, &window);
+            dropped += ring.len().saturating_sub(part.as_ref().map_or(0, Vec::len));
             for _ in 0..20 {
                 let point = window.lo.map(|c| f64::from(c) + 200.0 * rng.f64());
-                assert_eq!(contains(&simple, point), contains([&ring], point));
+                assert!(contains(&part, point) == contains([&ring], point) || distance([&ring], point) < 1.0);
             }
         }
         assert!(dropped > 3000, "{dropped}");

@@ -104,32 +104,32 @@ impl Shape {
     pub(crate) fn flatten(&self, rotate: f64, at: [f64; 2]) -> Result<Outline> {
         require!(rotate.is_finite(), Invalid, "rotate must be a finite number, not {rotate}");
         let (sin, cos) = sin_cos(rotate);
-        let place = |&[u, v]: &[f64; 2]| {
+        let rounded = |&[u, v]: &[f64; 2]| {
             let turned = [u * cos - v * sin, u * sin + v * cos];
             Point::new(fixed(at[0] + turned[0]) - fixed(at[0]), fixed(at[1] + turned[1]) - fixed(at[1]))
         };
         let ring = |points: &[[f64; 2]]| -> Result<Loop> {
             let mut numbers = points.iter().flatten();
             numbers.try_for_each(|c| in_range("a point's distance from the origin", c.abs(), 0.0, limits::SIZE))?;
-            Ok(points.iter().map(place).collect())
+            Ok(points.iter().map(rounded).collect())
         };
         let side = |name, value| in_range(name, value, SMALLEST, limits::SIZE);
         match &self.0 {
             &Figure::Rect(w, h) => {
                 side("the rect's width", w).and(side("the rect's height", h))?;
                 let (u, v) = (w / 2.0, h / 2.0);
-                Outline::simple([[-u, -v], [u, -v], [u, v], [-u, v]].iter().map(place).collect())
+                Outline::simple([[-u, -v], [u, -v], [u, v], [-u, v]].iter().map(rounded).collect())
             }
             &Figure::Circle(radius) => {
                 in_range("the circle's radius", radius, SMALLEST / 2.0, limits::SIZE / 2.0)?;
-                Outline::filled(vec![arc([0.0; 2], [radius; 2], 4).map(|p| place(&p)).collect()])
+                Outline::filled(vec![arc([0.0; 2], [radius; 2], 4).map(|p| rounded(&p)).collect()])
             }
             &Figure::Arch(w, h) => {
                 side("the arch's width", w).and(side("the arch's height", h))?;
                 require!(h >= w / 2.0, Invalid, "an arch {w} wide must be at least {} high, not {h}", w / 2.0);
                 let curve = arc([0.0, (h - w) / 2.0], [w / 2.0; 2], 2);
                 let foot = [[-w / 2.0, -h / 2.0], [w / 2.0, -h / 2.0]];
-                Outline::filled(vec![curve.chain(foot).map(|p| place(&p)).collect()])
+                Outline::filled(vec![curve.chain(foot).map(|p| rounded(&p)).collect()])
             }
             Figure::Polygon(points) => {
                 let open = points.len() - usize::from(points.len() > 1 && points.first() == points.last());

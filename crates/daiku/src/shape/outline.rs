@@ -95,11 +95,10 @@ impl Outline {
         self.rings().iter().map(move |ring| ring.iter().map(|p| Point::new(p.x + at[0], p.y + at[1])).collect())
     }
 
-    /// As [`at`](Self::at), but exact only within a window: what lies far outside it is dropped or cut short.
+    /// As [`at`](Self::at), but clipped to a window.
     pub fn within(&self, at: [i32; 2], window: &Rect) -> Vec<Loop> {
         let window = window.moved(at.map(|c| -c));
-        let mut rings: Vec<Loop> =
-            self.rings().iter().filter_map(|ring| loops::simplified_outside(ring, &window)).collect();
+        let mut rings: Vec<Loop> = self.rings().iter().filter_map(|ring| loops::clipped(ring, &window)).collect();
         for point in rings.iter_mut().flatten() {
             *point = Point::new(point.x + at[0], point.y + at[1]);
         }

@@ -41,8 +41,12 @@ fn combine<'a, 'b>(
     SCRATCH.with_borrow_mut(|Scratch { overlay, .. }| {
         overlay.clear();
         overlay.options = options;
-        subject.into_iter().for_each(|ring| overlay.add_contour(ring, ShapeType::Subject));
-        clip.into_iter().for_each(|ring| overlay.add_contour(ring, ShapeType::Clip));
+        for ring in subject {
+            overlay.add_contour(ring, ShapeType::Subject);
+        }
+        for ring in clip {
+            overlay.add_contour(ring, ShapeType::Clip);
+        }
         overlay.overlay(rule, fill)
     })
 }

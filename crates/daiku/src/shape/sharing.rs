@@ -3,9 +3,10 @@
 use super::loops::{self, Loop, Rect};
 use super::region::{self, Region};
 
-/// Up to this many claims, or this many times their points to be subtracted in all, each claim is worked out directly.
-const FEW_CLAIMS: usize = 4;
-const MODEST_OVERLAP: usize = 24;
+/// Up to this many claims, each is worked out directly.
+const FEW_CLAIMS: usize = 8;
+/// So are more, while each has only so many loops in its way, and under a quarter of all.
+const FEW_IN_THE_WAY: usize = 32;
 
 /// A loop with its box.
 type Boxed<'a> = (&'a Loop, Rect);
@@ -28,9 +29,8 @@ pub(crate) fn share_out(claims: &[Vec<Loop>], taken: &[Loop]) -> Vec<Option<Regi
         rings[..earlier].iter().filter(move |(_, other)| other.overlaps(&bounds)).map(|&(ring, _)| ring)
     };
 
-    let points: usize = rings.iter().map(|(ring, _)| ring.len()).sum();
-    let to_subtract = || spans.iter().flat_map(in_the_way).map(Vec::len).sum::<usize>();
-    if claims.len() > FEW_CLAIMS && to_subtract() > MODEST_OVERLAP * points {
+    let few_each = FEW_IN_THE_WAY.min(rings.len() / 4);
+    if claims.len() > FEW_CLAIMS && spans.iter().flat_map(in_the_way).nth(few_each * claims.len()).is_some() {
         return share_out_by_halves(claims, taken);
     }
     let directly = |(claim, span): (&Vec<Loop>, &(Rect, usize))| {
@@ -56,7 +56,7 @@ fn share_out_by_halves(claims: &[Vec<Loop>], taken: &[Loop]) -> Vec<Option<Regio
 
 /// The union of many shapes, by halves, so that the crossings inside each half are gone before the halves meet.
 fn merged(shapes: &[Vec<Loop>]) -> Vec<Loop> {
-    if shapes.len() <= FEW_CLAIMS {
+    if shapes.len() <= 4 {
         return region::union(shapes.iter().flatten()).concat();
     }
     let (first, second) = shapes.split_at(shapes.len() / 2);

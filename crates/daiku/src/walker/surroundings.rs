@@ -142,7 +142,11 @@ impl<'a> Surroundings<'a> {
 
     #[inline]
     pub fn touch(&self, contact: &Contact) -> Touch {
-        Touch { target: self.solid(contact).target, point: contact.point, normal: contact.normal + Vec3::ZERO }
+        Touch {
+            target: self.solid(contact).target,
+            point: contact.point,
+            normal: contact.normal.without_negative_zero(),
+        }
     }
 
     #[inline]

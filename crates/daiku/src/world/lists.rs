@@ -2,15 +2,17 @@
 
 use rustc_hash::FxHashSet;
 
-use super::changes::Refused;
+use super::World;
+use super::changes::{Changes, Refused};
 use super::command::Command;
+use super::plan::Plan;
 use super::run::Run;
 use crate::id::PieceId;
 use crate::limits;
 use crate::piece::Site;
 use crate::refusal::{Refusal, Result, at_most};
 use crate::rules::collapse;
-use crate::storage::{Savepoint, View};
+use crate::storage::{Draft, Savepoint, View};
 
 /// One command of a batch.
 struct Item<'c> {
@@ -56,7 +58,7 @@ impl Run<'_> {
     }
 
     /// As [`group`](Self::group), and says which command was refused.
-    pub fn group_with_index(&mut self, commands: &[Command], depth: usize) -> Result<(), Refused> {
+    fn group_with_index(&mut self, commands: &[Command], depth: usize) -> Result<(), Refused> {
         at_most("levels of groups", depth + 1, limits::GROUP_DEPTH).map_err(|refusal| Refused { index: 0, refusal })?;
         for (index, command) in commands.iter().enumerate() {
             let first = self.refused.len();
@@ -164,5 +166,52 @@ impl Run<'_> {
         if let Some(unsettled) = &mut self.unsettled {
             unsettled.truncate(mark.unsettled);
         }
+    }
+}
+
+/// What is known of why the start of a group is refused.
+enum Fault {
+    At(Refused),
+    /// A check that is made only at the end failed, after so many commands.
+    Among(usize, Refusal),
+}
+
+impl World {
+    /// Which command of a [`Command::Group`] gets it refused, and why. It is `None` if the group would be applied, and
+    /// for any other command.
+    ///
+    /// ```
+    /// use daiku::{Command, Piece, Refusal, World};
+    ///
+    /// let group = Command::Group([0, 9].map(|level| Command::Place(Piece::floor([0, level, 0]))).into());
+    /// let refused = World::default().first_refused(&group).unwrap();
+    /// assert_eq!((refused.index, refused.refusal), (1, Refusal::Unsupported));
+    /// ```
+    pub fn first_refused(&self, group: &Command) -> Option<Refused> {
+        let Command::Group(commands) = group else { return None };
+        let try_first = |count: usize| {
+            let mut run = Run::new(Draft::new(&self.store, self.budget));
+            run.draft.charge(|| 1);
+            let outcome = run.group_with_index(&commands[..count], 0);
+            let ran = outcome.as_ref().map_or_else(|refused| refused.index + 1, |()| count);
+            run.check_crowded().map_err(|refusal| Fault::Among(ran, refusal))?;
+            outcome.map_err(Fault::At)?;
+            Plan::default().work_out(&run.draft, &mut Changes::default()).map_err(|refusal| Fault::Among(ran, refusal))
+        };
+        let (mut failing, mut refusal) = match try_first(commands.len()).err()? {
+            Fault::At(refused) => return Some(refused),
+            Fault::Among(count, refusal) => (count, refusal),
+        };
+        // Bisect for a command before which the checks pass, and after which they fail.
+        let mut passing = 0;
+        while passing + 1 < failing {
+            let count = passing.midpoint(failing);
+            match try_first(count) {
+                Ok(()) => passing = count,
+                Err(Fault::At(refused)) => return Some(refused),
+                Err(Fault::Among(count, cause)) => (failing, refusal) = (count, cause),
+            }
+        }
+        Some(Refused { index: passing, refusal })
     }
 }

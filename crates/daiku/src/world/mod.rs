@@ -102,8 +102,10 @@ impl World {
         finish: impl FnOnce(&mut Plan, &mut Draft, &Changes) -> T,
     ) -> Result<T> {
         let mut run = Run::new(Draft::new(&self.store, budget));
-        run.run(command, 0)?;
+        let outcome = run.run(command, 0);
+        // What was put off came first, and so is the refusal to give.
         run.check_crowded()?;
+        outcome?;
         let mut plan = Plan::default();
         plan.work_out(&run.draft, changes)?;
         run.fallen.retain(|fallen| self.piece(fallen.piece).is_some() && run.draft.piece(fallen.piece).is_none());
@@ -111,42 +113,6 @@ impl World {
         changes.collapsed = std::mem::take(&mut run.fallen);
         changes.refused = std::mem::take(&mut run.refused);
         Ok(finish(&mut plan, &mut run.draft, changes))
-    }
-
-    /// Which command of a [`Command::Group`] gets it refused, and why. It is `None` if the group would be applied, and
-    /// for any other command.
-    ///
-    /// ```
-    /// use daiku::{Command, Piece, Refusal, World};
-    ///
-    /// let group = Command::Group([0, 9].map(|level| Command::Place(Piece::floor([0, level, 0]))).into());
-    /// let refused = World::default().first_refused(&group).unwrap();
-    /// assert_eq!((refused.index, refused.refusal), (1, Refusal::Unsupported));
-    /// ```
-    pub fn first_refused(&self, group: &Command) -> Option<Refused> {
-        let Command::Group(commands) = group else { return None };
-        let try_first = |count: usize| {
-            let mut run = Run::new(Draft::new(&self.store, self.budget));
-            run.draft.charge(|| 1);
-            run.group_with_index(&commands[..count], 0)?;
-            let finished =
-                run.check_crowded().and_then(|()| Plan::default().work_out(&run.draft, &mut Changes::default()));
-            finished.map_err(|refusal| Refused { index: count, refusal })
-        };
-        let mut refused = try_first(commands.len()).err()?;
-        if refused.index < commands.len() {
-            return Some(refused);
-        }
-        // It was a check that is made only at the end. Bisect for a command before which it passes, and after fails.
-        let mut passing = 0;
-        while passing + 1 < refused.index {
-            let count = passing.midpoint(refused.index);
-            match try_first(count) {
-                Ok(()) => passing = count,
-                Err(Refused { refusal, .. }) => refused = Refused { index: count, refusal },
-            }
-        }
-        Some(Refused { index: passing, ..refused })
     }
 
     /// The most work that one command may take, if there is such a limit. There is none at first.

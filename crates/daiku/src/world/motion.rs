@@ -69,7 +69,8 @@ impl Motion {
         let tiles = |tiles: Tiles| {
             let [old, new] = [piece, &Piece::new(site)].map(|p| anchor_axes(Anchor::Piece(PieceId(0)), p, &self.grid));
             let side: u8 = if matches!(site.kind(), Kind::Wall | Kind::FreeWall) { 3 } else { 2 };
-            let (matrix, last) = (self.matrix(&old, &new), i32::from(side) - 1);
+            let matrix = self.matrix(&old, &new);
+            let last = i32::from(side) - 1;
             let about_middle =
                 |tile| apply(matrix, Tiles::column_and_row(tile, side).map(|c| 2 * c - last)).map(|c| (c + last) / 2);
             tiles.iter().map(|tile| Tiles::number(about_middle(tile), side)).collect()
@@ -85,19 +86,20 @@ impl Motion {
 
     /// Moves an opening. If it belongs to a piece, that is `piece`, whose id becomes `id`.
     pub fn opening(&self, opening: &PlacedOpening, piece: &Piece, id: PieceId) -> PlacedOpening {
-        let (grid, moved) = (&self.grid, self.piece(piece));
-        let kept = Vec3::new(metres(opening.at[0]), metres(opening.at[1]), 0.0);
-        let kept = self.axes.point(anchor_axes(opening.anchor, piece, grid).point(kept));
+        let grid = &self.grid;
+        let moved = self.piece(piece);
+        let origin = Vec3::new(metres(opening.at[0]), metres(opening.at[1]), 0.0);
+        let origin = self.axes.point(anchor_axes(opening.anchor, piece, grid).point(origin));
         let (anchor, flips) = match opening.anchor {
             Anchor::Piece(_) => (Anchor::Piece(id), self.flips(&piece.site)),
             Anchor::Plane { axis, owner, .. } => {
                 let normal = self.axes.vector(unit(axis.into()));
                 let axis = (0..3).find(|&a| normal[a] != 0.0).unwrap_or(1);
-                let index = floor(kept[axis] / grid.cell[axis] + 0.5);
+                let index = floor(origin[axis] / grid.cell[axis] + 0.5);
                 (Anchor::Plane { axis: axis as u8, index, owner }, normal[axis] < 0.0)
             }
         };
-        let local = anchor_axes(anchor, &moved, grid).local(kept);
+        let local = anchor_axes(anchor, &moved, grid).local(origin);
         let at = [fixed(local.x), fixed(local.y)];
         let old = shape_axes(opening.anchor, opening.at, piece, grid);
         let matrix = self.matrix(&old, &shape_axes(anchor, at, &moved, grid));

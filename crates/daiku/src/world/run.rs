@@ -1,14 +1,16 @@
 //! What each command does to a draft.
 
+use rustc_hash::FxHashSet;
+
 use super::changes::{Fallen, Refused};
 use super::command::{Command, Door, PieceRef};
-use crate::geometry::blank::FEW_POINTS;
 use crate::id::{OpeningId, PieceId, SceneryId};
 use crate::limits;
 use crate::opening::{Fill, PlacedOpening};
 use crate::piece::{Edit, Piece};
 use crate::refusal::{Refusal, Result, at_most, in_range, require};
-use crate::rules::{collapse, contact, holes};
+use crate::rules::holes::{self, FEW_POINTS};
+use crate::rules::{collapse, contact};
 use crate::scenery::Scenery;
 use crate::storage::{Draft, IndexedOpening, View};
 
@@ -167,10 +169,9 @@ impl<'s> Run<'s> {
     /// Makes the checks that [`check_holes`](Self::check_holes) put off.
     #[inline]
     pub fn check_crowded(&mut self) -> Result<()> {
-        let mut crowded = std::mem::take(&mut self.crowded);
-        crowded.sort_unstable();
-        crowded.dedup();
-        crowded.into_iter().try_for_each(|id| holes::check_piece(&self.draft, id))
+        let mut seen = FxHashSet::default();
+        let mut crowded = std::mem::take(&mut self.crowded).into_iter().filter(|&id| seen.insert(id));
+        crowded.try_for_each(|id| holes::check_piece(&self.draft, id))
     }
 
     /// Removes a piece, and all that it alone held up.
