@@ -5,13 +5,13 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::blank::{Blanks, Hole};
-use super::recipe::{Cut, Recipe};
+use super::recipe::Recipe;
 use super::slab::{Filling, Slab};
 use super::{Part, pane};
 use crate::grid::{Grid, STEPS};
 use crate::math::{Axes, Bounds, Vec3};
 use crate::opening::Fill;
-use crate::shape::loops::{self, Point};
+use crate::shape::loops;
 use crate::shape::region::Region;
 
 /// A point this near a hole's edge, in steps, is on its lining. A boolean moves an edge by up to one as it rounds.
@@ -93,12 +93,6 @@ impl Body {
             }
         }
         bounds
-    }
-
-    /// About how much memory it keeps alive.
-    pub fn bytes(&self) -> usize {
-        let cuts = self.recipe.cuts.iter().map(|cut| size_of::<Cut>() + cut.outline.point_count() * size_of::<Point>());
-        size_of::<Self>() + self.slabs.iter().map(Slab::bytes).sum::<usize>() + cuts.sum::<usize>()
     }
 
     /// Whether a point on a side of a slab is on its rim, and not on the lining of a hole.

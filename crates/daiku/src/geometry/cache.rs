@@ -1,7 +1,7 @@
 //! The cache through which equal pieces share one body.
 //!
-//! A body lives for as long as a piece, a checkpoint or a game holds it. The cache itself holds only the latest few,
-//! so memory follows what stands. Every copy of a world shares the one cache.
+//! A body lives for as long as a piece, a checkpoint or a game holds it. The cache itself holds only the latest
+//! plain ones, so memory follows what stands. Every copy of a world shares the one cache.
 
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
@@ -14,9 +14,9 @@ use super::body::Body;
 use super::recipe::{Recipe, Stock};
 use crate::grid::Grid;
 
-/// The bytes of the latest bodies that are kept, in use or not. Plain pieces come back again and again as their joints
-/// change, and are small.
-const RECENT_BYTES: usize = 1 << 20;
+/// How many of the latest bodies with no opening are kept, in use or not. They are small, and come back again and again
+/// as joints change.
+const RECENT: usize = 2048;
 /// The entries that a table may gain, beyond doubling, before the dead ones are swept out.
 const SLACK: usize = 1024;
 
@@ -32,9 +32,8 @@ struct Tables {
     bodies_swept: usize,
     blanks: FxHashMap<Stock, Arc<Blanks>>,
     blanks_swept: usize,
-    /// Oldest first, each with its size.
-    recent: VecDeque<(Arc<Body>, usize)>,
-    recent_bytes: usize,
+    /// Oldest first.
+    recent: VecDeque<Arc<Body>>,
 }
 
 impl Bodies {
@@ -80,13 +79,11 @@ impl Tables {
         }
         self.bodies.insert(hash, Arc::downgrade(body));
 
-        let bytes = body.bytes();
-        self.recent.push_back((body.clone(), bytes));
-        self.recent_bytes += bytes;
-        while self.recent_bytes > RECENT_BYTES
-            && let Some((_, bytes)) = self.recent.pop_front()
-        {
-            self.recent_bytes -= bytes;
+        if body.recipe.cuts.is_empty() && body.slabs.len() <= 4 {
+            if self.recent.len() == RECENT {
+                self.recent.pop_front();
+            }
+            self.recent.push_back(body.clone());
         }
     }
 }

@@ -136,12 +136,6 @@ impl Slab {
         Some(Convex { rect, ring: [starts.0, self.rings.len() as u32], hull: [starts.1, self.hulls.len() as u32] })
     }
 
-    /// About how much memory it takes.
-    pub fn bytes(&self) -> usize {
-        let parts = self.parts.len() + self.collars.iter().map(|(_, parts)| parts.len()).sum::<usize>();
-        size_of::<Self>() + parts * size_of::<Convex>() + size_of_val(&self.rings[..]) + size_of_val(&self.hulls[..])
-    }
-
     pub fn parts(&self) -> impl Iterator<Item = &Convex> {
         self.parts.iter().chain(self.collars.iter().flat_map(|(_, parts)| parts))
     }

@@ -69,6 +69,7 @@ impl<V: Clone> IdMap<V> {
     }
 
     /// The value of a number, to be changed. It is made first if there is none.
+    #[cfg(feature = "script")]
     pub fn entry(&mut self, id: u64, make: impl FnOnce() -> V) -> &mut V {
         if self.get(id).is_none() {
             self.insert(id, make());

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::contact;
 use crate::id::PieceId;
@@ -52,9 +52,13 @@ fn root(searches: &mut [Search], mut index: usize) -> usize {
 ///
 /// With `one_stands`, the caller knows that some seed stands, so the last search left need not be finished.
 pub(crate) fn unheld(view: &impl View, seeds: &[PieceId], mut one_stands: bool) -> Result<FxHashSet<PieceId>> {
-    let mut searches = Vec::new();
-    let mut found_by = FxHashMap::default();
-    let mut queue = BinaryHeap::new();
+    if seeds.is_empty() {
+        return Ok(FxHashSet::default());
+    }
+    // There is room for the pieces round one gap.
+    let mut searches = Vec::with_capacity(seeds.len());
+    let mut found_by = FxHashMap::with_capacity_and_hasher(seeds.len() + 64, FxBuildHasher);
+    let mut queue = BinaryHeap::with_capacity(seeds.len() + 64);
     for &seed in seeds.iter().filter(|&&seed| view.piece(seed).is_some()) {
         if let Entry::Vacant(entry) = found_by.entry(seed) {
             entry.insert(searches.len());

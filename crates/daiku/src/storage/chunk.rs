@@ -210,6 +210,11 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
+    pub fn hosted(&mut self, slot: Slot) -> &'a [OpeningId] {
+        self.find(slot.cell).map_or(&[], |chunk| chunk.hosted(slot))
+    }
+
+    #[inline]
     pub fn record(&mut self, slot: Slot) -> Option<&'a Record> {
         self.find(slot.cell).ok()?.record(slot)
     }

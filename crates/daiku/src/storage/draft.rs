@@ -1,14 +1,15 @@
 //! A store as a command would leave it. Commands change a draft, never the store, so a refusal has nothing to undo
 //! and a preview needs no `&mut`.
 
-use std::cell::{Cell as Counter, RefCell};
+use std::cell::{self, RefCell};
 
 use smallvec::SmallVec;
 
+use super::chunk::Reader;
 use super::openings::{Host, Hosted, IndexedOpening};
 use super::overlay::Overlay;
 use super::plot::INDEX_MARGIN;
-use super::{Delta, Pieces, Store, View};
+use super::{Delta, Pieces, Record, Store, View};
 use crate::geometry::nominal;
 use crate::grid::{Cell, Grid, Slot};
 use crate::id::{OpeningId, PieceId, SceneryId};
@@ -23,6 +24,8 @@ use crate::settings::Settings;
 pub(crate) struct Draft<'s> {
     pub store: &'s Store,
     pub next_id: u64,
+    /// A command reads the same few chunks again and again.
+    reader: RefCell<Reader<'s>>,
     pieces: Overlay<PieceId, Option<Piece>, 1>,
     slots: Overlay<Slot, Option<PieceId>, 1>,
     /// Each vertex's mask, before and after.
@@ -35,7 +38,7 @@ pub(crate) struct Draft<'s> {
     arrivals: RefCell<Arrivals>,
     /// What each change replaced, from the first [`Savepoint`] on.
     journal: Option<Vec<Replaced>>,
-    work: Counter<u64>,
+    work: cell::Cell<u64>,
     budget: Option<u64>,
 }
 
@@ -69,6 +72,7 @@ impl<'s> Draft<'s> {
         Self {
             store,
             next_id: store.next_id,
+            reader: RefCell::new(store.plot.reader()),
             pieces: Overlay::default(),
             slots: Overlay::default(),
             masks: Overlay::default(),
@@ -79,7 +83,7 @@ impl<'s> Draft<'s> {
             opening_count: store.plot.openings.len(),
             arrivals: RefCell::default(),
             journal: None,
-            work: Counter::new(0),
+            work: cell::Cell::new(0),
             budget,
         }
     }
@@ -101,6 +105,19 @@ impl<'s> Draft<'s> {
     /// The work that has been charged. It is only counted under a budget.
     pub fn work(&self) -> u64 {
         self.work.get()
+    }
+
+    /// A piece as the store has it.
+    #[inline]
+    pub fn stored(&self, id: PieceId) -> Option<&'s Record> {
+        if id.0 < self.store.next_id { self.store.plot.record_through(&mut self.reader.borrow_mut(), id) } else { None }
+    }
+
+    /// Makes room for so many more pieces to be set.
+    pub fn reserve(&mut self, pieces: usize) {
+        self.pieces.reserve(pieces);
+        self.slots.reserve(pieces);
+        self.masks.reserve(pieces);
     }
 
     /// Adds a piece whose slot is free.
@@ -128,20 +145,22 @@ impl<'s> Draft<'s> {
         }
     }
 
-    pub fn drop_piece(&mut self, id: PieceId) {
-        let Some(&old) = self.piece(id) else { return };
+    /// Gives it back, if it stood.
+    pub fn drop_piece(&mut self, id: PieceId) -> Option<Piece> {
+        let old = *self.piece(id)?;
         self.note(|| Replaced::Piece(id, Some(old)));
         *self.pieces.entry(id, || None) = None;
         self.piece_count -= 1;
         if let Some(slot) = old.site.slot() {
             self.occupy(slot, None);
         }
+        Some(old)
     }
 
     #[inline]
     fn occupy(&mut self, slot: Slot, id: Option<PieceId>) {
         *self.slots.entry(slot, || None) = id;
-        let mut reader = self.store.plot.reader();
+        let reader = self.reader.get_mut();
         for (vertex, bit) in slot.vertices() {
             let [_, mask] = self.masks.entry(vertex, || [reader.mask(vertex); 2]);
             *mask = *mask & !(1 << bit) | u32::from(id.is_some()) << bit;
@@ -198,7 +217,9 @@ impl<'s> Draft<'s> {
         let mut journal = self.journal.take().unwrap_or_default();
         for replaced in journal.drain(savepoint.journal_length..).rev() {
             match replaced {
-                Replaced::Piece(id, None) => self.drop_piece(id),
+                Replaced::Piece(id, None) => {
+                    self.drop_piece(id);
+                }
                 Replaced::Piece(id, Some(old)) if self.piece(id).is_some() => self.alter_piece(id, old),
                 Replaced::Piece(id, Some(old)) => self.add_piece(id, old),
                 Replaced::Opening(id, old) => self.set_opening(id, old),
@@ -291,7 +312,7 @@ impl View for Draft<'_> {
 
     #[inline]
     fn piece(&self, id: PieceId) -> Option<&Piece> {
-        self.pieces.get(&id).map_or_else(|| self.store.piece(id), Option::as_ref)
+        self.pieces.get(&id).map_or_else(|| self.stored(id).map(|record| &record.piece), Option::as_ref)
     }
 
     #[inline]
@@ -299,13 +320,13 @@ impl View for Draft<'_> {
         if let Some(&set) = self.slots.get(&slot) {
             return set.and_then(|id| Some((id, self.piece(id)?)));
         }
-        let (id, stored) = self.store.piece_in(slot)?;
-        Some((id, self.pieces.get(&id).map_or(Some(stored), Option::as_ref)?))
+        let Record { id, piece, .. } = self.reader.borrow_mut().record(slot)?;
+        Some((*id, self.pieces.get(id).map_or(Some(piece), Option::as_ref)?))
     }
 
     #[inline]
     fn mask(&self, vertex: Cell) -> u32 {
-        self.masks.get(&vertex).map_or_else(|| self.store.mask(vertex), |&[_, after]| after)
+        self.masks.get(&vertex).map_or_else(|| self.reader.borrow_mut().mask(vertex), |&[_, after]| after)
     }
 
     #[inline]
@@ -315,7 +336,11 @@ impl View for Draft<'_> {
 
     #[inline]
     fn hosted(&self, host: Host) -> &[OpeningId] {
-        self.hosted.get(&host).map_or_else(|| self.store.hosted(host), |ids| ids)
+        match (self.hosted.get(&host), host) {
+            (Some(ids), _) => ids,
+            (None, Host::Slot(slot)) => self.reader.borrow_mut().hosted(slot),
+            (None, Host::Piece(_)) => self.store.hosted(host),
+        }
     }
 
     fn scenery(&self, id: SceneryId) -> Option<&Scenery> {

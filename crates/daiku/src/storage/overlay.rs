@@ -31,6 +31,13 @@ impl<K: Copy + Eq + Hash, V, const INLINE: usize> Overlay<K, V, INLINE> {
         self.position(key).map(|at| &self.entries[at].1)
     }
 
+    pub fn reserve(&mut self, more: usize) {
+        if more > FEW {
+            self.entries.reserve(more);
+            self.index.reserve(more);
+        }
+    }
+
     /// The value for a key, which starts as `first` gives it.
     #[inline]
     pub fn entry(&mut self, key: K, first: impl FnOnce() -> V) -> &mut V {

@@ -108,6 +108,15 @@ impl Plot {
         self.record_at(self.addresses.get(id.0)?)
     }
 
+    /// As [`record`](Self::record), for one who reads much in one place.
+    #[inline]
+    pub(super) fn record_through<'a>(&'a self, reader: &mut Reader<'a>, id: PieceId) -> Option<&'a Record> {
+        match self.addresses.get(id.0)? {
+            &Address::Slot { cell, face } => reader.record(Slot { cell, face }),
+            Address::Free(record) => Some(record),
+        }
+    }
+
     #[inline]
     pub fn record_in(&self, slot: Slot) -> Option<&Record> {
         self.chunks.get(ChunkKey::of(slot.cell))?.record(slot)
@@ -240,17 +249,24 @@ impl Plot {
         if chunk.is_empty() {
             self.drop_chunk(vertex);
         } else if old == 0 {
-            for (axis, &coordinate) in vertex.iter().enumerate() {
-                self.range[0][axis] = self.range[0][axis].min(coordinate);
-                self.range[1][axis] = self.range[1][axis].max(coordinate);
-            }
+            self.widen_range(vertex);
         }
         old
     }
 
+    #[inline]
+    fn widen_range(&mut self, vertex: Cell) {
+        for (axis, &coordinate) in vertex.iter().enumerate() {
+            self.range[0][axis] = self.range[0][axis].min(coordinate);
+            self.range[1][axis] = self.range[1][axis].max(coordinate);
+        }
+    }
+
     pub(super) fn add_to_masks(&mut self, slot: Slot) {
         for (vertex, bit) in slot.vertices() {
-            self.replace_mask(vertex, self.mask(vertex) | 1 << bit);
+            let chunk = self.chunk_mut(vertex);
+            chunk.replace_mask(vertex, chunk.mask(vertex) | 1 << bit);
+            self.widen_range(vertex);
         }
     }
 

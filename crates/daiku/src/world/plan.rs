@@ -69,8 +69,9 @@ impl<'s> Plan<'s> {
     #[inline]
     fn changed_pieces(&mut self, draft: &Draft<'s>, changes: &mut Changes, touched: &mut Vec<PieceId>) -> Result<()> {
         let store = draft.store;
+        changes.pieces.reserve(draft.set_pieces().len());
         for &(id, ref after) in draft.set_pieces() {
-            let old = if id.0 < store.next_id { store.plot.record(id) } else { None };
+            let old = draft.stored(id);
             let Some(change) = Change::between(id, old.map(|old| &old.piece), after.as_ref()) else {
                 touched.push(id);
                 continue;

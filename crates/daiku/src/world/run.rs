@@ -193,6 +193,7 @@ impl<'s> Run<'s> {
             unsettled.extend(weakened);
         } else {
             let falling = collapse::unheld(&self.draft, weakened, one_stands)?;
+            self.draft.reserve(falling.len());
             for (piece, distance) in collapse::nearest_first(&self.draft, weakened, falling) {
                 self.drop_noting_openings(piece, &mut openings);
                 self.fallen.push(Fallen { piece, distance });
@@ -209,9 +210,8 @@ impl<'s> Run<'s> {
     }
 
     pub fn drop_noting_openings(&mut self, id: PieceId, openings: &mut Vec<OpeningId>) {
-        if let Some(piece) = self.draft.piece(id) {
-            openings.extend(self.draft.openings_in(id, piece));
-            self.draft.drop_piece(id);
+        if let Some(piece) = self.draft.drop_piece(id) {
+            openings.extend(self.draft.openings_in(id, &piece));
         }
     }
 
