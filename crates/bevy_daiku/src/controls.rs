@@ -6,7 +6,7 @@ use bevy::{
 };
 use daiku::{Command, Kind, Opening, Shape};
 
-use crate::*;
+use crate::{BuildInput, Builder, Building, FollowCamera, Gaze, LookInput, Request, WalkInput, building::Homes};
 
 /// Metres a second.
 const SPEED: f32 = 3.0;
@@ -17,8 +17,8 @@ const ZOOM: [f32; 2] = [0.5, 0.02];
 /// How far from the eye a window can be cut or a piece removed, in metres.
 const REACH: f32 = 30.0;
 
-/// Drives this player's [`Walker`] and [`Builder`], and the [`FollowCamera`] that follows them, with fixed bindings.
-/// A finished game leaves it out, and writes [`WalkInput`], [`LookInput`] and [`BuildInput`] itself.
+/// Drives this player's [`Walker`](crate::Walker) and [`Builder`], and the [`FollowCamera`] that follows them, with
+/// fixed bindings. A finished game leaves it out, and writes [`WalkInput`], [`LookInput`] and [`BuildInput`] itself.
 ///
 /// | input | action |
 /// |---|---|
@@ -41,7 +41,7 @@ pub(crate) fn read(
     >,
     mut cameras: Query<(&mut FollowCamera, &mut LookInput)>,
     buildings: Query<&Building>,
-    homes: building::Homes,
+    homes: Homes,
     mut requests: MessageWriter<Request>,
 ) {
     use KeyCode::*;

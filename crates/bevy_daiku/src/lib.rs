@@ -34,6 +34,7 @@ mod convert;
 mod draw;
 mod messages;
 mod plugin;
+mod schedule;
 mod walker;
 
 pub use daiku;
@@ -48,7 +49,8 @@ pub use convert::{ToBevy, ToDaiku};
 #[cfg(feature = "render")]
 pub use draw::{Arriving, CutOut, CutOutMaterial, Debris, DrawStats, Effects, Finish, Look, Looks, Model, Paint};
 pub use messages::{BuildingChanged, BuildingReplaced, Refused, Request};
-pub use plugin::{DaikuPlugin, DaikuSystems};
+pub use plugin::DaikuPlugin;
+pub use schedule::DaikuSystems;
 pub use walker::{Landed, WalkInput, Walker};
 
 /// The whole plugin, and those of Daiku's names that do not clash with Bevy's.

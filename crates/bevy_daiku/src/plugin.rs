@@ -2,7 +2,15 @@
 
 use bevy::prelude::*;
 
-use crate::*;
+use crate::{
+    builder::{self, Aim, BuildInput, Builder, Gaze, Ghost},
+    building::{BuildHistory, Building, InBuilding},
+    camera::{self, FollowCamera, LookInput},
+    controls::{self, DefaultControls},
+    messages::{self, BuildingChanged, BuildingReplaced, Refused, Request},
+    schedule::DaikuSystems,
+    walker::{self, Landed, WalkInput, Walker},
+};
 
 /// Adds all of Daiku. Each part does nothing until an entity has its component.
 ///
@@ -10,28 +18,6 @@ use crate::*;
 /// is drawn and the rest works the same.
 #[derive(Debug, Default, Clone, Copy)]
 pub struct DaikuPlugin;
-
-/// The plugin's systems, in the order in which they run in a frame.
-#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum DaikuSystems {
-    /// In `RunFixedMainLoop`, before the fixed steps. Write [`WalkInput`], [`LookInput`] and [`BuildInput`] here.
-    Input,
-    /// In `FixedUpdate`. Walkers take a step.
-    Walk,
-    /// In `Update`. Walkers' transforms are set between their last two steps.
-    Interpolate,
-    /// In `Update`. Cameras follow, and set their target's [`Gaze`].
-    Camera,
-    /// In `Update`. Builders aim, and ask to build.
-    Build,
-    /// In `Update`. [`Request`]s are carried out.
-    Apply,
-    /// In `PostUpdate`. [`BuildingChanged`] and [`BuildingReplaced`] are written.
-    Publish,
-    /// In `PostUpdate`, before transforms are propagated. Meshes and colliders follow the changes.
-    Sync,
-}
 
 impl Plugin for DaikuPlugin {
     fn build(&self, app: &mut App) {
@@ -76,8 +62,8 @@ impl Plugin for DaikuPlugin {
             .add_observer(builder::drop_ghost);
 
         #[cfg(feature = "render")]
-        draw::plugin(app);
+        crate::draw::plugin(app);
         #[cfg(feature = "avian")]
-        avian::plugin(app);
+        crate::avian::plugin(app);
     }
 }

@@ -12,9 +12,9 @@ use bevy::{
 use daiku::PieceId;
 
 use super::{
+    context::Studio,
     patch::Patch,
     plan::{Layer, Shell},
-    sync::Studio,
 };
 use crate::ToBevy;
 

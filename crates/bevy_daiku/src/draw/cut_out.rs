@@ -16,7 +16,7 @@ use bevy::{
     shader::ShaderRef,
 };
 
-use super::plan::bounds;
+use super::rect::bounds;
 
 /// A `StandardMaterial` with a wall's openings cut out of it, in the colour, depth, deferred and shadow passes.
 ///

@@ -2,6 +2,7 @@
 //! `batches`, and `fittings`, which are entities. The `stage` holds what is drawn of one building, and follows its changes.
 
 mod batches;
+mod context;
 mod cut_out;
 mod cut_walls;
 mod doors;
@@ -12,17 +13,18 @@ mod looks;
 mod paint;
 mod patch;
 mod plan;
+mod rect;
 mod shared;
 mod stage;
 mod sync;
 
 use bevy::{asset::AssetEventSystems, prelude::*};
 
+pub use context::DrawStats;
 pub use cut_out::{CutOut, CutOutMaterial};
 pub use effects::{Arriving, Debris, Effects};
 pub use looks::{Look, Looks, Model};
 pub use paint::{Finish, Paint};
-pub use sync::DrawStats;
 
 use crate::DaikuSystems;
 

@@ -11,6 +11,7 @@ use super::{
     looks::{Look, Looks, Model},
     paint::Paint,
     patch::{Library, Patch},
+    rect::bounds,
 };
 use crate::ToBevy;
 
@@ -168,8 +169,4 @@ fn fit(model: &Model, mut at: Transform, size: Vec2, front: Vec3, role: Role) ->
         at.rotate_local_y(PI);
     }
     Fitting { body: Body::Model(model.clone()), at: at.with_scale(model.scale_for(size)), opening: None, role }
-}
-
-pub(super) fn bounds(points: impl Iterator<Item = Vec2>) -> Rect {
-    points.fold(Rect::EMPTY, |bounds, point| bounds.union_point(point))
 }

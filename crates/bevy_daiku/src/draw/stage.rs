@@ -5,11 +5,11 @@ use daiku::{OpeningId, Piece, PieceId, SceneryId};
 
 use super::{
     batches::{Batches, spawn_alone},
+    context::Studio,
     effects::{Arriving, Debris, Lasts},
     fittings::{Fitting, refit},
     patch::Patch,
     plan::{Plan, Shell},
-    sync::Studio,
 };
 use crate::ToBevy;
 
