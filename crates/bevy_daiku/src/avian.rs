@@ -13,7 +13,7 @@ use crate::{Building, BuildingChanged, BuildingReplaced, DaikuSystems, ToBevy, m
 /// The game adds Avian's `PhysicsPlugins` itself.
 #[derive(Component, Debug, Default, Clone, Copy, Reflect)]
 #[reflect(Component, Debug, Default, Clone)]
-#[require(Bodies)]
+#[require(ColliderEntities)]
 pub struct AvianColliders;
 
 /// Says what part of a building an Avian collider stands for. Observe its insertion to add friction or layers.
@@ -31,7 +31,7 @@ pub struct ColliderOfBuilding {
 
 /// The collider entities of each target. They have no parent, so that taking one out of 100,000 searches no list.
 #[derive(Component, Default)]
-struct Bodies(HashMap<Target, Vec<Entity>>);
+struct ColliderEntities(HashMap<Target, Vec<Entity>>);
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<AvianColliders>()
@@ -40,7 +40,11 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(clear);
 }
 
-fn clear(removed: On<Remove, (AvianColliders, Building)>, mut commands: Commands, mut bodies: Query<&mut Bodies>) {
+fn clear(
+    removed: On<Remove, (AvianColliders, Building)>,
+    mut commands: Commands,
+    mut bodies: Query<&mut ColliderEntities>,
+) {
     if let Ok(mut bodies) = bodies.get_mut(removed.entity) {
         bodies.0.drain().flat_map(|(_, entities)| entities).for_each(|old| commands.queue(retire(old)));
     }
@@ -63,7 +67,7 @@ fn follow(
     mut commands: Commands,
     mut changed: MessageReader<BuildingChanged>,
     mut replaced: MessageReader<BuildingReplaced>,
-    mut buildings: Query<(Entity, &Building, Ref<AvianColliders>, &mut Bodies)>,
+    mut buildings: Query<(Entity, &Building, Ref<AvianColliders>, &mut ColliderEntities)>,
 ) {
     let changed: Vec<_> = changed.read().collect();
     let replaced: Vec<_> = replaced.read().map(|message| message.building).collect();

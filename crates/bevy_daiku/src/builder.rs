@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use daiku::{Command, Hit, Kind, MaterialId, Piece, Refusal};
 
 use crate::{
-    building::{BuildHistory, Building, Homes, InBuilding},
+    building::{BuildHistory, Building, BuildingLookup, InBuilding},
     convert::ToDaiku,
     messages::Request,
     walker::Walker,
@@ -15,7 +15,7 @@ use crate::{
 /// The feet are those of the entity's [`Walker`], or else its translation.
 #[derive(Component, Debug, Clone, Reflect)]
 #[reflect(Component, Debug, Default, Clone)]
-#[require(Transform, Gaze, BuildInput, Aim, BuildHistory, Trigger)]
+#[require(Transform, Gaze, BuildInput, Aim, BuildHistory, RepeatTimer)]
 #[non_exhaustive]
 pub struct Builder {
     /// What to build, or `None` while the player holds some other tool. Free walls cannot be aimed.
@@ -142,7 +142,7 @@ impl Ghost {
 
 /// Seconds until a held button builds again, or `None` while it is up.
 #[derive(Component, Default)]
-pub(crate) struct Trigger(Option<f32>);
+pub(crate) struct RepeatTimer(Option<f32>);
 
 /// The entity that shows a builder's target.
 #[derive(Component)]
@@ -156,10 +156,10 @@ pub(crate) fn aim(
     mut builders: Query<(Entity, &Builder, &Gaze, &Transform, Option<&Walker>, &mut Aim)>,
     buildings: Query<Ref<Building>>,
     moved: Query<(), Changed<InBuilding>>,
-    homes: Homes,
+    lookup: BuildingLookup,
 ) {
     for (player, builder, gaze, transform, walker, mut aim) in &mut builders {
-        let building = homes.of(&[player]).and_then(|home| buildings.get(home).ok());
+        let building = lookup.of(&[player]).and_then(|home| buildings.get(home).ok());
         let Some((building, kind)) = building.zip(builder.kind) else {
             if aim.piece.is_some() || aim.refusal.is_some() {
                 *aim = Aim::default();
@@ -176,23 +176,23 @@ pub(crate) fn aim(
 
 pub(crate) fn build(
     time: Res<Time>,
-    mut builders: Query<(Entity, &Builder, &Aim, &mut BuildInput, &mut Trigger)>,
+    mut builders: Query<(Entity, &Builder, &Aim, &mut BuildInput, &mut RepeatTimer)>,
     stances: Query<(&Gaze, &Transform, Option<&Walker>)>,
     buildings: Query<&Building>,
-    homes: Homes,
+    lookup: BuildingLookup,
     mut requests: MessageWriter<Request>,
     mut refusals: MessageWriter<crate::Refused>,
 ) {
-    for (player, builder, aim, mut input, mut trigger) in &mut builders {
-        let pressed = input.hold && trigger.0.is_none();
-        let wait = trigger.0.map_or(0.0, |wait| wait - time.delta_secs());
+    for (player, builder, aim, mut input, mut timer) in &mut builders {
+        let pressed = input.hold && timer.0.is_none();
+        let wait = timer.0.map_or(0.0, |wait| wait - time.delta_secs());
         let fires = input.hold && wait <= 0.0 && (pressed || aim.refusal.is_none());
         // What a frame runs over is carried to the next piece, so that the rate does not depend on the frame rate.
-        trigger.0 = input.hold.then_some(if fires { wait + builder.repeat } else { wait }.max(0.0));
+        timer.0 = input.hold.then_some(if fires { wait + builder.repeat } else { wait }.max(0.0));
         let once = if input.once.is_some() { input.once.take() } else { None };
 
         let Some(kind) = once.or(builder.kind.filter(|_| fires)) else { continue };
-        let Some(home) = homes.of(&[player]) else { continue };
+        let Some(home) = lookup.of(&[player]) else { continue };
         let (Ok(building), Ok((gaze, transform, walker))) = (buildings.get(home), stances.get(player)) else {
             continue;
         };
@@ -207,14 +207,14 @@ pub(crate) fn show_ghosts(
     mut commands: Commands,
     builders: Query<(Entity, &Builder, &Aim, Option<&OwnGhost>), Or<(Changed<Aim>, Changed<Builder>)>>,
     ghosts: Query<(), With<Ghost>>,
-    homes: Homes,
+    lookup: BuildingLookup,
 ) {
     for (player, builder, aim, own) in &builders {
         let own = own.map(|own| own.0).filter(|&own| ghosts.contains(own));
         if own.is_none() && !builder.ghost {
             continue;
         }
-        let Some(home) = homes.of(&[player]) else { continue };
+        let Some(home) = lookup.of(&[player]) else { continue };
         let entity = own.unwrap_or_else(|| commands.spawn(Name::new("Ghost")).id());
         let pieces = aim.piece.filter(|_| builder.ghost).into_iter().collect();
         commands.entity(entity).insert((Ghost { pieces, refused: aim.refusal.is_some() }, InBuilding(home)));

@@ -139,12 +139,12 @@ pub struct InBuilding(#[entities] pub Entity);
 
 /// Finds the building that an entity is in.
 #[derive(SystemParam)]
-pub(crate) struct Homes<'w, 's> {
+pub(crate) struct BuildingLookup<'w, 's> {
     buildings: Query<'w, 's, Entity, With<Building>>,
     chosen: Query<'w, 's, &'static InBuilding>,
 }
 
-impl Homes<'_, '_> {
+impl BuildingLookup<'_, '_> {
     /// The building named by the first of `entities` that names one, or else the only building.
     pub(crate) fn of(&self, entities: &[Entity]) -> Option<Entity> {
         if let Some(chosen) = self.chosen.iter_many(entities).next() {

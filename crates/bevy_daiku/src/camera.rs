@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::{
     builder::Gaze,
-    building::{Building, Homes},
+    building::{Building, BuildingLookup},
     convert::{ToBevy, ToDaiku},
     walker::Walker,
 };
@@ -91,7 +91,7 @@ impl FollowCamera {
 
     /// Goes up from the chest, out to the shoulder and back along the boom. Each leg stops short of walls at once,
     /// and eases toward its full length.
-    fn place(&mut self, world: Option<&daiku::World>, feet: Vec3, stature: f32, seconds: f32) -> Transform {
+    fn advance(&mut self, world: Option<&daiku::World>, feet: Vec3, stature: f32, seconds: f32) -> Transform {
         let rotation = Quat::from_euler(EulerRot::YXZ, self.yaw.to_radians(), self.pitch.to_radians(), 0.0);
         let height = self.eye_height * stature;
         let (shoulder, boom) = if self.first_person { (0.0, 0.0) } else { (self.shoulder, self.distance) };
@@ -128,17 +128,17 @@ pub(crate) fn follow(
     mut cameras: Query<(Entity, &mut FollowCamera, &mut LookInput, &mut Transform)>,
     mut targets: Query<(&Transform, Option<&Walker>, Option<&mut Gaze>), Without<FollowCamera>>,
     buildings: Query<&Building>,
-    homes: Homes,
+    lookup: BuildingLookup,
 ) {
     for (entity, mut camera, mut input, mut transform) in &mut cameras {
         camera.steer(std::mem::take(&mut *input));
         let Ok((target, walker, gaze)) = targets.get_mut(camera.target) else { continue };
-        let world = homes.of(&[entity, camera.target]).and_then(|home| buildings.get(home).ok());
+        let world = lookup.of(&[entity, camera.target]).and_then(|home| buildings.get(home).ok());
         let stature = walker.map_or(1.0, |walker| walker.height() / walker.settings().height) as f32;
-        let placed = camera.place(world.map(|world| &**world), target.translation, stature, time.delta_secs());
-        transform.set_if_neq(placed);
+        let followed = camera.advance(world.map(|world| &**world), target.translation, stature, time.delta_secs());
+        transform.set_if_neq(followed);
         if let Some(mut gaze) = gaze {
-            gaze.set_if_neq(Gaze::new(placed.translation, *placed.forward()));
+            gaze.set_if_neq(Gaze::new(followed.translation, *followed.forward()));
         }
     }
 }

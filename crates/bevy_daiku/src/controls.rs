@@ -6,7 +6,9 @@ use bevy::{
 };
 use daiku::{Command, Kind, Opening, Shape};
 
-use crate::{BuildInput, Builder, Building, FollowCamera, Gaze, LookInput, Request, WalkInput, building::Homes};
+use crate::{
+    BuildInput, Builder, Building, FollowCamera, Gaze, LookInput, Request, WalkInput, building::BuildingLookup,
+};
 
 /// Metres a second.
 const SPEED: f32 = 3.0;
@@ -41,7 +43,7 @@ pub(crate) fn read(
     >,
     mut cameras: Query<(&mut FollowCamera, &mut LookInput)>,
     buildings: Query<&Building>,
-    homes: Homes,
+    lookup: BuildingLookup,
     mut requests: MessageWriter<Request>,
 ) {
     use KeyCode::*;
@@ -51,11 +53,11 @@ pub(crate) fn read(
 
     for (player, walk, build) in &mut players {
         let mut heading = Vec3::new(stick.x, 0.0, -stick.y).normalize_or_zero();
-        for (mut camera, mut look) in cameras.iter_mut().filter(|(camera, _)| camera.target == player) {
+        for (mut camera, mut look_input) in cameras.iter_mut().filter(|(camera, _)| camera.target == player) {
             if buttons.pressed(MouseButton::Right) {
-                look.turn += motion.delta * Vec2::new(SENSITIVITY, -SENSITIVITY);
+                look_input.turn += motion.delta * Vec2::new(SENSITIVITY, -SENSITIVITY);
             }
-            look.zoom += scroll.delta.y * ZOOM[usize::from(scroll.unit == MouseScrollUnit::Pixel)];
+            look_input.zoom += scroll.delta.y * ZOOM[usize::from(scroll.unit == MouseScrollUnit::Pixel)];
             camera.first_person ^= keys.just_pressed(KeyV);
             heading = camera.heading(stick);
         }
@@ -68,7 +70,7 @@ pub(crate) fn read(
         let Some((mut builder, mut input, gaze)) = build else { continue };
         input.hold = buttons.pressed(MouseButton::Left) || buttons.just_pressed(MouseButton::Left);
         let struck = || {
-            let hit = gaze.ray(buildings.get(homes.of(&[player])?).ok()?, REACH)?;
+            let hit = gaze.ray(buildings.get(lookup.of(&[player])?).ok()?, REACH)?;
             Some((hit.piece()?.into(), hit.point))
         };
         for key in keys.get_just_pressed() {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use daiku::{Changes, Command, Refusal};
 
-use crate::building::{BuildHistory, Building, Era, Homes};
+use crate::building::{BuildHistory, Building, BuildingLookup, Era};
 
 /// Asks for a change on a player's behalf. It is carried out in [`DaikuSystems::Apply`](crate::DaikuSystems::Apply),
 /// and recorded in the player's [`BuildHistory`] if they have one. The answer is a [`BuildingChanged`] or a [`Refused`].
@@ -87,10 +87,10 @@ pub(crate) fn carry_out(
     mut refusals: MessageWriter<Refused>,
     mut buildings: Query<&mut Building>,
     mut histories: Query<&mut BuildHistory>,
-    homes: Homes,
+    lookup: BuildingLookup,
 ) {
     for &Request { player, ref action } in requests.read() {
-        let found = homes.of(&[player]).and_then(|home| Some((home, buildings.get_mut(home).ok()?)));
+        let found = lookup.of(&[player]).and_then(|home| Some((home, buildings.get_mut(home).ok()?)));
         let Some((home, mut building)) = found else {
             warn!("a `Request` was dropped, because {player} is in no `Building`");
             continue;

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::{
-    building::{Building, Homes},
+    building::{Building, BuildingLookup},
     convert::{ToBevy, ToDaiku},
 };
 
@@ -73,12 +73,12 @@ pub(crate) fn step(
     time: Res<Time>,
     mut walkers: Query<(Entity, &mut Walker, &mut WalkInput)>,
     buildings: Query<&Building>,
-    homes: Homes,
+    lookup: BuildingLookup,
     mut landings: MessageWriter<Landed>,
 ) {
     walkers.par_iter_mut().for_each(|(entity, mut walker, mut input)| {
         let before = walker.feet();
-        let building = homes.of(&[entity]).and_then(|home| buildings.get(home).ok());
+        let building = lookup.of(&[entity]).and_then(|home| buildings.get(home).ok());
         let wanted = daiku::Input::walk(input.velocity.to_daiku()).with_jump(input.jump).with_crouch(input.crouch);
         walker.last_step = building.map(|building| walker.step(&**building, wanted, time.delta_secs_f64()));
         walker.stride = [before, walker.feet()];

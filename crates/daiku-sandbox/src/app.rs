@@ -17,7 +17,7 @@ use crate::options::Options;
 use crate::session::Session;
 use crate::store::Store;
 use crate::tools::Stencils;
-use crate::{hud, input, look, player, session, tools};
+use crate::{hud, input, player, session, tools, visuals};
 
 /// Where the game is drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,7 +52,7 @@ pub fn assemble(options: &Options, output: Output) -> Result<App, String> {
     });
     app.insert_resource(settings).insert_resource(session).insert_resource(stencils).insert_resource(options.quality);
     app.insert_resource(Time::<Fixed>::from_hz(60.0));
-    app.add_plugins((input::plugin, player::plugin, session::plugin, tools::plugin, look::plugin, hud::plugin));
+    app.add_plugins((input::plugin, player::plugin, session::plugin, tools::plugin, visuals::plugin, hud::plugin));
     Ok(app)
 }
 

@@ -1,12 +1,12 @@
 //! A small game that shows Daiku, written against the public API of `bevy_daiku` alone.
 //!
-//! Modules import downward: `main` → `drive` → `app` → `hud` → `look` → `tools` → `session` → `player` → `input`, `scenes`.
+//! Modules import downward: `main` → `drive` → `app` → `hud` → `visuals` → `tools` → `session` →
+//! `player` → `input`, `scenes`.
 
 mod app;
 mod drive;
 mod hud;
 mod input;
-mod look;
 mod notice;
 mod options;
 mod player;
@@ -16,6 +16,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod tools;
+mod visuals;
 
 use std::path::Path;
 use std::process::ExitCode;

@@ -18,7 +18,7 @@ const ABYSS: f32 = 300.0;
 pub fn plugin(app: &mut App) {
     app.add_message::<Respawn>()
         .add_systems(PreStartup, spawn)
-        .add_systems(RunFixedMainLoop, (respawn, walk, look).chain().in_set(DaikuSystems::Input))
+        .add_systems(RunFixedMainLoop, (respawn, walk, turn_camera).chain().in_set(DaikuSystems::Input))
         .add_systems(Update, face_forward.after(DaikuSystems::Interpolate));
 }
 
@@ -89,7 +89,7 @@ fn walk(
     input.jump |= controls.pressed(Action::Jump);
 }
 
-fn look(controls: Res<Controls>, camera: Single<(&mut FollowCamera, &mut LookInput)>) {
+fn turn_camera(controls: Res<Controls>, camera: Single<(&mut FollowCamera, &mut LookInput)>) {
     let (mut camera, mut input) = camera.into_inner();
     input.turn += controls.turn;
     input.zoom += controls.zoom;

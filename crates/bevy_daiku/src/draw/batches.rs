@@ -12,9 +12,9 @@ use bevy::{
 use daiku::PieceId;
 
 use super::{
-    context::Studio,
-    patch::Patch,
+    context::DrawContext,
     plan::{Layer, Shell},
+    triangles::TriangleList,
 };
 use crate::ToBevy;
 
@@ -23,14 +23,14 @@ const CHUNK: DVec3 = DVec3::new(6.0, 4.0, 6.0);
 
 /// What layers must share to be drawn as one mesh.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Coat {
+struct MergeKey {
     paint: UntypedAssetId,
     casts_shadow: bool,
 }
 
 impl Layer {
-    fn coat(&self) -> Coat {
-        Coat { paint: self.paint.id(), casts_shadow: self.casts_shadow }
+    fn merge_key(&self) -> MergeKey {
+        MergeKey { paint: self.paint.id(), casts_shadow: self.casts_shadow }
     }
 
     fn spawn(&self, commands: &mut Commands, mesh: Handle<Mesh>, at: Vec3, parent: Entity) -> Entity {
@@ -49,8 +49,8 @@ struct Batch {
 pub(super) struct Batches {
     /// In metres.
     chunk_size: DVec3,
-    batches: HashMap<(IVec3, Coat), Batch>,
-    stale: HashSet<(IVec3, Coat)>,
+    batches: HashMap<(IVec3, MergeKey), Batch>,
+    stale: HashSet<(IVec3, MergeKey)>,
 }
 
 impl Batches {
@@ -66,7 +66,7 @@ impl Batches {
     pub(super) fn set(&mut self, id: PieceId, shell: &Shell, present: bool) {
         // Grid pieces lie on the borders of chunks; the nudge keeps rounding from choosing the side.
         let chunk = (DVec3::from(shell.position.to_array()) / self.chunk_size + 1e-6).floor().as_ivec3();
-        for key in shell.layers.iter().map(|layer| (chunk, layer.coat())) {
+        for key in shell.layers.iter().map(|layer| (chunk, layer.merge_key())) {
             let pieces = &mut self.batches.entry(key).or_default().pieces;
             if if present { pieces.insert(id) } else { pieces.remove(&id) } {
                 self.stale.insert(key);
@@ -75,45 +75,50 @@ impl Batches {
     }
 
     /// Makes the meshes of the batches that have changed.
-    pub(super) fn rebuild<'a>(&mut self, studio: &mut Studio, parent: Entity, shell: impl Fn(PieceId) -> &'a Shell) {
-        for key @ (chunk, coat) in std::mem::take(&mut self.stale) {
+    pub(super) fn rebuild<'a>(
+        &mut self,
+        context: &mut DrawContext,
+        parent: Entity,
+        shell: impl Fn(PieceId) -> &'a Shell,
+    ) {
+        for key @ (chunk, merge_key) in std::mem::take(&mut self.stale) {
             let Some(batch) = self.batches.get_mut(&key) else { continue };
             let layers = batch
                 .pieces
                 .iter()
                 .map(|&id| shell(id))
                 .flat_map(|shell| shell.layers.iter().map(move |layer| (shell, layer)));
-            let layers: Vec<_> = layers.filter(|(_, layer)| layer.coat() == coat).collect();
+            let layers: Vec<_> = layers.filter(|(_, layer)| layer.merge_key() == merge_key).collect();
             let Some(&(_, layer)) = layers.first() else {
-                batch.entity.into_iter().for_each(|entity| studio.commands.entity(entity).try_despawn());
+                batch.entity.into_iter().for_each(|entity| context.commands.entity(entity).try_despawn());
                 self.batches.remove(&key);
                 continue;
             };
             // Vertices are kept near the chunk's corner, so that they stay exact far from the origin.
             let corner = daiku::Vec3::from((chunk.as_dvec3() * self.chunk_size).to_array());
-            let mut merged = Patch::with_room(layers.iter().map(|(_, layer)| &*layer.patch));
+            let mut merged = TriangleList::with_room(layers.iter().map(|(_, layer)| &*layer.triangles));
             for (shell, layer) in &layers {
-                merged.append(&layer.patch, shell.rotation, (shell.position - corner).to_bevy(), shell.uv_offset);
+                merged.append(&layer.triangles, shell.rotation, (shell.position - corner).to_bevy(), shell.uv_offset);
             }
-            let mesh = studio.meshes.add(merged.into_mesh());
+            let mesh = context.meshes.add(merged.into_mesh());
             match batch.entity {
-                Some(entity) => _ = studio.commands.entity(entity).try_insert(Mesh3d(mesh)),
-                None => batch.entity = Some(layer.spawn(&mut studio.commands, mesh, corner.to_bevy(), parent)),
+                Some(entity) => _ = context.commands.entity(entity).try_insert(Mesh3d(mesh)),
+                None => batch.entity = Some(layer.spawn(&mut context.commands, mesh, corner.to_bevy(), parent)),
             }
-            studio.stats.chunks_rebuilt += 1;
+            context.stats.chunks_rebuilt += 1;
         }
     }
 }
 
 /// Draws one piece's shell by itself under `parent`, which stands at `origin` in the piece's space.
-pub(super) fn spawn_alone(studio: &mut Studio, shell: &Shell, parent: Entity, origin: Vec3) -> Vec<Entity> {
-    let mut merged: HashMap<Coat, (&Layer, Patch)> = default();
+pub(super) fn spawn_alone(context: &mut DrawContext, shell: &Shell, parent: Entity, origin: Vec3) -> Vec<Entity> {
+    let mut merged: HashMap<MergeKey, (&Layer, TriangleList)> = default();
     for layer in &shell.layers {
-        let (_, patch) = merged.entry(layer.coat()).or_insert((layer, Patch::default()));
-        patch.append(&layer.patch, Quat::IDENTITY, -origin, shell.uv_offset);
+        let (_, triangles) = merged.entry(layer.merge_key()).or_insert((layer, TriangleList::default()));
+        triangles.append(&layer.triangles, Quat::IDENTITY, -origin, shell.uv_offset);
     }
-    let spawn = |(layer, patch): (&Layer, Patch)| {
-        layer.spawn(&mut studio.commands, studio.meshes.add(patch.into_mesh()), Vec3::ZERO, parent)
+    let spawn = |(layer, triangles): (&Layer, TriangleList)| {
+        layer.spawn(&mut context.commands, context.meshes.add(triangles.into_mesh()), Vec3::ZERO, parent)
     };
     merged.into_values().map(spawn).collect()
 }

@@ -2,7 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 
-use super::{looks::Looks, patch::Library};
+use super::{cache::TriangleCache, looks::Looks};
 
 /// How much drawing the plugin has done, over all buildings.
 #[derive(Resource, Debug, Default, Clone, Copy, PartialEq, Eq, Reflect)]
@@ -20,10 +20,10 @@ pub struct DrawStats {
 
 /// Everything that drawing needs at hand.
 #[derive(SystemParam)]
-pub(super) struct Studio<'w, 's> {
+pub(super) struct DrawContext<'w, 's> {
     pub(super) commands: Commands<'w, 's>,
     pub(super) looks: Res<'w, Looks>,
     pub(super) meshes: ResMut<'w, Assets<Mesh>>,
-    pub(super) library: ResMut<'w, Library>,
+    pub(super) cache: ResMut<'w, TriangleCache>,
     pub(super) stats: ResMut<'w, DrawStats>,
 }

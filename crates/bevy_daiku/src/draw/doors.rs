@@ -8,19 +8,19 @@ use bevy::prelude::*;
 const SWING: f32 = 0.3;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Hinge {
+pub(super) struct HingeLine {
     pub(super) pivot: Vec3,
     pub(super) axis: Vec3,
     pub(super) open: bool,
 }
 
 #[derive(Component, Clone, Copy)]
-pub(super) struct Door {
+pub(super) struct DoorLeaf {
     pub(super) shut: Transform,
-    pub(super) hinge: Hinge,
+    pub(super) hinge: HingeLine,
 }
 
-impl Door {
+impl DoorLeaf {
     pub(super) fn at_rest(&self) -> Ajar {
         Ajar(f32::from(self.hinge.open))
     }
@@ -37,7 +37,7 @@ pub(super) struct Swinging;
 pub(super) fn swing(
     mut commands: Commands,
     time: Res<Time>,
-    mut doors: Query<(Entity, &Door, &mut Ajar, &mut Transform), With<Swinging>>,
+    mut doors: Query<(Entity, &DoorLeaf, &mut Ajar, &mut Transform), With<Swinging>>,
 ) {
     let most = time.delta_secs() / SWING;
     for (entity, door, mut ajar, mut transform) in &mut doors {

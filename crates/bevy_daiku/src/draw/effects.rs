@@ -64,23 +64,23 @@ pub struct Debris {
 
 /// The seconds that an effect lasts.
 #[derive(Component)]
-pub(super) struct Lasts(pub(super) f32);
+pub(super) struct EffectSeconds(pub(super) f32);
 
 pub(super) fn advance(
     mut commands: Commands,
     time: Res<Time>,
-    mut arriving: Query<(&mut Arriving, &Lasts, &mut Visibility)>,
-    mut debris: Query<(Entity, &mut Debris, &Lasts)>,
+    mut arriving: Query<(&mut Arriving, &EffectSeconds, &mut Visibility)>,
+    mut debris: Query<(Entity, &mut Debris, &EffectSeconds)>,
 ) {
-    for (mut arriving, lasts, mut visibility) in &mut arriving {
+    for (mut arriving, seconds, mut visibility) in &mut arriving {
         // It was hidden until the game had had an `Update` in which to pose it.
         if arriving.progress == 0.0 {
             *visibility = Visibility::Inherited;
         }
-        arriving.progress = (arriving.progress + time.delta_secs() / lasts.0).min(1.0);
+        arriving.progress = (arriving.progress + time.delta_secs() / seconds.0).min(1.0);
     }
-    for (entity, mut debris, lasts) in &mut debris {
-        debris.progress += time.delta_secs() / lasts.0;
+    for (entity, mut debris, seconds) in &mut debris {
+        debris.progress += time.delta_secs() / seconds.0;
         if debris.progress >= 1.0 {
             commands.entity(entity).despawn();
         }

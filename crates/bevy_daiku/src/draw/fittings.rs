@@ -7,13 +7,13 @@ use daiku::OpeningId;
 
 use super::{
     cut_walls::CutWall,
-    doors::{Door, Hinge, Swinging},
+    doors::{DoorLeaf, HingeLine, Swinging},
     looks::Model,
     paint::Paint,
 };
 
 #[derive(PartialEq)]
-pub(super) enum Body {
+pub(super) enum Content {
     Mesh(Handle<Mesh>, Paint),
     Model(Model),
 }
@@ -21,13 +21,13 @@ pub(super) enum Body {
 #[derive(PartialEq)]
 pub(super) enum Role {
     Fixed,
-    Door(Hinge),
+    Door(HingeLine),
     /// A wall's model, with the outlines to cut out of it.
     Wall(Vec<Vec<[f32; 2]>>),
 }
 
 pub(super) struct Fitting {
-    pub(super) body: Body,
+    pub(super) content: Content,
     /// Where it sits in the piece's space; for a door, when shut.
     pub(super) at: Transform,
     /// The opening whose one model this is.
@@ -39,7 +39,7 @@ impl Fitting {
     /// Whether the entity of one can serve for the other. Keeping it lets a door swing, and spares a scene from being
     /// spawned again, which takes a frame.
     fn is_like(&self, other: &Self) -> bool {
-        self.body == other.body
+        self.content == other.content
             && self.opening == other.opening
             && discriminant(&self.role) == discriminant(&other.role)
     }
@@ -58,7 +58,7 @@ pub(super) fn refit(
         let entity = match kept {
             Some((old, entity)) if old.at == fitting.at && old.role == fitting.role => return (fitting, entity),
             Some((_, entity)) => entity,
-            None => spawn(commands, parent, &fitting.body),
+            None => spawn(commands, parent, &fitting.content),
         };
         let at = fitting.at.with_translation(fitting.at.translation - origin);
         let mut placed = commands.entity(entity);
@@ -66,7 +66,7 @@ pub(super) fn refit(
             Role::Fixed => placed.try_insert(at),
             Role::Wall(holes) => placed.try_insert((at, CutWall::new(holes, fitting.at))),
             Role::Door(hinge) => {
-                let door = Door { shut: at, hinge: Hinge { pivot: hinge.pivot - origin, ..*hinge } };
+                let door = DoorLeaf { shut: at, hinge: HingeLine { pivot: hinge.pivot - origin, ..*hinge } };
                 placed.try_insert((door, Swinging)).try_insert_if_new(door.at_rest())
             }
         };
@@ -77,11 +77,11 @@ pub(super) fn refit(
     fitted
 }
 
-fn spawn(commands: &mut Commands, parent: Entity, body: &Body) -> Entity {
+fn spawn(commands: &mut Commands, parent: Entity, content: &Content) -> Entity {
     let entity = commands.spawn((Transform::default(), Visibility::default(), ChildOf(parent))).id();
-    match body {
-        Body::Mesh(mesh, paint) => paint.put_on(commands.entity(entity).insert(Mesh3d(mesh.clone()))),
-        Body::Model(model) => model.spawn(commands, entity),
+    match content {
+        Content::Mesh(mesh, paint) => paint.put_on(commands.entity(entity).insert(Mesh3d(mesh.clone()))),
+        Content::Model(model) => model.spawn(commands, entity),
     }
     entity
 }

@@ -87,9 +87,9 @@ impl From<Model> for Look {
 
 /// The looks of one kind of thing, by style.
 #[derive(Debug, Clone)]
-pub(super) struct Styles(HashMap<u32, Look>);
+pub(super) struct LooksByStyle(HashMap<u32, Look>);
 
-impl Styles {
+impl LooksByStyle {
     pub(super) fn get(&self, style: u32) -> &Look {
         self.0.get(&style).or(self.0.get(&0)).unwrap_or(&Look::Hidden)
     }
@@ -109,9 +109,9 @@ pub struct Looks {
     /// For a material that has no finish.
     plain: Finish,
     pub(super) walls: HashMap<u32, Model>,
-    pub(super) frames: Styles,
-    pub(super) glass: Styles,
-    pub(super) doors: Styles,
+    pub(super) frames: LooksByStyle,
+    pub(super) glass: LooksByStyle,
+    pub(super) doors: LooksByStyle,
     /// Allowed, then refused.
     pub(super) ghost: [Paint; 2],
     pub(super) scenery: Option<Paint>,
@@ -179,7 +179,7 @@ impl FromWorld for Looks {
         let mut paint = |color: Color, perceptual_roughness: f32, unlit: bool| {
             Paint::from(assets.add(StandardMaterial { perceptual_roughness, unlit, ..color.into() }))
         };
-        let styles = |paint| Styles([(0, Look::Paint(paint))].into());
+        let styles = |paint| LooksByStyle([(0, Look::Paint(paint))].into());
         Self {
             materials: [
                 (MaterialId::WOOD, Finish::all(paint(Color::srgb(0.72, 0.53, 0.34), 0.8, false))),

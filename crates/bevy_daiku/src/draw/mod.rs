@@ -1,22 +1,23 @@
-//! Drawing. A piece's geometry and the game's [`Looks`] make a `plan`: `patch`es of triangles, which are merged into
-//! `batches`, and `fittings`, which are entities. The `stage` holds what is drawn of one building, and follows its changes.
+//! Drawing. A piece's geometry and the game's [`Looks`] make a `plan`: `triangles`, which are merged into `batches`, and
+//! `fittings`, which are entities. `drawn` holds what is drawn of one building, and `sync` makes it follow the changes.
 
 mod batches;
+mod cache;
 mod context;
 mod cut_out;
 mod cut_walls;
 mod doors;
+mod drawn;
 mod effects;
 mod fittings;
 mod ghost;
 mod looks;
 mod paint;
-mod patch;
 mod plan;
 mod rect;
-mod shared;
-mod stage;
 mod sync;
+mod triangles;
+mod weak_asset;
 
 use bevy::{asset::AssetEventSystems, prelude::*};
 
@@ -42,14 +43,14 @@ pub(crate) fn plugin(app: &mut App) {
         .register_type::<DrawStats>()
         .init_resource::<Looks>()
         .init_resource::<DrawStats>()
-        .init_resource::<patch::Library>()
-        .init_resource::<cut_walls::Newcomers>()
+        .init_resource::<cache::TriangleCache>()
+        .init_resource::<cut_walls::NewMaterials>()
         .add_observer(sync::clear)
         .add_observer(ghost::clear)
-        .add_observer(cut_walls::notice)
+        .add_observer(cut_walls::note_new_material)
         .add_systems(
             PostUpdate,
-            (effects::advance, sync::follow, doors::swing, cut_walls::dress, ghost::draw)
+            (effects::advance, sync::follow, doors::swing, cut_walls::apply_cut_outs, ghost::draw)
                 .chain()
                 .in_set(DaikuSystems::Sync)
                 .before(AssetEventSystems),

@@ -1,4 +1,4 @@
-//! What to draw for one piece: its geometry, dressed in the game's looks.
+//! What to draw for one piece: its geometry, in the game's `Looks`.
 
 use std::{f32::consts::PI, sync::Arc};
 
@@ -6,19 +6,20 @@ use bevy::{math::DVec2, prelude::*};
 use daiku::{Fill, Geometry, OpeningId, Piece, PieceId, Side, Site};
 
 use super::{
-    doors::Hinge,
-    fittings::{Body, Fitting, Role},
+    cache::TriangleCache,
+    doors::HingeLine,
+    fittings::{Content, Fitting, Role},
     looks::{Look, Looks, Model},
     paint::Paint,
-    patch::{Library, Patch},
     rect::bounds,
+    triangles::TriangleList,
 };
 use crate::ToBevy;
 
 /// Triangles of one paint, in the piece's own space.
 #[derive(Clone, PartialEq)]
 pub(super) struct Layer {
-    pub(super) patch: Arc<Patch>,
+    pub(super) triangles: Arc<TriangleList>,
     pub(super) paint: Paint,
     pub(super) casts_shadow: bool,
 }
@@ -32,7 +33,7 @@ pub(super) struct Shell {
     pub(super) layers: Vec<Layer>,
 }
 
-pub(super) struct Plan {
+pub(super) struct DrawPlan {
     pub(super) piece: Piece,
     pub(super) shell: Shell,
     pub(super) fittings: Vec<Fitting>,
@@ -40,31 +41,36 @@ pub(super) struct Plan {
     pub(super) bounds: [Vec3; 2],
 }
 
-impl Plan {
+impl DrawPlan {
     pub(super) fn new(
         world: &daiku::World,
         id: PieceId,
         looks: &Looks,
-        library: &mut Library,
+        cache: &mut TriangleCache,
         meshes: &mut Assets<Mesh>,
     ) -> Option<Self> {
         let (piece, geometry) = (*world.piece(id)?, world.geometry(id)?);
-        let [front, back, rim, lining] = library.body(&geometry);
-        let seat =
-            Seat { world, id, piece, geometry: &geometry, front: front.normals.first().copied().unwrap_or(Vec3::Z) };
+        let [front, back, rim, lining] = cache.body(&geometry);
+        let fitter = ModelFitter {
+            world,
+            id,
+            piece,
+            geometry: &geometry,
+            front: front.normals.first().copied().unwrap_or(Vec3::Z),
+        };
         let style =
             |opening: Option<OpeningId>| opening.and_then(|id| world.opening(id)).map_or(piece.style, |it| it.style);
 
         let (mut layers, mut fittings) = (Vec::new(), Vec::new());
-        let mut paint = |patch: Arc<Patch>, paint: &Paint, casts_shadow| {
-            if !patch.is_empty() {
-                layers.push(Layer { patch, paint: paint.clone(), casts_shadow });
+        let mut paint = |triangles: Arc<TriangleList>, paint: &Paint, casts_shadow| {
+            if !triangles.is_empty() {
+                layers.push(Layer { triangles, paint: paint.clone(), casts_shadow });
             }
         };
 
         let finish = looks.finish(&piece);
         paint(lining, &finish.lining, true);
-        if let Some(wall) = looks.walls.get(&piece.style).and_then(|model| seat.wall(model)) {
+        if let Some(wall) = looks.walls.get(&piece.style).and_then(|model| fitter.wall(model)) {
             fittings.push(wall);
         } else {
             paint(front, &finish.front, true);
@@ -74,42 +80,42 @@ impl Plan {
 
         for frame in geometry.frames() {
             match (looks.frames.get(style(frame.opening)), frame.opening) {
-                (Look::Paint(own), _) => paint(library.trim(&frame.mesh), own, true),
-                // A tile edit is no opening, and has no place for a model.
-                (Look::Model(_), None) => paint(library.trim(&frame.mesh), &finish.lining, true),
+                (Look::Paint(own), _) => paint(cache.frame_or_pane(&frame.mesh), own, true),
+                // A tile edit is no opening, and has nowhere to put a model.
+                (Look::Model(_), None) => paint(cache.frame_or_pane(&frame.mesh), &finish.lining, true),
                 _ => {}
             }
         }
         // By opening and not by frame, since merged outlines may share one frame.
         for opening in if looks.frames.has_models() { world.openings_in(id) } else { Vec::new() } {
             if let Look::Model(model) = looks.frames.get(style(Some(opening))) {
-                fittings.extend(seat.opening(opening, model, Role::Fixed));
+                fittings.extend(fitter.opening(opening, model, Role::Fixed));
             }
         }
 
         for pane in geometry.panes() {
             let door = pane.fill == Fill::Door;
-            let hinge = Hinge { pivot: pane.pivot.into(), axis: pane.axis.into(), open: pane.open };
+            let hinge = HingeLine { pivot: pane.pivot.into(), axis: pane.axis.into(), open: pane.open };
             let role = if door { Role::Door(hinge) } else { Role::Fixed };
             match (if door { &looks.doors } else { &looks.glass }.get(style(pane.opening)), pane.opening) {
                 (Look::Paint(own), _) if door => {
-                    let body = Body::Mesh(library.loose(&pane.mesh, meshes), own.clone());
-                    fittings.push(Fitting { body, at: Transform::IDENTITY, opening: None, role });
+                    let content = Content::Mesh(cache.door_mesh(&pane.mesh, meshes), own.clone());
+                    fittings.push(Fitting { content, at: Transform::IDENTITY, opening: None, role });
                 }
                 (Look::Paint(own), _) => {
                     // Its edges would show as a line where one window runs across two pieces.
                     let mut faces = pane.mesh.clone();
                     faces.indices = [daiku::Part::Front, daiku::Part::Back].map(|part| pane.mesh.group(part)).concat();
-                    paint(library.trim(&faces), own, false);
+                    paint(cache.frame_or_pane(&faces), own, false);
                 }
-                (Look::Model(model), Some(opening)) => fittings.extend(seat.opening(opening, model, role)),
+                (Look::Model(model), Some(opening)) => fittings.extend(fitter.opening(opening, model, role)),
                 (Look::Model(model), None) => {
                     let bounds = bounds(pane.mesh.positions.iter().map(|&[u, v, _]| vec2(u, v)));
                     fittings.push(fit(
                         model,
                         Transform::from_translation(bounds.center().extend(0.0)),
                         bounds.size(),
-                        seat.front,
+                        fitter.front,
                         role,
                     ));
                 }
@@ -126,7 +132,7 @@ impl Plan {
 }
 
 /// Works out where models sit on a piece, in its own space.
-struct Seat<'a> {
+struct ModelFitter<'a> {
     world: &'a daiku::World,
     id: PieceId,
     piece: Piece,
@@ -135,7 +141,7 @@ struct Seat<'a> {
     front: Vec3,
 }
 
-impl Seat<'_> {
+impl ModelFitter<'_> {
     fn wall(&self, model: &Model) -> Option<Fitting> {
         let [x, y, z] = self.world.settings().cell;
         let size = match self.piece.site {
@@ -168,5 +174,5 @@ fn fit(model: &Model, mut at: Transform, size: Vec2, front: Vec3, role: Role) ->
     if (at.rotation * Vec3::Z).dot(front) < 0.0 {
         at.rotate_local_y(PI);
     }
-    Fitting { body: Body::Model(model.clone()), at: at.with_scale(model.scale_for(size)), opening: None, role }
+    Fitting { content: Content::Model(model.clone()), at: at.with_scale(model.scale_for(size)), opening: None, role }
 }

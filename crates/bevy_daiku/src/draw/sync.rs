@@ -6,69 +6,72 @@ use bevy::prelude::*;
 use daiku::{Changes, PieceId};
 
 use super::{
-    context::Studio,
+    context::DrawContext,
+    drawn::DrawnBuilding,
     effects::{Arriving, Effects},
-    stage::Stage,
 };
 use crate::{Building, BuildingChanged, BuildingReplaced, messages::altered};
 
-#[derive(Component)]
-pub(super) struct Staged(Stage);
-
-pub(super) fn clear(removed: On<Remove, Building>, mut commands: Commands, stages: Query<&Staged>) {
-    if let Ok(Staged(stage)) = stages.get(removed.entity) {
-        commands.entity(stage.root).try_despawn();
-        commands.entity(removed.entity).try_remove::<Staged>();
+pub(super) fn clear(removed: On<Remove, Building>, mut commands: Commands, buildings: Query<&DrawnBuilding>) {
+    if let Ok(drawn) = buildings.get(removed.entity) {
+        commands.entity(drawn.root).try_despawn();
+        commands.entity(removed.entity).try_remove::<DrawnBuilding>();
     }
 }
 
 pub(super) fn follow(
-    mut studio: Studio,
+    mut context: DrawContext,
     mut changed: MessageReader<BuildingChanged>,
     mut replaced: MessageReader<BuildingReplaced>,
-    mut buildings: Query<(Entity, &Building, Option<&Effects>, Option<&mut Staged>)>,
+    mut buildings: Query<(Entity, &Building, Option<&Effects>, Option<&mut DrawnBuilding>)>,
     arriving: Query<(Entity, &Arriving)>,
 ) {
     let changed: Vec<_> = changed.read().collect();
     let replaced: Vec<_> = replaced.read().map(|message| message.building).collect();
     let mut meshes = 0;
-    for (entity, building, effects, staged) in &mut buildings {
-        match staged.map(Mut::into_inner) {
-            Some(Staged(stage)) if !replaced.contains(&entity) && !studio.looks.is_changed() => {
+    for (entity, building, effects, drawn) in &mut buildings {
+        match drawn.map(Mut::into_inner) {
+            Some(drawn) if !replaced.contains(&entity) && !context.looks.is_changed() => {
                 for (mount, arriving) in arriving.iter().filter(|(_, arriving)| arriving.progress >= 1.0) {
-                    stage.settle(&mut studio, arriving.piece, mount);
+                    drawn.settle(&mut context, arriving.piece, mount);
                 }
                 let news = changed.iter().filter(|message| message.building == entity);
                 let news: Vec<_> = news.map(|message| &message.changes).collect();
-                update(stage, &mut studio, building, &news, effects.copied().unwrap_or(Effects::new(0.0, 0.0)));
-                meshes += stage.mesh_count();
+                update(drawn, &mut context, building, &news, effects.copied().unwrap_or(Effects::new(0.0, 0.0)));
+                meshes += drawn.mesh_count();
             }
             old => {
-                if let Some(Staged(old)) = old {
-                    studio.commands.entity(old.root).try_despawn();
+                if let Some(old) = old {
+                    context.commands.entity(old.root).try_despawn();
                 }
-                let mut stage = Stage::new(&mut studio.commands, entity, building);
-                building.pieces().for_each(|(id, _)| stage.draw(&mut studio, building, id, None));
-                building.all_scenery().for_each(|(id, _)| stage.draw_scenery(&mut studio, building, id));
-                stage.finish(&mut studio);
-                meshes += stage.mesh_count();
-                studio.commands.entity(entity).insert(Staged(stage));
+                let mut drawn = DrawnBuilding::new(&mut context.commands, entity, building);
+                building.pieces().for_each(|(id, _)| drawn.draw(&mut context, building, id, None));
+                building.all_scenery().for_each(|(id, _)| drawn.draw_scenery(&mut context, building, id));
+                drawn.merge_batches(&mut context);
+                meshes += drawn.mesh_count();
+                context.commands.entity(entity).insert(drawn);
             }
         }
     }
-    if studio.stats.meshes != meshes {
-        studio.stats.meshes = meshes;
+    if context.stats.meshes != meshes {
+        context.stats.meshes = meshes;
     }
-    studio.library.sweep();
+    context.cache.evict_unused();
 }
 
-fn update(stage: &mut Stage, studio: &mut Studio, world: &daiku::World, news: &[&Changes], effects: Effects) {
+fn update(
+    drawn: &mut DrawnBuilding,
+    context: &mut DrawContext,
+    world: &daiku::World,
+    news: &[&Changes],
+    effects: Effects,
+) {
     let mut stale: BTreeSet<PieceId> = news.iter().flat_map(|changes| altered(changes)).collect();
     if !stale.is_empty()
-        && [&studio.looks.frames, &studio.looks.glass, &studio.looks.doors].iter().any(|it| it.has_models())
+        && [&context.looks.frames, &context.looks.glass, &context.looks.doors].iter().any(|it| it.has_models())
     {
         // The model of an opening across several pieces may have to pass from one of them to another.
-        let openings = stale.iter().flat_map(|&id| stage.carried_by(id).chain(world.openings_in(id)));
+        let openings = stale.iter().flat_map(|&id| drawn.carried_by(id).chain(world.openings_in(id)));
         let sharers: Vec<_> = openings.flat_map(|opening| world.pieces_cut_by(opening)).collect();
         stale.extend(sharers);
     }
@@ -76,18 +79,18 @@ fn update(stage: &mut Stage, studio: &mut Studio, world: &daiku::World, news: &[
     if effects.debris_seconds > 0.0 {
         let gone = news.iter().flat_map(|changes| removals(changes)).filter(|&(id, _)| world.piece(id).is_none());
         for (id, distance) in gone.take(effects.limit) {
-            stage.release(studio, id, distance, effects.debris_seconds);
+            drawn.release(context, id, distance, effects.debris_seconds);
         }
     }
     let mut arrivals = if effects.arrival_seconds > 0.0 { effects.limit } else { 0 };
     for id in stale {
-        let arrives = arrivals > 0 && !stage.shows(id) && world.piece(id).is_some();
+        let arrives = arrivals > 0 && !drawn.shows(id) && world.piece(id).is_some();
         arrivals -= usize::from(arrives);
-        stage.draw(studio, world, id, arrives.then_some(effects.arrival_seconds));
+        drawn.draw(context, world, id, arrives.then_some(effects.arrival_seconds));
     }
     let scenery: BTreeSet<_> = news.iter().flat_map(|changes| changes.scenery()).map(|change| change.id).collect();
-    scenery.into_iter().for_each(|id| stage.draw_scenery(studio, world, id));
-    stage.finish(studio);
+    scenery.into_iter().for_each(|id| drawn.draw_scenery(context, world, id));
+    drawn.merge_batches(context);
 }
 
 /// The pieces that went: first those removed outright, then those that fell, nearest first.

@@ -19,7 +19,7 @@ const RED: Color = Color::srgb(1.0, 0.0, 0.0);
 const ANGLES: [f32; 5] = [0.0, 45.0, 90.0, 161.0, 270.0];
 
 /// A game in which walls are red, and those of style `MODEL` are drawn by a plain box with no holes of its own.
-fn studio(opaque_render_method: OpaqueRendererMethod) -> Game {
+fn red_walls(opaque_render_method: OpaqueRendererMethod) -> Game {
     let mut game = Game::rendered();
     let red = game.add::<StandardMaterial>(StandardMaterial { unlit: true, opaque_render_method, ..RED.into() });
     let slab = game.add::<Mesh>(Mesh::from(Cuboid::new(1.0, 1.0, 0.2)).translated_by(Vec3::Y * 0.5));
@@ -106,12 +106,12 @@ fn compare(
     assert!(counts.iter().all(|&count| count > 5000), "{case}: {counts:?}");
 }
 
-/// A camera with a green sheet far before it. The sheet shows through a hole only if the depth pass left it open too.
+/// A camera with a green backdrop far before it. That shows through a hole only if the depth pass left it open too.
 fn camera_with_backdrop(game: &mut Game, passes: impl Bundle) -> Entity {
     let camera = game.camera(passes);
-    let sheet = game.add::<Mesh>(Rectangle::from_length(100.0));
+    let backdrop = game.add::<Mesh>(Rectangle::from_length(100.0));
     let green = game.add::<StandardMaterial>(StandardMaterial { unlit: true, ..Color::srgb(0.0, 1.0, 0.0).into() });
-    game.spawn((Mesh3d(sheet), MeshMaterial3d(green), Transform::from_xyz(0.0, 0.0, -30.0), ChildOf(camera)));
+    game.spawn((Mesh3d(backdrop), MeshMaterial3d(green), Transform::from_xyz(0.0, 0.0, -30.0), ChildOf(camera)));
     camera
 }
 
@@ -134,7 +134,7 @@ fn sees_wall(world: &daiku::World, ray: Ray3d) -> bool {
 }
 
 fn at_every_angle(method: OpaqueRendererMethod, passes: impl Bundle, case: &str) {
-    let mut game = studio(method);
+    let mut game = red_walls(method);
     let camera = camera_with_backdrop(&mut game, passes);
     for degrees in ANGLES {
         let wall = build(&mut game, degrees);
@@ -165,7 +165,7 @@ fn pixels_agree_with_rays_when_deferred() {
 
 #[test]
 fn pixels_agree_with_rays_when_multisampled() {
-    let mut game = studio(OpaqueRendererMethod::Forward);
+    let mut game = red_walls(OpaqueRendererMethod::Forward);
     let camera = camera_with_backdrop(&mut game, DepthPrepass);
     *game.the::<Msaa>(camera) = Msaa::Sample4;
     let wall = build(&mut game, 45.0);
@@ -179,7 +179,7 @@ fn pixels_agree_with_rays_when_multisampled() {
 
 #[test]
 fn the_very_next_frame_shows_an_edit() {
-    let mut game = studio(OpaqueRendererMethod::Forward);
+    let mut game = red_walls(OpaqueRendererMethod::Forward);
     let camera = camera_with_backdrop(&mut game, DepthPrepass);
     let wall = build(&mut game, 45.0);
     look_at(&mut game, camera, wall);
@@ -209,7 +209,7 @@ fn register_scene_types(app: &mut App) {
 fn a_gltf_scene_is_cut_when_it_has_loaded() {
     let mut artist = daiku::World::default();
     artist.place(Piece::free_wall([-3.0, 0.0, 0.0], [3.0, 0.0, 0.0], 4.0)).unwrap();
-    let mut game = studio(OpaqueRendererMethod::Forward);
+    let mut game = red_walls(OpaqueRendererMethod::Forward);
     register_scene_types(&mut game);
     let (name, bytes) = (Path::new("wall.glb"), artist.to_glb(default()).unwrap());
     game.world().resource::<EmbeddedAssetRegistry>().insert_asset(name.into(), name, bytes);
@@ -230,7 +230,7 @@ fn a_gltf_scene_is_cut_when_it_has_loaded() {
 
 #[test]
 fn sunlight_falls_through_the_holes() {
-    let mut game = studio(OpaqueRendererMethod::Forward);
+    let mut game = red_walls(OpaqueRendererMethod::Forward);
     game.insert_resource(GlobalAmbientLight::NONE);
     let (ground, white) =
         (game.add::<Mesh>(Plane3d::new(Vec3::Y, Vec2::splat(50.0))), game.add::<StandardMaterial>(Color::WHITE));

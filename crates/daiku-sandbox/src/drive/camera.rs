@@ -13,7 +13,7 @@ use bevy::time::TimeUpdateStrategy;
 use bevy_daiku::prelude::*;
 
 use super::puppet::{Puppet, TICK};
-use crate::look::{Hud, OpenedModel};
+use crate::visuals::{Hud, OpenedModel};
 
 /// Frames to wait for shaders, or for a picture to come back from the graphics card, before giving up.
 const PATIENCE: u32 = 60;

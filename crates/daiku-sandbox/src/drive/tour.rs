@@ -16,7 +16,7 @@ use crate::session::{Order, Session};
 /// A film has a picture for every so many ticks: 12 a second.
 const TICKS_TO_A_FRAME: u32 = 5;
 
-enum Step {
+enum TourStep {
     Open(Source),
     Size(UVec2),
     Stand(Start),
@@ -39,83 +39,83 @@ struct Tour {
 pub fn play_tour(options: &Options, file: &Path) -> Result<(), String> {
     let steps = read(file)?;
     let mut tour = Tour { puppet: Puppet::new(options, Output::Picture)?, film: None };
-    steps.into_iter().try_for_each(|(place, step)| tour.take(step).map_err(|why| format!("{place}: {why}")))
+    steps.into_iter().try_for_each(|(location, step)| tour.take(step).map_err(|why| format!("{location}: {why}")))
 }
 
 /// Each step, and where in the file it stands.
-fn read(file: &Path) -> Result<Vec<(String, Step)>, String> {
+fn read(file: &Path) -> Result<Vec<(String, TourStep)>, String> {
     let text = std::fs::read_to_string(file).map_err(|why| format!("cannot read {}: {why}", file.display()))?;
     let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
     let steps = lines.map(|(line, number)| {
-        let place = format!("{}, line {number}", file.display());
-        let step = parse(line, file.parent().unwrap_or(Path::new(""))).map_err(|why| format!("{place}: {why}"))?;
-        Ok((place, step))
+        let location = format!("{}, line {number}", file.display());
+        let step = parse(line, file.parent().unwrap_or(Path::new(""))).map_err(|why| format!("{location}: {why}"))?;
+        Ok((location, step))
     });
     steps.collect()
 }
 
-fn parse(line: &str, folder: &Path) -> Result<Step, String> {
+fn parse(line: &str, folder: &Path) -> Result<TourStep, String> {
     let (word, rest) = line.split_once(' ').map_or((line, ""), |(word, rest)| (word, rest.trim()));
     let binding = |name: &str| Binding::try_from(name.to_owned());
     Ok(match (word, rest) {
-        ("scene", _) => Step::Open(Source::Scene(Scene::from_str(rest, true)?)),
-        ("open", _) => Step::Open(Source::File(folder.join(rest))),
-        ("size", _) => Step::Size(parse_size(rest)?),
+        ("scene", _) => TourStep::Open(Source::Scene(Scene::from_str(rest, true)?)),
+        ("open", _) => TourStep::Open(Source::File(folder.join(rest))),
+        ("size", _) => TourStep::Size(parse_size(rest)?),
         ("stand", _) => {
             let [x, y, z, yaw, pitch] = parse_numbers(rest)?;
-            Step::Stand(Start { yaw, pitch, ..Start::at(Vec3::new(x, y, z)) })
+            TourStep::Stand(Start { yaw, pitch, ..Start::at(Vec3::new(x, y, z)) })
         }
-        ("camera", "player") => Step::Camera(None),
-        ("camera", _) => Step::Camera(Some(parse_view(rest)?)),
-        ("hud", "on" | "off") => Step::Hud(rest == "on"),
-        ("press", _) => Step::Press(rest.split_whitespace().map(binding).collect::<Result<_, _>>()?),
-        ("hold" | "release", _) => Step::Set(binding(rest)?, word == "hold"),
+        ("camera", "player") => TourStep::Camera(None),
+        ("camera", _) => TourStep::Camera(Some(parse_view(rest)?)),
+        ("hud", "on" | "off") => TourStep::Hud(rest == "on"),
+        ("press", _) => TourStep::Press(rest.split_whitespace().map(binding).collect::<Result<_, _>>()?),
+        ("hold" | "release", _) => TourStep::Set(binding(rest)?, word == "hold"),
         ("aim", _) => {
             let [x, y, z, ticks] = parse_numbers(rest)?;
-            Step::Aim(Vec3::new(x, y, z), ticks as u32)
+            TourStep::Aim(Vec3::new(x, y, z), ticks as u32)
         }
-        ("wait", _) => Step::Wait(rest.parse().map_err(|_| "expected a number of ticks")?),
-        ("picture", _) => Step::Picture(rest.into()),
-        ("film", _) => Step::Film((rest != "off").then(|| rest.into())),
+        ("wait", _) => TourStep::Wait(rest.parse().map_err(|_| "expected a number of ticks")?),
+        ("picture", _) => TourStep::Picture(rest.into()),
+        ("film", _) => TourStep::Film((rest != "off").then(|| rest.into())),
         _ => return Err(format!("`{line}` is not a step")),
     })
 }
 
 impl Tour {
-    fn take(&mut self, step: Step) -> Result<(), String> {
+    fn take(&mut self, step: TourStep) -> Result<(), String> {
         match step {
-            Step::Open(source) => {
+            TourStep::Open(source) => {
                 self.puppet.fix_camera(None);
                 self.puppet.send(Order::Open(source));
                 self.wait(10)?;
             }
-            Step::Size(size) => self.puppet.set_picture_size(size),
-            Step::Stand(start) => {
+            TourStep::Size(size) => self.puppet.set_picture_size(size),
+            TourStep::Stand(start) => {
                 self.puppet.send(Respawn(start));
                 self.wait(10)?;
             }
-            Step::Camera(view) => self.puppet.fix_camera(view),
-            Step::Hud(shown) => self.puppet.show_hud(shown),
-            Step::Press(bindings) => {
+            TourStep::Camera(view) => self.puppet.fix_camera(view),
+            TourStep::Hud(shown) => self.puppet.show_hud(shown),
+            TourStep::Press(bindings) => {
                 for (binding, down) in bindings.iter().flat_map(|binding| [(binding, true), (binding, false)]) {
                     self.puppet.set(binding, down);
                     self.wait(2)?;
                 }
             }
-            Step::Set(binding, down) => {
+            TourStep::Set(binding, down) => {
                 self.puppet.set(&binding, down);
                 self.wait(1)?;
             }
-            Step::Aim(point, ticks) => {
+            TourStep::Aim(point, ticks) => {
                 for left in (1..=ticks).rev() {
                     // Two shares of what is left, so that the turn slows as it arrives.
                     self.puppet.move_mouse(self.puppet.turn_to(point) * 2.0 / (left + 1) as f32);
                     self.wait(1)?;
                 }
             }
-            Step::Wait(ticks) => self.wait(ticks)?,
-            Step::Picture(name) => println!("{}", self.picture(&name)?.display()),
-            Step::Film(name) => self.film = name.map(|name| (name, 0)),
+            TourStep::Wait(ticks) => self.wait(ticks)?,
+            TourStep::Picture(name) => println!("{}", self.picture(&name)?.display()),
+            TourStep::Film(name) => self.film = name.map(|name| (name, 0)),
         }
         Ok(())
     }
@@ -148,6 +148,6 @@ mod tests {
     #[test]
     fn the_tour_for_the_manual_can_be_read() {
         let steps = read(Path::new("../../xtask/pictures.tour")).unwrap();
-        assert!(steps.iter().any(|(_, step)| matches!(step, Step::Picture(name) if name == "house.png")));
+        assert!(steps.iter().any(|(_, step)| matches!(step, TourStep::Picture(name) if name == "house.png")));
     }
 }

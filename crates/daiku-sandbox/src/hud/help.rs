@@ -36,11 +36,11 @@ pub fn refresh(
         buttons.map(|&(action, meaning, _)| (meaning, [Device::Keyboard, Device::Pad].map(|it| label(action, it)))),
     );
 
-    let sheet = commands.spawn((padded(column(14.0), 28.0, 18.0), BackgroundColor(PANEL.with_alpha(0.95)))).id();
-    commands.spawn((Help, layer())).add_child(sheet);
-    commands.entity(sheet).with_children(|sheet| {
-        sheet.spawn(text("Controls", 26.0, ACCENT));
-        sheet.spawn(Node { align_items: AlignItems::Start, ..row(30.0) }).with_children(|halves| {
+    let panel = commands.spawn((padded(column(14.0), 28.0, 18.0), BackgroundColor(PANEL.with_alpha(0.95)))).id();
+    commands.spawn((Help, layer())).add_child(panel);
+    commands.entity(panel).with_children(|panel| {
+        panel.spawn(text("Controls", 26.0, ACCENT));
+        panel.spawn(Node { align_items: AlignItems::Start, ..row(30.0) }).with_children(|halves| {
             for half in lines.chunks(lines.len().div_ceil(2)) {
                 halves.spawn(column(7.0)).with_children(|half_sheet| {
                     for (meaning, labels) in half {
@@ -50,8 +50,8 @@ pub fn refresh(
             }
         });
         let pad = "On a pad, help, colliders, saving and export are in the menu.";
-        sheet.spawn(text(format!("Drop an .svg on the window to cut its shape. {pad}"), 13.0, DIM));
-        sheet.spawn(text(format!("Saves and settings.toml are in {}", session.store.folder.display()), 13.0, DIM));
+        panel.spawn(text(format!("Drop an .svg on the window to cut its shape. {pad}"), 13.0, DIM));
+        panel.spawn(text(format!("Saves and settings.toml are in {}", session.store.folder.display()), 13.0, DIM));
     });
 }
 

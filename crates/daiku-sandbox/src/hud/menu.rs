@@ -6,9 +6,9 @@ use bevy::window::{CursorGrabMode, CursorOptions, WindowFocused};
 
 use super::theme::{ACCENT, DARK, DIM, INK, PANEL, column, layer, padded, row, text};
 use crate::input::{Action, Controls, ReadControls};
-use crate::look::ShowColliders;
 use crate::scenes::{Scene, Source};
 use crate::session::Order;
+use crate::visuals::ShowColliders;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Screen>().add_systems(
@@ -92,8 +92,8 @@ fn choose(
 ) {
     let Screen::Menu(lit) = *screen else { return };
     let pointed = pointed.iter().find(|(_, interaction)| **interaction != Interaction::None);
-    let stepped = (lit as i32 + controls.steps(Action::MenuDown, Action::MenuUp)).rem_euclid(ITEMS.len() as i32);
-    let lit = pointed.map_or(stepped as usize, |(entry, _)| entry.0);
+    let next = (lit as i32 + controls.net_presses(Action::MenuDown, Action::MenuUp)).rem_euclid(ITEMS.len() as i32);
+    let lit = pointed.map_or(next as usize, |(entry, _)| entry.0);
     screen.set_if_neq(Screen::Menu(lit));
     if controls.pressed(Action::MenuChoose) || pointed.is_some_and(|(_, how)| *how == Interaction::Pressed) {
         *screen = Screen::Game;
@@ -122,17 +122,17 @@ fn draw(
     if !menu.is_empty() {
         return;
     }
-    let sheet = (padded(column(2.0), 22.0, 18.0), BackgroundColor(PANEL.with_alpha(0.95)));
+    let panel = (padded(column(2.0), 22.0, 18.0), BackgroundColor(PANEL.with_alpha(0.95)));
     commands.spawn((Menu, layer())).with_children(|menu| {
-        menu.spawn(sheet).with_children(|sheet| {
-            sheet.spawn(text("DAIKU", 40.0, ACCENT));
-            sheet.spawn((text("build, cut, walk", 14.0, DIM), Node { margin: px(12).bottom(), ..default() }));
+        menu.spawn(panel).with_children(|panel| {
+            panel.spawn(text("DAIKU", 40.0, ACCENT));
+            panel.spawn((text("build, cut, walk", 14.0, DIM), Node { margin: px(12).bottom(), ..default() }));
             for (index, (name, _)) in ITEMS.iter().enumerate() {
                 let (fill, ink) = colors(index);
                 let starts_a_group = [3, 6, 10].contains(&index);
                 let margin = px(if starts_a_group { 12 } else { 0 }).top();
                 let node = Node { width: px(300), margin, ..padded(row(0.0), 14.0, 5.0) };
-                sheet.spawn((Entry(index), Button, node, BackgroundColor(fill), children![text(*name, 18.0, ink)]));
+                panel.spawn((Entry(index), Button, node, BackgroundColor(fill), children![text(*name, 18.0, ink)]));
             }
         });
     });

@@ -14,7 +14,7 @@ use bevy_daiku::prelude::*;
 pub use menu::{ITEMS, Screen};
 
 use crate::input::Controls;
-use crate::look::Hud;
+use crate::visuals::Hud;
 
 /// The view for which sizes are given. In any other, everything is scaled to fit.
 const DESIGNED_FOR: Vec2 = Vec2::new(1280.0, 720.0);

@@ -86,9 +86,9 @@ impl Controls {
     }
 
     /// 1 or -1 as one of two opposite buttons is pressed, and again and again while it is held; otherwise 0.
-    pub fn steps(&self, more: Action, less: Action) -> i32 {
-        let step = |action| i32::from(self.holds.get(&action).is_some_and(|hold| hold.repeats));
-        step(more) - step(less)
+    pub fn net_presses(&self, more: Action, less: Action) -> i32 {
+        let presses = |action| i32::from(self.holds.get(&action).is_some_and(|hold| hold.repeats));
+        presses(more) - presses(less)
     }
 }
 

@@ -4,9 +4,9 @@
 
 mod building;
 mod game;
-mod keeping;
 mod moving;
 mod openings;
+mod saving;
 mod scenes;
 mod screens;
 mod shooting;

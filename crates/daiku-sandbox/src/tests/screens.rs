@@ -2,7 +2,7 @@ use bevy::prelude::*;
 
 use super::on_both_devices;
 use crate::input::{ACTIONS, Action, Device};
-use crate::look::ShowColliders;
+use crate::visuals::ShowColliders;
 
 #[test]
 fn hints_are_for_the_device_in_use() {

@@ -66,12 +66,12 @@ pub fn fly(
         let Some(velocity) = arrow.velocity.map(|before| before - Vec3::Y * GRAVITY * time.delta_secs()) else {
             continue;
         };
-        let step = velocity * time.delta_secs();
+        let travel = velocity * time.delta_secs();
         arrow.velocity = Some(velocity);
         transform.look_to(velocity, Vec3::Y);
-        let Some(hit) = bench.building.ray(transform.translation.to_daiku(), step.to_daiku(), step.length().into())
+        let Some(hit) = bench.building.ray(transform.translation.to_daiku(), travel.to_daiku(), travel.length().into())
         else {
-            transform.translation += step;
+            transform.translation += travel;
             continue;
         };
         let pane = hit.opening.filter(|_| hit.part == Some(Part::Glass) && !arrow.spent);

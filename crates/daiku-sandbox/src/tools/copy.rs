@@ -41,7 +41,7 @@ fn select(bench: &mut Workbench, clipboard: &mut Clipboard, cell: Option<IVec3>)
         (Action::Grow, "Taller"),
         (Action::Shrink, "Shorter"),
     ];
-    clipboard.headroom = (clipboard.headroom + bench.controls.steps(Action::Grow, Action::Shrink)).clamp(0, 16);
+    clipboard.headroom = (clipboard.headroom + bench.controls.net_presses(Action::Grow, Action::Shrink)).clamp(0, 16);
     let Some(cell) = cell else { return };
     let (low, high) =
         (cell.min(first.unwrap_or(cell)), cell.max(first.unwrap_or(cell)) + IVec3::Y * clipboard.headroom);
@@ -65,7 +65,8 @@ fn select(bench: &mut Workbench, clipboard: &mut Clipboard, cell: Option<IVec3>)
 fn paste(bench: &mut Workbench, clipboard: &mut Clipboard, blueprint: Blueprint, cell: Option<IVec3>) {
     bench.readout.hints =
         vec![(Action::Use, "Paste"), (Action::Remove, "Let go"), (Action::Turn, "Turn"), (Action::Variant, "Mirror")];
-    let turns = (i32::from(clipboard.turns) + bench.controls.steps(Action::Turn, Action::TurnBack)).rem_euclid(4) as u8;
+    let turns =
+        (i32::from(clipboard.turns) + bench.controls.net_presses(Action::Turn, Action::TurnBack)).rem_euclid(4) as u8;
     let mirror = clipboard.mirror ^ bench.controls.pressed(Action::Variant);
     (clipboard.turns, clipboard.mirror) = (turns, mirror);
     bench.readout.status = format!("{} pieces{}", blueprint.piece_count(), if mirror { ", mirrored" } else { "" });

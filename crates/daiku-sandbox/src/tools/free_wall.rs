@@ -9,7 +9,7 @@ use super::workbench::{Gesture, Workbench};
 use crate::input::Action;
 
 /// Metres between the points that ends snap to, and between heights.
-const STEP: f32 = 0.5;
+const INTERVAL: f32 = 0.5;
 
 pub struct Height(f32);
 
@@ -20,7 +20,8 @@ impl Default for Height {
 }
 
 pub fn draw_wall(mut bench: Workbench, mut height: Local<Height>) {
-    height.0 = (height.0 + STEP * bench.controls.steps(Action::Grow, Action::Shrink) as f32).clamp(STEP, 12.0);
+    height.0 =
+        (height.0 + INTERVAL * bench.controls.net_presses(Action::Grow, Action::Shrink) as f32).clamp(INTERVAL, 12.0);
     let start = if let Gesture::WallFrom(start) = *bench.gesture { Some(start) } else { None };
     bench.readout.status = format!("{}, {} m high, {}", bench.choose_material(), height.0, bench.kit.snapping_label());
     bench.readout.hints = vec![
@@ -59,5 +60,5 @@ fn foot_under_crosshair(bench: &Workbench, start: Option<Vec3>) -> Option<Vec3> 
     let point = hit.point.to_bevy();
     let level = start.map_or(if hit.normal.y > 0.5 { point.y } else { bench.feet().y }, |start| start.y);
     let point = bench.on_plane(Vec3::Y * level, Vec3::Y).filter(|_| point.y < level).unwrap_or(point);
-    Some(Vec3::new(bench.kit.snap(point.x, STEP), level, bench.kit.snap(point.z, STEP)))
+    Some(Vec3::new(bench.kit.snap(point.x, INTERVAL), level, bench.kit.snap(point.z, INTERVAL)))
 }

@@ -93,9 +93,9 @@ impl Default for Kit {
 }
 
 impl Kit {
-    /// A length rounded to whole steps, if snapping is on.
-    fn snap(&self, length: f32, step: f32) -> f32 {
-        if self.snapping { (length / step).round() * step } else { length }
+    /// A length rounded to a multiple of `interval`, if snapping is on.
+    fn snap(&self, length: f32, interval: f32) -> f32 {
+        if self.snapping { (length / interval).round() * interval } else { length }
     }
 
     fn snapping_label(&self) -> &'static str {
@@ -117,8 +117,8 @@ fn choose(
     }
     kit.snapping ^= controls.pressed(Action::Snap);
     let slot = HOTBAR.iter().position(|(tool, _)| *tool == kit.tool).unwrap_or(0) as i32;
-    let stepped = (slot + controls.steps(Action::NextTool, Action::PreviousTool)).rem_euclid(HOTBAR.len() as i32);
-    let (tool, _) = *HOTBAR.iter().find(|(_, action)| controls.pressed(*action)).unwrap_or(&HOTBAR[stepped as usize]);
+    let next = (slot + controls.net_presses(Action::NextTool, Action::PreviousTool)).rem_euclid(HOTBAR.len() as i32);
+    let (tool, _) = *HOTBAR.iter().find(|(_, action)| controls.pressed(*action)).unwrap_or(&HOTBAR[next as usize]);
     if tool != kit.tool && !gesture.is_drag() {
         kit.tool = tool;
         *gesture = Gesture::None;
@@ -164,7 +164,7 @@ fn swing_door(mut bench: Workbench) {
 
 fn undo(mut bench: Workbench) {
     let Workbench { controls, building, history, notices, gesture, .. } = &mut bench;
-    let (outcome, discard): (_, fn(&mut daiku::History)) = match controls.steps(Action::Undo, Action::Redo) {
+    let (outcome, discard): (_, fn(&mut daiku::History)) = match controls.net_presses(Action::Undo, Action::Redo) {
         _ if gesture.is_drag() => return,
         1 => (building.undo(history), |history| history.discard_undo()),
         -1 => (building.redo(history), |history| history.discard_redo()),

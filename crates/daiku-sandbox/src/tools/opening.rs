@@ -36,7 +36,7 @@ pub fn cut(mut bench: Workbench, mut stencils: ResMut<Stencils>) {
     } else if let Some((opening, point)) = bench.opening_ahead() {
         adjust(&mut bench, opening, point);
     } else {
-        place(&mut bench, &mut stencils);
+        cut_new(&mut bench, &mut stencils);
     }
     let name = stencils.name().to_owned();
     let stencil = stencils.chosen();
@@ -47,10 +47,10 @@ pub fn cut(mut bench: Workbench, mut stencils: ResMut<Stencils>) {
 
 /// The stretch, and the turn in degrees, that the player asks for in this frame.
 fn shaping(bench: &Workbench) -> (DVec2, f64) {
-    let power = |more, less| GROWTH.powi(bench.controls.steps(more, less));
+    let power = |more, less| GROWTH.powi(bench.controls.net_presses(more, less));
     let stretch = DVec2::new(power(Action::Widen, Action::Narrow), 1.0) * power(Action::Grow, Action::Shrink);
-    let step = TURNS[usize::from(!bench.kit.snapping)];
-    (stretch, step * f64::from(bench.controls.steps(Action::Turn, Action::TurnBack)))
+    let degrees = TURNS[usize::from(!bench.kit.snapping)];
+    (stretch, degrees * f64::from(bench.controls.net_presses(Action::Turn, Action::TurnBack)))
 }
 
 fn fill_after(fill: Fill) -> Fill {
@@ -78,7 +78,7 @@ fn trace(bench: &mut Workbench, piece: Option<PieceId>, loops: &[Vec<[f64; 2]>],
     bench.overlay.shape(loops, plane, color);
 }
 
-fn place(bench: &mut Workbench, stencils: &mut Stencils) {
+fn cut_new(bench: &mut Workbench, stencils: &mut Stencils) {
     bench.readout.hints = [[(Action::Use, "Cut"), (Action::Variant, "Shape")].as_slice(), &SHAPING].concat();
     let (stencil, (stretch, turn)) = (stencils.chosen(), shaping(bench));
     stencil.stretch(stretch);
@@ -164,7 +164,7 @@ fn drag(bench: &mut Workbench, opening: OpeningId, from: daiku::Vec3, grip: Vec3
     }
     let plane = pose.to_bevy();
     let Some(point) = bench.on_plane(plane.translation, *plane.back()) else { return };
-    // Snapping the move, not the place, keeps a door on its floor.
+    // Snapping the move, not the position, keeps a door on its floor.
     let at = from + snapped(bench, plane, point + grip - from.to_bevy()).to_daiku();
     let command = Command::MoveOpening { opening, at };
     if (at - pose.position).length() > 0.001 && bench.allows(&command) {

@@ -30,8 +30,8 @@ impl Overlay {
 
     /// An outline in the X, Y plane of a pose, tinted inside.
     pub fn shape(&mut self, loops: &[Vec<[f64; 2]>], pose: Transform, color: Color) {
-        let place = |[u, v]: [f64; 2]| pose * Vec3::new(u as f32, v as f32, 0.0);
-        self.lines.extend(edges(loops).map(|(a, b)| ([place(a), place(b)], color)));
+        let to_world = |[u, v]: [f64; 2]| pose * Vec3::new(u as f32, v as f32, 0.0);
+        self.lines.extend(edges(loops).map(|(a, b)| ([to_world(a), to_world(b)], color)));
         // Between the heights of two neighbouring points, the inside is a row of trapezoids.
         let mut heights: Vec<f64> = loops.iter().flatten().map(|point| point[1]).collect();
         heights.sort_by(f64::total_cmp);
@@ -42,7 +42,7 @@ impl Overlay {
             sides.sort_by(|a, b| (a[0] + a[1]).total_cmp(&(b[0] + b[1])));
             for [left, right] in sides.as_chunks().0 {
                 let corners = [[left[0], low], [right[0], low], [right[1], high], [left[1], high]];
-                self.tints.push((corners.map(place), color.with_alpha(0.35)));
+                self.tints.push((corners.map(to_world), color.with_alpha(0.35)));
             }
         }
     }

@@ -29,7 +29,7 @@ pub struct Pattern {
 
 /// Makes meshes and materials.
 #[derive(SystemParam)]
-pub struct Studio<'w> {
+pub struct AssetMaker<'w> {
     pub meshes: ResMut<'w, Assets<Mesh>>,
     pub materials: ResMut<'w, Assets<StandardMaterial>>,
     pub images: ResMut<'w, Assets<Image>>,
@@ -37,7 +37,7 @@ pub struct Studio<'w> {
     adapter: Option<Res<'w, RenderAdapterInfo>>,
 }
 
-impl Studio<'_> {
+impl AssetMaker<'_> {
     /// A dull material of one colour.
     pub fn matte(&mut self, color: Color) -> Handle<StandardMaterial> {
         self.materials.add(matte(color))

@@ -1,22 +1,13 @@
-//! Triangles that are ready to be merged into meshes, and shared between the pieces that have the same ones.
-
-use std::{
-    hash::{BuildHasher, Hash, Hasher},
-    sync::Arc,
-};
+//! Triangles that are ready to be merged into meshes.
 
 use bevy::{
     asset::RenderAssetUsages,
     mesh::{Indices, PrimitiveTopology},
-    platform::{collections::HashMap, hash::FixedHasher},
     prelude::*,
 };
-use daiku::{Geometry, Part};
-
-use super::shared::Shared;
 
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Patch {
+pub(super) struct TriangleList {
     pub(super) positions: Vec<Vec3>,
     pub(super) normals: Vec<Vec3>,
     uvs: Vec<Vec2>,
@@ -24,7 +15,7 @@ pub(super) struct Patch {
     indices: Vec<u32>,
 }
 
-impl Patch {
+impl TriangleList {
     /// The triangles of `mesh` that `indices` name, with only the vertices that they use.
     pub(super) fn new(mesh: &daiku::Mesh, indices: &[u32]) -> Self {
         let (mut renumbered, mut used) = (vec![None; mesh.positions.len()], Vec::new());
@@ -43,16 +34,16 @@ impl Patch {
 
     /// Flat-shaded and two-sided, as scenery collides, with UVs in metres as seen from above.
     pub(super) fn of_scenery(scenery: &daiku::Scenery) -> Self {
-        let mut patch = Self::default();
+        let mut list = Self::default();
         for triangle in scenery.triangles() {
             let [a, b, c] = triangle.map(|index| Vec3::from(scenery.vertices()[index as usize].to_f32()));
             let Some(normal) = (b - a).cross(c - a).try_normalize() else { continue };
-            patch.positions.extend([a, b, c, a, c, b]);
-            patch.normals.extend([[normal; 3], [-normal; 3]].as_flattened());
+            list.positions.extend([a, b, c, a, c, b]);
+            list.normals.extend([[normal; 3], [-normal; 3]].as_flattened());
         }
-        patch.uvs = patch.positions.iter().map(|position| position.xz()).collect();
-        patch.indices = (0..patch.positions.len() as u32).collect();
-        patch.with_tangents()
+        list.uvs = list.positions.iter().map(|position| position.xz()).collect();
+        list.indices = (0..list.positions.len() as u32).collect();
+        list.with_tangents()
     }
 
     /// Adds the tangents that normal maps need, with the handedness of Bevy's own.
@@ -76,7 +67,7 @@ impl Patch {
         self
     }
 
-    /// An empty patch with room for all of `parts`.
+    /// An empty list with room for all of `parts`.
     pub(super) fn with_room<'a>(parts: impl Iterator<Item = &'a Self>) -> Self {
         let (vertices, indices) =
             parts.fold((0, 0), |sum, part| (sum.0 + part.positions.len(), sum.1 + part.indices.len()));
@@ -111,53 +102,5 @@ impl Patch {
             .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, self.uvs)
             .with_inserted_attribute(Mesh::ATTRIBUTE_TANGENT, self.tangents)
             .with_inserted_indices(Indices::U32(self.indices))
-    }
-}
-
-/// The patches in use, so that equal ones are made once.
-#[derive(Resource, Default)]
-pub(super) struct Library {
-    /// Front, back, rim and lining, by the geometry's key.
-    bodies: HashMap<u64, [Arc<Patch>; 4]>,
-    /// Frames and panes, by a hash of their vertices, each with its mesh if it has been drawn alone.
-    trims: HashMap<u64, (Arc<Patch>, Shared<Mesh>)>,
-    /// How many entries the last sweep left.
-    swept: usize,
-}
-
-impl Library {
-    pub(super) fn body(&mut self, geometry: &Geometry) -> [Arc<Patch>; 4] {
-        let made = self.bodies.entry(geometry.key()).or_insert_with(|| {
-            let mesh = geometry.mesh();
-            [Part::Front, Part::Back, Part::Rim, Part::Lining].map(|part| Arc::new(Patch::new(&mesh, mesh.group(part))))
-        });
-        made.clone()
-    }
-
-    pub(super) fn trim(&mut self, mesh: &daiku::Mesh) -> Arc<Patch> {
-        self.entry(mesh).0.clone()
-    }
-
-    /// A mesh of its own for something that moves, shared with all of the same shape.
-    pub(super) fn loose(&mut self, mesh: &daiku::Mesh, meshes: &mut Assets<Mesh>) -> Handle<Mesh> {
-        self.entry(mesh).1.get_or_add(meshes, || Patch::new(mesh, &mesh.indices).into_mesh())
-    }
-
-    fn entry(&mut self, mesh: &daiku::Mesh) -> &mut (Arc<Patch>, Shared<Mesh>) {
-        let mut hasher = FixedHasher.build_hasher();
-        let numbers = mesh.positions.as_flattened().iter().chain(mesh.uvs.as_flattened());
-        numbers.for_each(|number| number.to_bits().hash(&mut hasher));
-        mesh.indices.hash(&mut hasher);
-        self.trims.entry(hasher.finish()).or_insert_with(|| (Arc::new(Patch::new(mesh, &mesh.indices)), default()))
-    }
-
-    /// Forgets what nothing uses, once the library has doubled, so that the cost is spread over the edits.
-    pub(super) fn sweep(&mut self) {
-        if self.bodies.len() + self.trims.len() > 2 * self.swept + 256 {
-            let used = |patch: &Arc<Patch>| Arc::strong_count(patch) > 1;
-            self.bodies.retain(|_, patches| patches.iter().any(used));
-            self.trims.retain(|_, (patch, mesh)| used(patch) || mesh.is_used());
-            self.swept = self.bodies.len() + self.trims.len();
-        }
     }
 }

@@ -8,9 +8,9 @@ use std::{
 use bevy::{asset::StrongHandle, prelude::*};
 
 /// Remembers an asset without keeping it alive. `Assets::get_strong_handle` would do, but it counts in 16 bits.
-pub(super) struct Shared<A>(Weak<StrongHandle>, PhantomData<A>);
+pub(super) struct WeakAsset<A>(Weak<StrongHandle>, PhantomData<A>);
 
-impl<A: Asset> Shared<A> {
+impl<A: Asset> WeakAsset<A> {
     /// The asset, or a new one from `make` if nothing uses it any more.
     pub(super) fn get_or_add(&mut self, assets: &mut Assets<A>, make: impl FnOnce() -> A) -> Handle<A> {
         let handle = self.0.upgrade().map_or_else(|| assets.add(make()), Handle::Strong);
@@ -25,7 +25,7 @@ impl<A: Asset> Shared<A> {
     }
 }
 
-impl<A> Default for Shared<A> {
+impl<A> Default for WeakAsset<A> {
     fn default() -> Self {
         Self(Weak::new(), PhantomData)
     }

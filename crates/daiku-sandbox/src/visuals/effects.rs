@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_daiku::prelude::*;
 
-use super::bake::Studio;
+use super::bake::AssetMaker;
 use super::models;
 use crate::scenes::noise::smooth;
 use crate::tools::{Arrow, Impact};
@@ -45,8 +45,8 @@ struct Tumbling {
     lifetime: f32,
 }
 
-fn make_props(mut commands: Commands, mut studio: Studio) {
-    let mut prop = |mesh: Mesh, color| (Mesh3d(studio.meshes.add(mesh)), MeshMaterial3d(studio.matte(color)));
+fn make_props(mut commands: Commands, mut maker: AssetMaker) {
+    let mut prop = |mesh: Mesh, color| (Mesh3d(maker.meshes.add(mesh)), MeshMaterial3d(maker.matte(color)));
     commands.insert_resource(Props {
         arrow: prop(models::arrow(), Color::WHITE),
         shard: prop(Mesh::from(Tetrahedron::default()).scaled_by(vec3(0.14, 0.22, 0.01)), Color::srgb(0.78, 0.93, 1.0)),
@@ -62,9 +62,9 @@ fn grow(mut pieces: Query<(&Arriving, &mut Transform)>) {
     }
 }
 
-/// A vector in the unit cube about the origin that is the same for the same place and count, so that tours repeat.
-fn scatter(place: Vec3, count: u64) -> Vec3 {
-    let mut dice = fastrand::Rng::with_seed(u64::from(place.dot(vec3(1.0, 17.3, 291.7)).to_bits()) * 977 + count);
+/// A vector in the unit cube about the origin that is the same for the same position and count, so that tours repeat.
+fn scatter(position: Vec3, count: u64) -> Vec3 {
+    let mut dice = fastrand::Rng::with_seed(u64::from(position.dot(vec3(1.0, 17.3, 291.7)).to_bits()) * 977 + count);
     Vec3::new(dice.f32(), dice.f32(), dice.f32()) * 2.0 - 1.0
 }
 

@@ -5,23 +5,24 @@ use daiku::{OpeningId, Piece, PieceId, SceneryId};
 
 use super::{
     batches::{Batches, spawn_alone},
-    context::Studio,
-    effects::{Arriving, Debris, Lasts},
+    context::DrawContext,
+    effects::{Arriving, Debris, EffectSeconds},
     fittings::{Fitting, refit},
-    patch::Patch,
-    plan::{Plan, Shell},
+    plan::{DrawPlan, Shell},
+    triangles::TriangleList,
 };
 use crate::ToBevy;
 
-pub(super) struct Stage {
+#[derive(Component)]
+pub(super) struct DrawnBuilding {
     /// A child of the building, and the parent of all that is drawn.
     pub(super) root: Entity,
-    pieces: HashMap<PieceId, Drawn>,
+    pieces: HashMap<PieceId, DrawnPiece>,
     scenery: HashMap<SceneryId, Entity>,
     batches: Batches,
 }
 
-struct Drawn {
+struct DrawnPiece {
     piece: Piece,
     shell: Shell,
     bounds: [Vec3; 2],
@@ -40,7 +41,7 @@ struct Mount {
     alone: Option<Vec<Entity>>,
 }
 
-impl Drawn {
+impl DrawnPiece {
     fn half_size(&self) -> Vec3 {
         (self.bounds[1] - self.bounds[0]) / 2.0
     }
@@ -74,13 +75,13 @@ impl Mount {
         self.alone.take().into_iter().flatten().for_each(|entity| commands.entity(entity).try_despawn());
     }
 
-    fn carry_shell(&mut self, studio: &mut Studio, shell: &Shell) {
-        self.drop_shell(&mut studio.commands);
-        self.alone = Some(spawn_alone(studio, shell, self.entity, self.origin));
+    fn carry_shell(&mut self, context: &mut DrawContext, shell: &Shell) {
+        self.drop_shell(&mut context.commands);
+        self.alone = Some(spawn_alone(context, shell, self.entity, self.origin));
     }
 }
 
-impl Stage {
+impl DrawnBuilding {
     pub(super) fn new(commands: &mut Commands, building: Entity, world: &daiku::World) -> Self {
         let root =
             commands.spawn((Name::new("Pieces"), Transform::default(), Visibility::default(), ChildOf(building)));
@@ -102,18 +103,18 @@ impl Stage {
     }
 
     /// Draws a piece as it is now. With `arrival`, it is [`Arriving`] for that many seconds.
-    pub(super) fn draw(&mut self, studio: &mut Studio, world: &daiku::World, id: PieceId, arrival: Option<f32>) {
-        let Some(Plan { piece, shell, fittings, bounds }) =
-            Plan::new(world, id, &studio.looks, &mut studio.library, &mut studio.meshes)
+    pub(super) fn draw(&mut self, context: &mut DrawContext, world: &daiku::World, id: PieceId, arrival: Option<f32>) {
+        let Some(DrawPlan { piece, shell, fittings, bounds }) =
+            DrawPlan::new(world, id, &context.looks, &mut context.cache, &mut context.meshes)
         else {
-            return self.erase(studio, id);
+            return self.erase(context, id);
         };
-        studio.stats.pieces_rebuilt += 1;
+        context.stats.pieces_rebuilt += 1;
         if self.pieces.get(&id).is_some_and(|old| old.piece.site != piece.site) {
-            self.erase(studio, id);
+            self.erase(context, id);
         }
 
-        let mut drawn = Drawn { piece, shell, bounds, mount: None };
+        let mut drawn = DrawnPiece { piece, shell, bounds, mount: None };
         let mut reshaped = true;
         if let Some(old) = self.pieces.remove(&id) {
             reshaped = old.shell != drawn.shell;
@@ -123,17 +124,21 @@ impl Stage {
             drawn.mount = old.mount;
         }
         if drawn.mount.is_some() || arrival.is_some() || !fittings.is_empty() {
-            let mut mount = drawn.take_mount(&mut studio.commands, self.root);
+            let mut mount = drawn.take_mount(&mut context.commands, self.root);
             let old = std::mem::take(&mut mount.fittings);
-            mount.fittings = refit(&mut studio.commands, mount.entity, mount.origin, old, fittings);
+            mount.fittings = refit(&mut context.commands, mount.entity, mount.origin, old, fittings);
             if let Some(seconds) = arrival {
                 let arriving = Arriving { piece: id, rest: mount.rest, half_size: drawn.half_size(), progress: 0.0 };
-                studio.commands.entity(mount.entity).try_insert((arriving, Lasts(seconds), Visibility::Hidden));
+                context.commands.entity(mount.entity).try_insert((
+                    arriving,
+                    EffectSeconds(seconds),
+                    Visibility::Hidden,
+                ));
             }
             if arrival.is_some() || (reshaped && mount.alone.is_some()) {
-                mount.carry_shell(studio, &drawn.shell);
+                mount.carry_shell(context, &drawn.shell);
             }
-            drawn.put_mount(&mut studio.commands, mount);
+            drawn.put_mount(&mut context.commands, mount);
         }
         if reshaped && drawn.is_batched() {
             self.batches.set(id, &drawn.shell, true);
@@ -142,16 +147,16 @@ impl Stage {
     }
 
     /// Ends the arrival of the piece, if it is the one that `entity` shows.
-    pub(super) fn settle(&mut self, studio: &mut Studio, id: PieceId, entity: Entity) {
+    pub(super) fn settle(&mut self, context: &mut DrawContext, id: PieceId, entity: Entity) {
         let Some(drawn) = self.pieces.get_mut(&id) else { return };
         let Some(mut mount) = drawn.mount.take_if(|mount| mount.entity == entity) else { return };
-        mount.drop_shell(&mut studio.commands);
-        studio.commands.entity(entity).try_remove::<(Arriving, Lasts)>().try_insert(mount.rest);
-        drawn.put_mount(&mut studio.commands, mount);
+        mount.drop_shell(&mut context.commands);
+        context.commands.entity(entity).try_remove::<(Arriving, EffectSeconds)>().try_insert(mount.rest);
+        drawn.put_mount(&mut context.commands, mount);
         self.batches.set(id, &drawn.shell, true);
     }
 
-    fn take(&mut self, id: PieceId) -> Option<Drawn> {
+    fn take(&mut self, id: PieceId) -> Option<DrawnPiece> {
         let drawn = self.pieces.remove(&id)?;
         if drawn.is_batched() {
             self.batches.set(id, &drawn.shell, false);
@@ -159,41 +164,41 @@ impl Stage {
         Some(drawn)
     }
 
-    fn erase(&mut self, studio: &mut Studio, id: PieceId) {
+    fn erase(&mut self, context: &mut DrawContext, id: PieceId) {
         if let Some(mount) = self.take(id).and_then(|drawn| drawn.mount) {
-            studio.commands.entity(mount.entity).try_despawn();
+            context.commands.entity(mount.entity).try_despawn();
         }
     }
 
     /// Lets go of a removed piece, which lives on for `seconds` as [`Debris`].
-    pub(super) fn release(&mut self, studio: &mut Studio, id: PieceId, distance: Option<u32>, seconds: f32) {
+    pub(super) fn release(&mut self, context: &mut DrawContext, id: PieceId, distance: Option<u32>, seconds: f32) {
         let Some(mut drawn) = self.take(id) else { return };
-        let mut mount = drawn.take_mount(&mut studio.commands, self.root);
-        mount.carry_shell(studio, &drawn.shell);
+        let mut mount = drawn.take_mount(&mut context.commands, self.root);
+        mount.carry_shell(context, &drawn.shell);
         let debris = Debris { piece: drawn.piece, distance, half_size: drawn.half_size(), progress: 0.0 };
-        let mut entity = studio.commands.entity(mount.entity);
+        let mut entity = context.commands.entity(mount.entity);
         entity.try_remove::<(ChildOf, Arriving)>().try_insert((
             debris,
-            Lasts(seconds),
+            EffectSeconds(seconds),
             mount.rest,
             Visibility::Inherited,
         ));
     }
 
-    pub(super) fn draw_scenery(&mut self, studio: &mut Studio, world: &daiku::World, id: SceneryId) {
+    pub(super) fn draw_scenery(&mut self, context: &mut DrawContext, world: &daiku::World, id: SceneryId) {
         if let Some(old) = self.scenery.remove(&id) {
-            studio.commands.entity(old).try_despawn();
+            context.commands.entity(old).try_despawn();
         }
-        if let Some((scenery, paint)) = world.scenery(id).zip(studio.looks.scenery.as_ref()) {
-            let mesh = Mesh3d(studio.meshes.add(Patch::of_scenery(scenery).into_mesh()));
-            let mut entity = studio.commands.spawn((mesh, scenery.pose.to_bevy(), ChildOf(self.root)));
+        if let Some((scenery, paint)) = world.scenery(id).zip(context.looks.scenery.as_ref()) {
+            let mesh = Mesh3d(context.meshes.add(TriangleList::of_scenery(scenery).into_mesh()));
+            let mut entity = context.commands.spawn((mesh, scenery.pose.to_bevy(), ChildOf(self.root)));
             paint.put_on(&mut entity);
             self.scenery.insert(id, entity.id());
         }
     }
 
     /// Brings the merged meshes up to date with all of the above.
-    pub(super) fn finish(&mut self, studio: &mut Studio) {
-        self.batches.rebuild(studio, self.root, |id| &self.pieces[&id].shell);
+    pub(super) fn merge_batches(&mut self, context: &mut DrawContext) {
+        self.batches.rebuild(context, self.root, |id| &self.pieces[&id].shell);
     }
 }

@@ -4,7 +4,7 @@ use bevy::math::Affine2;
 use bevy::prelude::*;
 use bevy_daiku::prelude::*;
 
-use super::bake::{Studio, matte};
+use super::bake::{AssetMaker, matte};
 use super::{models, patterns};
 use crate::scenes::style;
 use crate::tools::Overlay;
@@ -16,16 +16,16 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Startup, (dress_pieces, dress_openings));
 }
 
-fn dress_pieces(mut studio: Studio, mut looks: ResMut<Looks>) {
+fn dress_pieces(mut maker: AssetMaker, mut looks: ResMut<Looks>) {
     let [planks, stone, metal, shingles, plaster] =
         [patterns::PLANKS, patterns::STONE, patterns::METAL, patterns::SHINGLES, patterns::PLASTER]
-            .map(|pattern| studio.bake(&pattern));
+            .map(|pattern| maker.bake(&pattern));
     let upright = planks.uv_transform * Affine2::from_angle(std::f32::consts::FRAC_PI_2);
     let door = StandardMaterial { base_color: Color::srgb(0.92, 0.62, 0.58), uv_transform: upright, ..planks.clone() };
     let metal = StandardMaterial { metallic: 0.6, perceptual_roughness: 0.45, reflectance: 0.5, ..metal };
     let cream = StandardMaterial { base_color: CREAM, ..plaster.clone() };
     let [planks, door, stone, metal, shingles, cream, white, timber] =
-        [planks, door, stone, metal, shingles, cream, plaster, matte(TIMBER)].map(|it| studio.materials.add(it));
+        [planks, door, stone, metal, shingles, cream, plaster, matte(TIMBER)].map(|it| maker.materials.add(it));
 
     looks.set_material(MaterialId::WOOD, Finish::all(planks.clone()));
     looks.set_material(MaterialId::STONE, Finish::all(stone));
@@ -36,8 +36,8 @@ fn dress_pieces(mut studio: Studio, mut looks: ResMut<Looks>) {
     looks.set_piece_finish(style::GALLERY, Finish::all(white));
     looks.set_door(style::PLAIN, door);
 
-    let parts = models::half_timbered_wall().map(|mesh| Mesh3d(studio.meshes.add(mesh)));
-    let paints = [timber, studio.matte(CREAM.darker(0.12))].map(MeshMaterial3d);
+    let parts = models::half_timbered_wall().map(|mesh| Mesh3d(maker.meshes.add(mesh)));
+    let paints = [timber, maker.matte(CREAM.darker(0.12))].map(MeshMaterial3d);
     let wall = Model::new(move |entity| {
         for part in parts.clone().into_iter().zip(paints.clone()) {
             entity.with_child(part);
@@ -49,12 +49,12 @@ fn dress_pieces(mut studio: Studio, mut looks: ResMut<Looks>) {
         let glow = color.to_linear() * 0.35;
 
         let ghost = StandardMaterial { emissive: glow, ..matte(color.with_alpha(0.4)) };
-        studio.materials.add(StandardMaterial { alpha_mode: AlphaMode::Blend, ..ghost })
+        maker.materials.add(StandardMaterial { alpha_mode: AlphaMode::Blend, ..ghost })
     });
     looks.set_ghost(allowed, refused);
 }
 
-fn dress_openings(mut studio: Studio, mut looks: ResMut<Looks>) {
+fn dress_openings(mut maker: AssetMaker, mut looks: ResMut<Looks>) {
     let glass = StandardMaterial {
         base_color: Color::srgba(0.45, 0.72, 0.9, 0.14),
         alpha_mode: AlphaMode::Blend,
@@ -62,13 +62,13 @@ fn dress_openings(mut studio: Studio, mut looks: ResMut<Looks>) {
         reflectance: 1.0,
         ..default()
     };
-    looks.set_glass(style::PLAIN, studio.materials.add(glass));
-    looks.set_frame(style::PLAIN, studio.matte(Color::srgb(0.24, 0.45, 0.46)));
+    looks.set_glass(style::PLAIN, maker.materials.add(glass));
+    looks.set_frame(style::PLAIN, maker.matte(Color::srgb(0.24, 0.45, 0.46)));
 
-    let (canvas, gilt) = (studio.meshes.add(Cuboid::new(1.0, 1.0, 0.03)), studio.matte(Color::srgb(0.72, 0.55, 0.22)));
+    let (canvas, gilt) = (maker.meshes.add(Cuboid::new(1.0, 1.0, 0.03)), maker.matte(Color::srgb(0.72, 0.55, 0.22)));
     for (style, pattern) in style::PAINTINGS.zip(&patterns::PAINTINGS) {
-        let paint = StandardMaterial { normal_map_texture: None, ..studio.bake(pattern) };
-        looks.set_glass(style, Model::mesh(canvas.clone(), studio.materials.add(paint)).sized(Vec2::ONE));
+        let paint = StandardMaterial { normal_map_texture: None, ..maker.bake(pattern) };
+        looks.set_glass(style, Model::mesh(canvas.clone(), maker.materials.add(paint)).sized(Vec2::ONE));
         looks.set_frame(style, gilt.clone());
     }
 }

@@ -8,7 +8,7 @@ use bevy::render::render_resource::{
     Extent3d, TextureDimension, TextureFormat, TextureViewDescriptor, TextureViewDimension,
 };
 
-use super::bake::{Studio, pixel};
+use super::bake::{AssetMaker, pixel};
 use crate::options::Quality;
 use crate::scenes::noise::{layered, smooth};
 
@@ -25,8 +25,8 @@ pub fn plugin(app: &mut App) {
         .add_systems(Startup, light_the_world);
 }
 
-fn light_the_world(mut commands: Commands, camera: Single<Entity, With<Camera3d>>, mut studio: Studio) {
-    let high = *studio.quality == Quality::High;
+fn light_the_world(mut commands: Commands, camera: Single<Entity, With<Camera3d>>, mut maker: AssetMaker) {
+    let high = *maker.quality == Quality::High;
     commands.spawn((
         DirectionalLight {
             color: Color::srgb(1.0, 0.95, 0.84),
@@ -43,7 +43,7 @@ fn light_the_world(mut commands: Commands, camera: Single<Entity, With<Camera3d>
         .build(),
         Transform::default().looking_to(-SUN, Vec3::Y),
     ));
-    let sky = studio.images.add(cube(if high { 512 } else { 96 }, sky));
+    let sky = maker.images.add(cube(if high { 512 } else { 96 }, sky));
     let mut camera = commands.entity(*camera);
     camera.insert((
         Projection::from(PerspectiveProjection { fov: 55.0_f32.to_radians(), near: 0.08, far: 3000.0, ..default() }),
@@ -57,7 +57,7 @@ fn light_the_world(mut commands: Commands, camera: Single<Entity, With<Camera3d>
         },
     ));
     if high {
-        let (diffuse_map, specular_map) = (studio.images.add(cube(8, shade)), studio.images.add(cube(32, reflection)));
+        let (diffuse_map, specular_map) = (maker.images.add(cube(8, shade)), maker.images.add(cube(32, reflection)));
         camera.insert(EnvironmentMapLight { diffuse_map, specular_map, intensity: 1000.0, ..default() });
     }
     commands.insert_resource(GlobalAmbientLight { brightness: if high { 0.0 } else { 650.0 }, ..default() });

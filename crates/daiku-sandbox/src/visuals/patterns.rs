@@ -66,14 +66,14 @@ fn stone(at: Vec2) -> Texel {
 }
 
 fn metal(at: Vec2) -> Texel {
-    let sheet = block(at, [2, 4], 0.0);
-    let margin = sheet.margin * METAL.metres;
-    let pitch = (sheet.within * Vec2::new(8.0, 4.0)).fract() - 0.5;
+    let plate = block(at, [2, 4], 0.0);
+    let margin = plate.margin * METAL.metres;
+    let pitch = (plate.within * Vec2::new(8.0, 4.0)).fract() - 0.5;
     let rivet =
         Vec2::new(pitch.x * 0.25, margin.y - 0.07).length().min(Vec2::new(pitch.y * 0.25, margin.x - 0.07).length());
     let (rivet, face) = (smooth(0.03, 0.008, rivet), smooth(0.002, 0.016, margin.min_element()));
     let brushed = tiled(at, [4, 250]) * 0.06 + layered(at, [6, 6], 3) * 0.12;
-    let steel = vec3(0.58, 0.64, 0.70) * (0.8 + 0.16 * sheet.lot + brushed + rivet * 0.15);
+    let steel = vec3(0.58, 0.64, 0.70) * (0.8 + 0.16 * plate.lot + brushed + rivet * 0.15);
     let rust = smooth(0.62, 0.8, layered(at, [24, 8], 3)) * smooth(0.2, 0.0, margin.min_element());
     Texel {
         color: steel.lerp(vec3(0.5, 0.3, 0.18), rust * 0.7) * (0.4 + 0.6 * face),

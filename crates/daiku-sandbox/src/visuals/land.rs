@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use bevy_daiku::daiku::Scenery;
 use bevy_daiku::prelude::*;
 
-use super::bake::{Studio, matte};
+use super::bake::{AssetMaker, matte};
 use super::models::{Sculpt, woods};
 use super::patterns;
 use crate::scenes::landscape::{self, REACH};
@@ -42,10 +42,10 @@ struct Paints {
 #[require(Transform, Visibility)]
 struct Land;
 
-fn mix_paints(mut commands: Commands, mut studio: Studio) {
-    let grass = StandardMaterial { normal_map_texture: None, reflectance: 0.0, ..studio.bake(&patterns::GRASS) };
+fn mix_paints(mut commands: Commands, mut maker: AssetMaker) {
+    let grass = StandardMaterial { normal_map_texture: None, reflectance: 0.0, ..maker.bake(&patterns::GRASS) };
     let both_sides = StandardMaterial { double_sided: true, cull_mode: None, ..matte(Color::WHITE) };
-    let [grass, by_vertex, both_sides] = [grass, matte(Color::WHITE), both_sides].map(|it| studio.materials.add(it));
+    let [grass, by_vertex, both_sides] = [grass, matte(Color::WHITE), both_sides].map(|it| maker.materials.add(it));
     commands.insert_resource(Paints { grass, by_vertex, both_sides });
 }
 

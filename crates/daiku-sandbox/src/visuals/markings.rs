@@ -5,7 +5,7 @@ use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use bevy_daiku::prelude::*;
 
-use super::bake::Studio;
+use super::bake::AssetMaker;
 use super::models::Sculpt;
 use crate::tools::Overlay;
 
@@ -25,10 +25,10 @@ pub struct Hud {
 #[derive(Component, Default)]
 struct Tints(Vec<([Vec3; 4], Color)>);
 
-fn spawn(mut commands: Commands, mut studio: Studio, mut gizmos: ResMut<GizmoConfigStore>) {
+fn spawn(mut commands: Commands, mut maker: AssetMaker, mut gizmos: ResMut<GizmoConfigStore>) {
     gizmos.config_mut::<DefaultGizmoConfigGroup>().0.line.width = 3.0;
     let paint = StandardMaterial { unlit: true, alpha_mode: AlphaMode::Blend, cull_mode: None, ..default() };
-    let paint = MeshMaterial3d(studio.materials.add(paint));
+    let paint = MeshMaterial3d(maker.materials.add(paint));
     commands.spawn((Tints::default(), Mesh3d::default(), paint, Visibility::Hidden, NotShadowCaster, NoFrustumCulling));
 }
 

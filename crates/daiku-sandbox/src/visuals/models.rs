@@ -25,9 +25,9 @@ impl Sculpt {
         self.colors.extend([color.to_linear().to_f32_array(); 3]);
     }
 
-    pub fn add(&mut self, solid: impl Into<Mesh>, place: Transform, color: Color) -> &mut Self {
+    pub fn add(&mut self, solid: impl Into<Mesh>, transform: Transform, color: Color) -> &mut Self {
         for triangle in solid.into().triangles().into_iter().flatten() {
-            self.triangle(triangle.vertices.map(|corner| place * corner), color);
+            self.triangle(triangle.vertices.map(|corner| transform * corner), color);
         }
         self
     }

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use bevy::prelude::*;
 use bevy_daiku::prelude::*;
 
-use super::bake::Studio;
+use super::bake::AssetMaker;
 use super::models::Sculpt;
 use crate::input::{Action, Controls};
 use crate::player::Player;
@@ -37,11 +37,11 @@ enum Joint {
     Shin(f32),
 }
 
-fn assemble(mut commands: Commands, player: Single<Entity, With<Player>>, mut studio: Studio) {
-    let paint = MeshMaterial3d(studio.matte(Color::WHITE));
+fn assemble(mut commands: Commands, player: Single<Entity, With<Player>>, mut maker: AssetMaker) {
+    let paint = MeshMaterial3d(maker.matte(Color::WHITE));
     let hips = commands.spawn((Joint::Hips, below(-HIPS), Visibility::default(), ChildOf(*player))).id();
     let mut limb = |joint, mesh: Mesh, at: Vec3, parent| {
-        let mesh = Mesh3d(studio.meshes.add(mesh));
+        let mesh = Mesh3d(maker.meshes.add(mesh));
         commands.spawn((joint, mesh, paint.clone(), Transform::from_translation(at), ChildOf(parent))).id()
     };
     let chest = limb(Joint::Chest, chest(), Vec3::ZERO, hips);
