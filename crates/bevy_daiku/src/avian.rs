@@ -46,7 +46,9 @@ fn clear(
     mut bodies: Query<&mut ColliderEntities>,
 ) {
     if let Ok(mut bodies) = bodies.get_mut(removed.entity) {
-        bodies.0.drain().flat_map(|(_, entities)| entities).for_each(|old| commands.queue(retire(old)));
+        for old in bodies.0.drain().flat_map(|(_, entities)| entities) {
+            commands.queue(retire(old));
+        }
     }
 }
 

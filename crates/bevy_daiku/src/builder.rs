@@ -144,6 +144,25 @@ impl Ghost {
 #[derive(Component, Default)]
 pub(crate) struct RepeatTimer(Option<f32>);
 
+impl RepeatTimer {
+    /// Lets `seconds` pass, and says whether to build. A new press always tries; a held one waits until it is allowed.
+    fn tick(&mut self, is_held: bool, is_allowed: bool, repeat: f32, seconds: f32) -> bool {
+        if !is_held {
+            self.0 = None;
+            return false;
+        }
+        let is_new_press = self.0.is_none();
+        let mut wait = self.0.map_or(0.0, |wait| wait - seconds);
+        let fires = wait <= 0.0 && (is_new_press || is_allowed);
+        if fires {
+            // What a frame runs over is carried to the next piece, so that the rate does not depend on the frame rate.
+            wait += repeat;
+        }
+        self.0 = Some(wait.max(0.0));
+        fires
+    }
+}
+
 /// The entity that shows a builder's target.
 #[derive(Component)]
 pub(crate) struct OwnGhost(Entity);
@@ -184,18 +203,17 @@ pub(crate) fn build(
     mut refusals: MessageWriter<crate::Refused>,
 ) {
     for (player, builder, aim, mut input, mut timer) in &mut builders {
-        let pressed = input.hold && timer.0.is_none();
-        let wait = timer.0.map_or(0.0, |wait| wait - time.delta_secs());
-        let fires = input.hold && wait <= 0.0 && (pressed || aim.refusal.is_none());
-        // What a frame runs over is carried to the next piece, so that the rate does not depend on the frame rate.
-        timer.0 = input.hold.then_some(if fires { wait + builder.repeat } else { wait }.max(0.0));
+        let fires = timer.tick(input.hold, aim.refusal.is_none(), builder.repeat, time.delta_secs());
+        // Only a press takes it, so that an idle frame does not mark the input as changed.
         let once = if input.once.is_some() { input.once.take() } else { None };
-
-        let Some(kind) = once.or(builder.kind.filter(|_| fires)) else { continue };
-        let Some(home) = lookup.of(&[player]) else { continue };
-        let (Ok(building), Ok((gaze, transform, walker))) = (buildings.get(home), stances.get(player)) else {
-            continue;
+        let kind = match (once, builder.kind) {
+            (Some(kind), _) => kind,
+            (None, Some(kind)) if fires => kind,
+            _ => continue,
         };
+        let Some(home) = lookup.of(&[player]) else { continue };
+        let Ok(building) = buildings.get(home) else { continue };
+        let Ok((gaze, transform, walker)) = stances.get(player) else { continue };
         match builder.target(building, kind, feet(transform, walker), gaze) {
             Ok(piece) => _ = requests.write(Request::apply(player, Command::Place(piece))),
             Err(refusal) => _ = refusals.write(crate::Refused { building: home, player, refusal }),
@@ -216,7 +234,7 @@ pub(crate) fn show_ghosts(
         }
         let Some(home) = lookup.of(&[player]) else { continue };
         let entity = own.unwrap_or_else(|| commands.spawn(Name::new("Ghost")).id());
-        let pieces = aim.piece.filter(|_| builder.ghost).into_iter().collect();
+        let pieces = if builder.ghost { Vec::from_iter(aim.piece) } else { Vec::new() };
         commands.entity(entity).insert((Ghost { pieces, refused: aim.refusal.is_some() }, InBuilding(home)));
         commands.entity(player).insert(OwnGhost(entity));
     }

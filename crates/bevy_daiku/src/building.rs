@@ -117,9 +117,10 @@ pub struct BuildHistory {
 
 impl BuildHistory {
     fn of(&mut self, era: Era) -> &mut History {
-        if self.era.replace(era).is_some_and(|last| last != era) {
+        if self.era.is_some_and(|last| last != era) {
             self.history.clear();
         }
+        self.era = Some(era);
         &mut self.history
     }
 }

@@ -11,6 +11,11 @@ use crate::{
 
 /// How fast the boom grows back and the eye follows a crouch, per second. More jerks; less trails behind.
 const EASING: f32 = 10.0;
+/// The most that the pitch can ever be, in degrees. At 90 the view has no heading, and beyond that it is upside down.
+const STEEPEST_PITCH: f32 = 89.9;
+/// A leg of the boom that is shorter than this, in metres, is not tested against walls, since it has no sure direction.
+/// Much more, and the eye could end inside a wall.
+const SHORTEST_LEG: f32 = 1e-4;
 
 /// Moves its entity to follow a target, in first or third person, and keeps it out of walls. [`LookInput`] turns it.
 ///
@@ -78,7 +83,7 @@ impl FollowCamera {
 
     fn steer(&mut self, input: LookInput) {
         let finite = |value: f32| if value.is_finite() { value } else { 0.0 };
-        let limit = self.pitch_limit.abs().min(89.9);
+        let limit = self.pitch_limit.abs().min(STEEPEST_PITCH);
         self.yaw -= finite(input.turn.x);
         if self.yaw.abs() > 360.0 {
             self.yaw %= 360.0;
@@ -94,11 +99,12 @@ impl FollowCamera {
     fn advance(&mut self, world: Option<&daiku::World>, feet: Vec3, stature: f32, seconds: f32) -> Transform {
         let rotation = Quat::from_euler(EulerRot::YXZ, self.yaw.to_radians(), self.pitch.to_radians(), 0.0);
         let height = self.eye_height * stature;
-        let (shoulder, boom) = if self.first_person { (0.0, 0.0) } else { (self.shoulder, self.distance) };
+        let shoulder = if self.first_person { 0.0 } else { self.shoulder };
+        let boom = if self.first_person { 0.0 } else { self.distance };
         let wanted = Vec3::new(height, shoulder, boom);
         let eased = self.eased.map_or(wanted, |last| last.lerp(wanted, 1.0 - (-EASING * seconds).exp()));
         let reach = |from: Vec3, by: Vec3| match world {
-            Some(world) if by.length_squared() > 1e-8 => {
+            Some(world) if by.length() > SHORTEST_LEG => {
                 world.boom(from.to_daiku(), (from + by).to_daiku(), self.radius.into()).to_bevy()
             }
             _ => from + by,

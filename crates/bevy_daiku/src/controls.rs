@@ -14,8 +14,10 @@ use crate::{
 const SPEED: f32 = 3.0;
 /// Degrees for each unit of mouse motion.
 const SENSITIVITY: f32 = 0.2;
-/// Metres of zoom for each line, and for each pixel, of scrolling.
-const ZOOM: [f32; 2] = [0.5, 0.02];
+/// Metres of zoom for each line of scrolling.
+const ZOOM_PER_LINE: f32 = 0.5;
+/// Metres of zoom for each pixel of scrolling.
+const ZOOM_PER_PIXEL: f32 = 0.02;
 /// How far from the eye a window can be cut or a piece removed, in metres.
 const REACH: f32 = 30.0;
 
@@ -50,6 +52,10 @@ pub(crate) fn read(
     let (buttons, motion, scroll) = &*mouse;
     let axis = |less, more| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
     let stick = Vec2::new(axis(KeyA, KeyD), axis(KeyS, KeyW));
+    let zoom_per_unit = match scroll.unit {
+        MouseScrollUnit::Line => ZOOM_PER_LINE,
+        MouseScrollUnit::Pixel => ZOOM_PER_PIXEL,
+    };
 
     for (player, walk, build) in &mut players {
         let mut heading = Vec3::new(stick.x, 0.0, -stick.y).normalize_or_zero();
@@ -57,7 +63,7 @@ pub(crate) fn read(
             if buttons.pressed(MouseButton::Right) {
                 look_input.turn += motion.delta * Vec2::new(SENSITIVITY, -SENSITIVITY);
             }
-            look_input.zoom += scroll.delta.y * ZOOM[usize::from(scroll.unit == MouseScrollUnit::Pixel)];
+            look_input.zoom += scroll.delta.y * zoom_per_unit;
             camera.first_person ^= keys.just_pressed(KeyV);
             heading = camera.heading(stick);
         }
@@ -70,7 +76,8 @@ pub(crate) fn read(
         let Some((mut builder, mut input, gaze)) = build else { continue };
         input.hold = buttons.pressed(MouseButton::Left) || buttons.just_pressed(MouseButton::Left);
         let struck = || {
-            let hit = gaze.ray(buildings.get(lookup.of(&[player])?).ok()?, REACH)?;
+            let building = buildings.get(lookup.of(&[player])?).ok()?;
+            let hit = gaze.ray(building, REACH)?;
             Some((hit.piece()?.into(), hit.point))
         };
         for key in keys.get_just_pressed() {

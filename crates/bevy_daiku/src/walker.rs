@@ -80,17 +80,20 @@ pub(crate) fn step(
         let before = walker.feet();
         let building = lookup.of(&[entity]).and_then(|home| buildings.get(home).ok());
         let wanted = daiku::Input::walk(input.velocity.to_daiku()).with_jump(input.jump).with_crouch(input.crouch);
-        walker.last_step = building.map(|building| walker.step(&**building, wanted, time.delta_secs_f64()));
+        walker.last_step = None;
+        if let Some(building) = building {
+            walker.last_step = Some(walker.step(&**building, wanted, time.delta_secs_f64()));
+        }
         walker.stride = [before, walker.feet()];
         if input.jump {
             input.jump = false;
         }
     });
-    landings.write_batch(
-        walkers.iter().filter_map(|(entity, walker, _)| {
-            Some(Landed { walker: entity, speed: walker.last_step()?.landing? as f32 })
-        }),
-    );
+    for (entity, walker, _) in &walkers {
+        if let Some(speed) = walker.last_step().and_then(|step| step.landing) {
+            landings.write(Landed { walker: entity, speed: speed as f32 });
+        }
+    }
 }
 
 pub(crate) fn interpolate(time: Res<Time<Fixed>>, mut walkers: Query<(&Walker, &mut Transform)>) {

@@ -21,6 +21,10 @@ use crate::ToBevy;
 /// The size of a chunk, in cells. Larger ones make fewer meshes, but slower edits and coarser culling.
 const CHUNK: DVec3 = DVec3::new(6.0, 4.0, 6.0);
 
+/// How far a piece is moved before its chunk is chosen, as a share of a chunk. Grid pieces lie on the borders of chunks,
+/// so with none, rounding would choose the side. Too much only puts a piece in the chunk next to its own.
+const BORDER_NUDGE: f64 = 1e-6;
+
 /// What layers must share to be drawn as one mesh.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct MergeKey {
@@ -35,7 +39,10 @@ impl Layer {
 
     fn spawn(&self, commands: &mut Commands, mesh: Handle<Mesh>, at: Vec3, parent: Entity) -> Entity {
         let mut entity = commands.spawn((Mesh3d(mesh), Transform::from_translation(at), ChildOf(parent)));
-        self.paint.put_on(entity.insert_if(NotShadowCaster, || !self.casts_shadow));
+        if !self.casts_shadow {
+            entity.insert(NotShadowCaster);
+        }
+        self.paint.put_on(&mut entity);
         entity.id()
     }
 }
@@ -62,16 +69,27 @@ impl Batches {
         self.batches.len()
     }
 
-    /// Puts a piece in its batches, or takes it out.
-    pub(super) fn set(&mut self, id: PieceId, shell: &Shell, present: bool) {
-        // Grid pieces lie on the borders of chunks; the nudge keeps rounding from choosing the side.
-        let chunk = (DVec3::from(shell.position.to_array()) / self.chunk_size + 1e-6).floor().as_ivec3();
-        for key in shell.layers.iter().map(|layer| (chunk, layer.merge_key())) {
-            let pieces = &mut self.batches.entry(key).or_default().pieces;
-            if if present { pieces.insert(id) } else { pieces.remove(&id) } {
+    /// Puts a piece in its batches.
+    pub(super) fn insert(&mut self, id: PieceId, shell: &Shell) {
+        for key in self.keys(shell) {
+            self.batches.entry(key).or_default().pieces.insert(id);
+            self.stale.insert(key);
+        }
+    }
+
+    /// Takes a piece out of its batches.
+    pub(super) fn remove(&mut self, id: PieceId, shell: &Shell) {
+        for key in self.keys(shell) {
+            if let Some(batch) = self.batches.get_mut(&key) {
+                batch.pieces.remove(&id);
                 self.stale.insert(key);
             }
         }
+    }
+
+    fn keys<'a>(&self, shell: &'a Shell) -> impl Iterator<Item = (IVec3, MergeKey)> + use<'a> {
+        let chunk = (DVec3::from(shell.position.to_array()) / self.chunk_size + BORDER_NUDGE).floor().as_ivec3();
+        shell.layers.iter().map(move |layer| (chunk, layer.merge_key()))
     }
 
     /// Makes the meshes of the batches that have changed.
@@ -83,14 +101,15 @@ impl Batches {
     ) {
         for key @ (chunk, merge_key) in std::mem::take(&mut self.stale) {
             let Some(batch) = self.batches.get_mut(&key) else { continue };
-            let layers = batch
-                .pieces
-                .iter()
-                .map(|&id| shell(id))
-                .flat_map(|shell| shell.layers.iter().map(move |layer| (shell, layer)));
-            let layers: Vec<_> = layers.filter(|(_, layer)| layer.merge_key() == merge_key).collect();
+            let mut layers = Vec::new();
+            for shell in batch.pieces.iter().map(|&id| shell(id)) {
+                let in_batch = shell.layers.iter().filter(|layer| layer.merge_key() == merge_key);
+                layers.extend(in_batch.map(|layer| (shell, layer)));
+            }
             let Some(&(_, layer)) = layers.first() else {
-                batch.entity.into_iter().for_each(|entity| context.commands.entity(entity).try_despawn());
+                if let Some(entity) = batch.entity {
+                    context.commands.entity(entity).try_despawn();
+                }
                 self.batches.remove(&key);
                 continue;
             };
@@ -117,8 +136,10 @@ pub(super) fn spawn_alone(context: &mut DrawContext, shell: &Shell, parent: Enti
         let (_, triangles) = merged.entry(layer.merge_key()).or_insert((layer, TriangleList::default()));
         triangles.append(&layer.triangles, Quat::IDENTITY, -origin, shell.uv_offset);
     }
-    let spawn = |(layer, triangles): (&Layer, TriangleList)| {
-        layer.spawn(&mut context.commands, context.meshes.add(triangles.into_mesh()), Vec3::ZERO, parent)
-    };
-    merged.into_values().map(spawn).collect()
+    let mut entities = Vec::new();
+    for (layer, triangles) in merged.into_values() {
+        let mesh = context.meshes.add(triangles.into_mesh());
+        entities.push(layer.spawn(&mut context.commands, mesh, Vec3::ZERO, parent));
+    }
+    entities
 }

@@ -13,6 +13,9 @@ use daiku::{Geometry, Part};
 
 use super::{triangles::TriangleList, weak_asset::WeakAsset};
 
+/// How many entries may be added before any is evicted, so that a small world does not search the cache on every edit.
+const SPARE_ENTRIES: usize = 256;
+
 /// The triangles in use, so that equal ones are made once.
 #[derive(Resource, Default)]
 pub(super) struct TriangleCache {
@@ -46,7 +49,9 @@ impl TriangleCache {
     fn entry(&mut self, mesh: &daiku::Mesh) -> &mut (Arc<TriangleList>, WeakAsset<Mesh>) {
         let mut hasher = FixedHasher.build_hasher();
         let numbers = mesh.positions.as_flattened().iter().chain(mesh.uvs.as_flattened());
-        numbers.for_each(|number| number.to_bits().hash(&mut hasher));
+        for number in numbers {
+            number.to_bits().hash(&mut hasher);
+        }
         mesh.indices.hash(&mut hasher);
         self.frames_and_panes
             .entry(hasher.finish())
@@ -55,7 +60,7 @@ impl TriangleCache {
 
     /// Forgets what nothing uses, once the cache has doubled, so that the cost is spread over the edits.
     pub(super) fn evict_unused(&mut self) {
-        if self.bodies.len() + self.frames_and_panes.len() > 2 * self.survivors + 256 {
+        if self.bodies.len() + self.frames_and_panes.len() > 2 * self.survivors + SPARE_ENTRIES {
             let used = |triangles: &Arc<TriangleList>| Arc::strong_count(triangles) > 1;
             self.bodies.retain(|_, parts| parts.iter().any(used));
             self.frames_and_panes.retain(|_, (triangles, mesh)| used(triangles) || mesh.is_used());

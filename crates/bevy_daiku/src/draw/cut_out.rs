@@ -37,6 +37,9 @@ const HEADER: usize = 3;
 
 /// How many strips a wall's holes are sorted into, from bottom to top. A fragment tests only the edges in its own.
 const BANDS: usize = 64;
+/// How far an edge reaches past its ends when it is sorted, as a share of a band. With none, the GPU could round a height
+/// into a band that lacks the edge, and a line would show across the wall. More only lengthens the lists.
+const BAND_MARGIN: f32 = 0.01;
 
 /// The edges of a wall's holes, as the shader reads them: the table without its two rows of transform.
 #[derive(Debug, Clone)]
@@ -52,9 +55,10 @@ impl Edges {
         let mut bands = vec![Vec::new(); BANDS];
         for points in loops {
             for (a, b) in points.iter().zip(points.iter().cycle().skip(1)).filter(|(a, b)| a[1] != b[1]) {
-                // The margin allows for the GPU rounding a height into the next band.
                 let band = |v: f32, margin: f32| (((v - min.y) * per_metre + margin) as usize).min(BANDS - 1);
-                for band in &mut bands[band(a[1].min(b[1]), -0.01)..=band(a[1].max(b[1]), 0.01)] {
+                let lowest = band(a[1].min(b[1]), -BAND_MARGIN);
+                let highest = band(a[1].max(b[1]), BAND_MARGIN);
+                for band in &mut bands[lowest..=highest] {
                     band.push(vec4(a[0], a[1], b[0], b[1]));
                 }
             }
@@ -103,7 +107,8 @@ impl AsBindGroup for CutOut {
         let texels = [matrix.row(0), matrix.row(1)].into_iter().chain(self.edges.0.iter().copied());
         let mut bytes: Vec<u8> = texels.flat_map(|texel| texel.to_array()).flat_map(f32::to_le_bytes).collect();
         let count = bytes.len() / size_of::<Vec4>();
-        let (width, height) = (count.min(WIDTH), count.div_ceil(WIDTH));
+        let width = count.min(WIDTH);
+        let height = count.div_ceil(WIDTH);
         bytes.resize(width * height * size_of::<Vec4>(), 0);
         let descriptor = TextureDescriptor {
             label: Some(Self::label()),
@@ -149,7 +154,7 @@ impl MaterialExtension for CutOut {
         // A sample mask cannot be written in WebGL 2, nor together with alpha to coverage.
         let MultisampleState { count, alpha_to_coverage_enabled, .. } = descriptor.multisample;
         let by_sample = count == 4 && !alpha_to_coverage_enabled && !cfg!(target_family = "wasm");
-        if let Some(fragment) = descriptor.fragment.as_mut().filter(|_| by_sample) {
+        if by_sample && let Some(fragment) = &mut descriptor.fragment {
             fragment.shader_defs.push("CUT_OUT_FOUR_SAMPLES".into());
         }
         Ok(())

@@ -21,16 +21,19 @@
 const WIDTH = 1024u;
 const HEADER = 3u;
 
+// How far a point is raised before it is tested, in metres, so that a hole that starts at the foot takes the underside of
+// the model with it, whichever way that is rounded. Much more, and holes are drawn lower than they are.
+const FOOT_LIFT = 0.0001;
+
 fn texel(index: u32) -> vec4<f32> {
     return textureLoad(table, vec2(index % WIDTH, index / WIDTH), 0);
 }
 
-// A point is in a hole if a line from it toward +u crosses an odd number of edges.
+// The even-odd rule: a point is in a hole if a line from it toward +u crosses an odd number of edges.
 fn is_in_hole(at: vec2<f32>) -> bool {
     let bands = texel(2u);
     let u = at.x;
-    // A hole that starts at the foot takes the underside of the model with it, whichever way that is rounded.
-    let v = at.y + 0.0001;
+    let v = at.y + FOOT_LIFT;
     let band = (v - bands.x) * bands.y;
     if !(band >= 0.0 && band < bands.z) {
         return false;

@@ -106,10 +106,8 @@ pub(super) fn apply_cut_outs(
     }
 
     for entity in stale {
-        let (Ok((_, wall, mut own)), Ok(global)) = (walls.get_mut(entity), transforms.compute_global_transform(entity))
-        else {
-            continue;
-        };
+        let Ok((_, wall, mut own)) = walls.get_mut(entity) else { continue };
+        let Ok(global) = transforms.compute_global_transform(entity) else { continue };
         let cut_out =
             CutOut { wall_from_world: wall.wall_from_model * global.affine().inverse(), edges: wall.edges.clone() };
         for (mesh, (standard, original)) in meshes.iter_many(children.iter_descendants(entity)) {

@@ -51,13 +51,14 @@ impl DrawnPiece {
     }
 
     fn take_mount(&mut self, commands: &mut Commands, parent: Entity) -> Box<Mount> {
-        self.mount.take().unwrap_or_else(|| {
-            let origin = self.bounds[0].midpoint(self.bounds[1]);
-            let rest = Transform::from_translation(self.shell.position.to_bevy() + self.shell.rotation * origin)
-                .with_rotation(self.shell.rotation);
-            let entity = commands.spawn((rest, Visibility::default(), ChildOf(parent))).id();
-            Box::new(Mount { entity, origin, rest, fittings: Vec::new(), alone: None })
-        })
+        if let Some(mount) = self.mount.take() {
+            return mount;
+        }
+        let origin = self.bounds[0].midpoint(self.bounds[1]);
+        let rest = Transform::from_translation(self.shell.position.to_bevy() + self.shell.rotation * origin)
+            .with_rotation(self.shell.rotation);
+        let entity = commands.spawn((rest, Visibility::default(), ChildOf(parent))).id();
+        Box::new(Mount { entity, origin, rest, fittings: Vec::new(), alone: None })
     }
 
     /// Keeps the mount if it still carries anything.
@@ -72,7 +73,9 @@ impl DrawnPiece {
 
 impl Mount {
     fn drop_shell(&mut self, commands: &mut Commands) {
-        self.alone.take().into_iter().flatten().for_each(|entity| commands.entity(entity).try_despawn());
+        for entity in self.alone.take().unwrap_or_default() {
+            commands.entity(entity).try_despawn();
+        }
     }
 
     fn carry_shell(&mut self, context: &mut DrawContext, shell: &Shell) {
@@ -115,11 +118,11 @@ impl DrawnBuilding {
         }
 
         let mut drawn = DrawnPiece { piece, shell, bounds, mount: None };
-        let mut reshaped = true;
+        let mut has_new_shell = true;
         if let Some(old) = self.pieces.remove(&id) {
-            reshaped = old.shell != drawn.shell;
-            if reshaped && old.is_batched() {
-                self.batches.set(id, &old.shell, false);
+            has_new_shell = old.shell != drawn.shell;
+            if has_new_shell && old.is_batched() {
+                self.batches.remove(id, &old.shell);
             }
             drawn.mount = old.mount;
         }
@@ -135,13 +138,13 @@ impl DrawnBuilding {
                     Visibility::Hidden,
                 ));
             }
-            if arrival.is_some() || (reshaped && mount.alone.is_some()) {
+            if arrival.is_some() || (has_new_shell && mount.alone.is_some()) {
                 mount.carry_shell(context, &drawn.shell);
             }
             drawn.put_mount(&mut context.commands, mount);
         }
-        if reshaped && drawn.is_batched() {
-            self.batches.set(id, &drawn.shell, true);
+        if has_new_shell && drawn.is_batched() {
+            self.batches.insert(id, &drawn.shell);
         }
         self.pieces.insert(id, drawn);
     }
@@ -153,13 +156,13 @@ impl DrawnBuilding {
         mount.drop_shell(&mut context.commands);
         context.commands.entity(entity).try_remove::<(Arriving, EffectSeconds)>().try_insert(mount.rest);
         drawn.put_mount(&mut context.commands, mount);
-        self.batches.set(id, &drawn.shell, true);
+        self.batches.insert(id, &drawn.shell);
     }
 
     fn take(&mut self, id: PieceId) -> Option<DrawnPiece> {
         let drawn = self.pieces.remove(&id)?;
         if drawn.is_batched() {
-            self.batches.set(id, &drawn.shell, false);
+            self.batches.remove(id, &drawn.shell);
         }
         Some(drawn)
     }

@@ -53,28 +53,37 @@ pub(super) fn refit(
     mut old: Vec<(Fitting, Entity)>,
     new: Vec<Fitting>,
 ) -> Vec<(Fitting, Entity)> {
-    let fit = |fitting: Fitting| {
-        let kept = old.iter().position(|(old, _)| old.is_like(&fitting)).map(|index| old.remove(index));
-        let entity = match kept {
-            Some((old, entity)) if old.at == fitting.at && old.role == fitting.role => return (fitting, entity),
-            Some((_, entity)) => entity,
-            None => spawn(commands, parent, &fitting.content),
+    let mut fitted = Vec::with_capacity(new.len());
+    for fitting in new {
+        let Some(index) = old.iter().position(|(old, _)| old.is_like(&fitting)) else {
+            let entity = spawn(commands, parent, &fitting.content);
+            configure(&mut commands.entity(entity), &fitting, origin);
+            fitted.push((fitting, entity));
+            continue;
         };
-        let at = fitting.at.with_translation(fitting.at.translation - origin);
-        let mut placed = commands.entity(entity);
-        match &fitting.role {
-            Role::Fixed => placed.try_insert(at),
-            Role::Wall(holes) => placed.try_insert((at, CutWall::new(holes, fitting.at))),
-            Role::Door(hinge) => {
-                let door = DoorLeaf { shut: at, hinge: HingeLine { pivot: hinge.pivot - origin, ..*hinge } };
-                placed.try_insert((door, Swinging)).try_insert_if_new(door.at_rest())
-            }
-        };
-        (fitting, entity)
-    };
-    let fitted = new.into_iter().map(fit).collect();
-    old.into_iter().for_each(|(_, entity)| commands.entity(entity).try_despawn());
+        let (kept, entity) = old.remove(index);
+        if kept.at != fitting.at || kept.role != fitting.role {
+            configure(&mut commands.entity(entity), &fitting, origin);
+        }
+        fitted.push((fitting, entity));
+    }
+    for (_, entity) in old {
+        commands.entity(entity).try_despawn();
+    }
     fitted
+}
+
+/// Gives a fitting's entity its transform, and the components of its role.
+fn configure(entity: &mut EntityCommands, fitting: &Fitting, origin: Vec3) {
+    let at = fitting.at.with_translation(fitting.at.translation - origin);
+    match &fitting.role {
+        Role::Fixed => entity.try_insert(at),
+        Role::Wall(holes) => entity.try_insert((at, CutWall::new(holes, fitting.at))),
+        Role::Door(hinge) => {
+            let door = DoorLeaf { shut: at, hinge: HingeLine { pivot: hinge.pivot - origin, ..*hinge } };
+            entity.try_insert((door, Swinging)).try_insert_if_new(door.at_rest())
+        }
+    };
 }
 
 fn spawn(commands: &mut Commands, parent: Entity, content: &Content) -> Entity {

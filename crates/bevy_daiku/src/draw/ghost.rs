@@ -13,7 +13,10 @@ const PROUD: f32 = 0.01;
 
 /// The ghost as it is drawn, so that writing the same one every frame costs nothing.
 #[derive(Component)]
-pub(super) struct DrawnGhost(Ghost, Paint);
+pub(super) struct DrawnGhost {
+    ghost: Ghost,
+    paint: Paint,
+}
 
 pub(super) fn clear(removed: On<Remove, Ghost>, mut commands: Commands) {
     commands.entity(removed.entity).try_remove::<(Mesh3d, DrawnGhost)>();
@@ -34,39 +37,41 @@ pub(super) fn draw(
             }
             continue;
         };
-        let current = drawn.is_some_and(|drawn| !ghost.is_changed() || drawn.0 == *ghost);
+        let current = drawn.is_some_and(|drawn| !ghost.is_changed() || drawn.ghost == *ghost);
         if current && !looks.is_changed() && !building.is_changed() {
             continue;
         }
 
-        let (mut merged, mut origin) = (TriangleList::default(), None);
-        for geometry in ghost.pieces.iter().filter_map(|piece| building.preview(piece).ok()) {
-            let (pose, mesh) = (geometry.pose(), geometry.mesh());
-            let offset = pose.position - *origin.get_or_insert(pose.position);
-            merged.append(
-                &TriangleList::new(&mesh, &mesh.indices),
-                pose.to_bevy().rotation,
-                offset.to_bevy(),
-                Vec2::ZERO,
-            );
-        }
-        merged.positions.iter_mut().zip(&merged.normals).for_each(|(position, normal)| *position += normal * PROUD);
-
         let mut entity = commands.entity(entity);
-        let paint = &looks.ghost[usize::from(ghost.refused)];
-        if let Some(DrawnGhost(_, old)) = drawn.filter(|drawn| drawn.1 != *paint) {
-            old.take_off(&mut entity);
+        let paint = if ghost.refused { &looks.refused_ghost } else { &looks.allowed_ghost };
+        if let Some(drawn) = drawn
+            && drawn.paint != *paint
+        {
+            drawn.paint.take_off(&mut entity);
         }
-        paint.put_on(entity.insert((
-            DrawnGhost(Ghost::clone(&ghost), paint.clone()),
-            NotShadowCaster,
-            NotShadowReceiver,
-        )));
-        match origin {
-            Some(origin) => {
-                entity.insert((Mesh3d(meshes.add(merged.into_mesh())), Transform::from_translation(origin.to_bevy())))
-            }
+        paint.put_on(&mut entity);
+        let drawn = DrawnGhost { ghost: Ghost::clone(&ghost), paint: paint.clone() };
+        entity.insert((drawn, NotShadowCaster, NotShadowReceiver));
+        match mesh_of(&ghost, &building) {
+            Some((mesh, origin)) => entity.insert((Mesh3d(meshes.add(mesh)), Transform::from_translation(origin))),
             None => entity.remove::<Mesh3d>(),
         };
     }
+}
+
+/// One mesh of all of a ghost's pieces, and where it stands, unless it has none that can be drawn.
+fn mesh_of(ghost: &Ghost, world: &daiku::World) -> Option<(Mesh, Vec3)> {
+    let geometries: Vec<_> = ghost.pieces.iter().filter_map(|piece| world.preview(piece).ok()).collect();
+    let origin = geometries.first()?.pose().position;
+    let mut merged = TriangleList::default();
+    for geometry in geometries {
+        let pose = geometry.pose();
+        let mesh = geometry.mesh();
+        let offset = (pose.position - origin).to_bevy();
+        merged.append(&TriangleList::new(&mesh, &mesh.indices), pose.to_bevy().rotation, offset, Vec2::ZERO);
+    }
+    for (position, normal) in merged.positions.iter_mut().zip(&merged.normals) {
+        *position += normal * PROUD;
+    }
+    Some((merged.into_mesh(), origin.to_bevy()))
 }

@@ -112,8 +112,8 @@ pub struct Looks {
     pub(super) frames: LooksByStyle,
     pub(super) glass: LooksByStyle,
     pub(super) doors: LooksByStyle,
-    /// Allowed, then refused.
-    pub(super) ghost: [Paint; 2],
+    pub(super) allowed_ghost: Paint,
+    pub(super) refused_ghost: Paint,
     pub(super) scenery: Option<Paint>,
 }
 
@@ -157,7 +157,8 @@ impl Looks {
 
     /// Sets the paints of a [`Ghost`](crate::Ghost) that can be built, and of one that cannot.
     pub fn set_ghost(&mut self, allowed: impl Into<Paint>, refused: impl Into<Paint>) -> &mut Self {
-        self.ghost = [allowed.into(), refused.into()];
+        self.allowed_ghost = allowed.into();
+        self.refused_ghost = refused.into();
         self
     }
 
@@ -165,6 +166,10 @@ impl Looks {
     pub fn set_scenery(&mut self, paint: Option<Paint>) -> &mut Self {
         self.scenery = paint;
         self
+    }
+
+    pub(super) fn has_opening_models(&self) -> bool {
+        self.frames.has_models() || self.glass.has_models() || self.doors.has_models()
     }
 
     pub(super) fn finish(&self, piece: &Piece) -> &Finish {
@@ -193,10 +198,8 @@ impl FromWorld for Looks {
             frames: styles(paint(Color::srgb(0.93, 0.91, 0.86), 0.6, false)),
             glass: styles(paint(Color::srgba(0.6, 0.8, 0.9, 0.25), 0.1, false)),
             doors: styles(paint(Color::srgb(0.36, 0.21, 0.13), 0.7, false)),
-            ghost: [
-                paint(Color::srgba(0.3, 0.65, 1.0, 0.3), 1.0, true),
-                paint(Color::srgba(1.0, 0.25, 0.2, 0.3), 1.0, true),
-            ],
+            allowed_ghost: paint(Color::srgba(0.3, 0.65, 1.0, 0.3), 1.0, true),
+            refused_ghost: paint(Color::srgba(1.0, 0.25, 0.2, 0.3), 1.0, true),
             scenery: None,
         }
     }

@@ -30,8 +30,9 @@ pub use paint::{Finish, Paint};
 use crate::DaikuSystems;
 
 pub(crate) fn plugin(app: &mut App) {
-    if !app.world().contains_resource::<Assets<Mesh>>() || !app.world().contains_resource::<Assets<StandardMaterial>>()
-    {
+    let has_meshes = app.world().contains_resource::<Assets<Mesh>>();
+    let has_materials = app.world().contains_resource::<Assets<StandardMaterial>>();
+    if !has_meshes || !has_materials {
         let too_early = || error!("buildings will not be drawn: add `DaikuPlugin` after `DefaultPlugins`");
         app.add_systems(Startup, too_early.run_if(resource_exists::<Assets<StandardMaterial>>));
         return;

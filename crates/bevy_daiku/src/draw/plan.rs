@@ -3,7 +3,7 @@
 use std::{f32::consts::PI, sync::Arc};
 
 use bevy::{math::DVec2, prelude::*};
-use daiku::{Fill, Geometry, OpeningId, Piece, PieceId, Side, Site};
+use daiku::{Fill, Geometry, OpeningId, Pane, Part, Piece, PieceId, Side, Site};
 
 use super::{
     cache::TriangleCache,
@@ -49,85 +49,112 @@ impl DrawPlan {
         cache: &mut TriangleCache,
         meshes: &mut Assets<Mesh>,
     ) -> Option<Self> {
-        let (piece, geometry) = (*world.piece(id)?, world.geometry(id)?);
-        let [front, back, rim, lining] = cache.body(&geometry);
-        let fitter = ModelFitter {
-            world,
-            id,
-            piece,
-            geometry: &geometry,
-            front: front.normals.first().copied().unwrap_or(Vec3::Z),
-        };
-        let style =
-            |opening: Option<OpeningId>| opening.and_then(|id| world.opening(id)).map_or(piece.style, |it| it.style);
+        let piece = *world.piece(id)?;
+        let geometry = world.geometry(id)?;
+        let body = cache.body(&geometry);
+        let [front_face, ..] = &body;
+        let front = front_face.normals.first().copied().unwrap_or(Vec3::Z);
+        let fitter = ModelFitter { world, id, piece, geometry: &geometry, front };
 
-        let (mut layers, mut fittings) = (Vec::new(), Vec::new());
-        let mut paint = |triangles: Arc<TriangleList>, paint: &Paint, casts_shadow| {
-            if !triangles.is_empty() {
-                layers.push(Layer { triangles, paint: paint.clone(), casts_shadow });
-            }
-        };
-
-        let finish = looks.finish(&piece);
-        paint(lining, &finish.lining, true);
-        if let Some(wall) = looks.walls.get(&piece.style).and_then(|model| fitter.wall(model)) {
-            fittings.push(wall);
-        } else {
-            paint(front, &finish.front, true);
-            paint(back, &finish.back, true);
-            paint(rim, &finish.rim, true);
-        }
-
-        for frame in geometry.frames() {
-            match (looks.frames.get(style(frame.opening)), frame.opening) {
-                (Look::Paint(own), _) => paint(cache.frame_or_pane(&frame.mesh), own, true),
-                // A tile edit is no opening, and has nowhere to put a model.
-                (Look::Model(_), None) => paint(cache.frame_or_pane(&frame.mesh), &finish.lining, true),
-                _ => {}
-            }
-        }
-        // By opening and not by frame, since merged outlines may share one frame.
-        for opening in if looks.frames.has_models() { world.openings_in(id) } else { Vec::new() } {
-            if let Look::Model(model) = looks.frames.get(style(Some(opening))) {
-                fittings.extend(fitter.opening(opening, model, Role::Fixed));
-            }
-        }
-
+        let mut planner = Planner { fitter, looks, cache, layers: Vec::new(), fittings: Vec::new() };
+        planner.add_body(body);
+        planner.add_frames();
         for pane in geometry.panes() {
-            let door = pane.fill == Fill::Door;
-            let hinge = HingeLine { pivot: pane.pivot.into(), axis: pane.axis.into(), open: pane.open };
-            let role = if door { Role::Door(hinge) } else { Role::Fixed };
-            match (if door { &looks.doors } else { &looks.glass }.get(style(pane.opening)), pane.opening) {
-                (Look::Paint(own), _) if door => {
-                    let content = Content::Mesh(cache.door_mesh(&pane.mesh, meshes), own.clone());
-                    fittings.push(Fitting { content, at: Transform::IDENTITY, opening: None, role });
-                }
-                (Look::Paint(own), _) => {
-                    // Its edges would show as a line where one window runs across two pieces.
-                    let mut faces = pane.mesh.clone();
-                    faces.indices = [daiku::Part::Front, daiku::Part::Back].map(|part| pane.mesh.group(part)).concat();
-                    paint(cache.frame_or_pane(&faces), own, false);
-                }
-                (Look::Model(model), Some(opening)) => fittings.extend(fitter.opening(opening, model, role)),
-                (Look::Model(model), None) => {
-                    let bounds = bounds(pane.mesh.positions.iter().map(|&[u, v, _]| vec2(u, v)));
-                    fittings.push(fit(
-                        model,
-                        Transform::from_translation(bounds.center().extend(0.0)),
-                        bounds.size(),
-                        fitter.front,
-                        role,
-                    ));
-                }
-                (Look::Hidden, _) => {}
-            }
+            planner.add_pane(pane, meshes);
         }
+        let Planner { mut layers, fittings, .. } = planner;
+        layers.shrink_to_fit();
 
         let pose = geometry.pose();
         let uv_offset = DVec2::from(geometry.uv_offset()).as_vec2();
-        layers.shrink_to_fit();
         let shell = Shell { position: pose.position, rotation: pose.to_bevy().rotation, uv_offset, layers };
         Some(Self { piece, shell, fittings, bounds: geometry.bounds().map(Vec3::from) })
+    }
+}
+
+/// Gathers a piece's layers and fittings.
+struct Planner<'a> {
+    fitter: ModelFitter<'a>,
+    looks: &'a Looks,
+    cache: &'a mut TriangleCache,
+    layers: Vec<Layer>,
+    fittings: Vec<Fitting>,
+}
+
+impl Planner<'_> {
+    /// The style of a hole: its opening's, or for a tile edit the piece's.
+    fn style(&self, opening: Option<OpeningId>) -> u32 {
+        match opening.and_then(|id| self.fitter.world.opening(id)) {
+            Some(opening) => opening.style,
+            None => self.fitter.piece.style,
+        }
+    }
+
+    fn add_layer(&mut self, triangles: Arc<TriangleList>, paint: &Paint, casts_shadow: bool) {
+        if !triangles.is_empty() {
+            self.layers.push(Layer { triangles, paint: paint.clone(), casts_shadow });
+        }
+    }
+
+    fn add_body(&mut self, [front, back, rim, lining]: [Arc<TriangleList>; 4]) {
+        let finish = self.looks.finish(&self.fitter.piece);
+        self.add_layer(lining, &finish.lining, true);
+        if let Some(model) = self.looks.walls.get(&self.fitter.piece.style)
+            && let Some(wall) = self.fitter.wall(model)
+        {
+            self.fittings.push(wall);
+        } else {
+            self.add_layer(front, &finish.front, true);
+            self.add_layer(back, &finish.back, true);
+            self.add_layer(rim, &finish.rim, true);
+        }
+    }
+
+    fn add_frames(&mut self) {
+        let looks = self.looks;
+        for frame in self.fitter.geometry.frames() {
+            let paint = match looks.frames.get(self.style(frame.opening)) {
+                Look::Paint(paint) => paint,
+                // A tile edit is no opening, and has nowhere to put a model.
+                Look::Model(_) if frame.opening.is_none() => &looks.finish(&self.fitter.piece).lining,
+                Look::Model(_) | Look::Hidden => continue,
+            };
+            let triangles = self.cache.frame_or_pane(&frame.mesh);
+            self.add_layer(triangles, paint, true);
+        }
+        if !looks.frames.has_models() {
+            return;
+        }
+        // By opening and not by frame, since merged outlines may share one frame.
+        for opening in self.fitter.world.openings_in(self.fitter.id) {
+            if let Look::Model(model) = looks.frames.get(self.style(Some(opening))) {
+                self.fittings.extend(self.fitter.opening(opening, model, Role::Fixed));
+            }
+        }
+    }
+
+    fn add_pane(&mut self, mut pane: Pane, meshes: &mut Assets<Mesh>) {
+        let is_door = pane.fill == Fill::Door;
+        let styles = if is_door { &self.looks.doors } else { &self.looks.glass };
+        let hinge = HingeLine { pivot: pane.pivot.into(), axis: pane.axis.into(), open: pane.open };
+        let role = if is_door { Role::Door(hinge) } else { Role::Fixed };
+        match styles.get(self.style(pane.opening)) {
+            Look::Paint(paint) if is_door => {
+                let content = Content::Mesh(self.cache.door_mesh(&pane.mesh, meshes), paint.clone());
+                self.fittings.push(Fitting { content, at: Transform::IDENTITY, opening: None, role });
+            }
+            Look::Paint(paint) => {
+                // Its edges would show as a line where one window runs across two pieces.
+                pane.mesh.indices = [pane.mesh.group(Part::Front), pane.mesh.group(Part::Back)].concat();
+                let triangles = self.cache.frame_or_pane(&pane.mesh);
+                self.add_layer(triangles, paint, false);
+            }
+            Look::Model(model) => match pane.opening {
+                Some(opening) => self.fittings.extend(self.fitter.opening(opening, model, role)),
+                None => self.fittings.push(self.fitter.tile_door(&pane, model, role)),
+            },
+            Look::Hidden => {}
+        }
     }
 }
 
@@ -154,16 +181,24 @@ impl ModelFitter<'_> {
         Some(fit(model, foot, size.as_vec2(), self.front, Role::Wall(self.geometry.holes())))
     }
 
+    fn tile_door(&self, pane: &Pane, model: &Model, role: Role) -> Fitting {
+        let bounds = bounds(pane.mesh.positions.iter().map(|&[u, v, _]| vec2(u, v)));
+        let middle = Transform::from_translation(bounds.center().extend(0.0));
+        fit(model, middle, bounds.size(), self.front, role)
+    }
+
     /// An opening that crosses several pieces has one model, which the first of them carries.
     fn opening(&self, id: OpeningId, model: &Model, role: Role) -> Option<Fitting> {
         if self.world.pieces_cut_by(id).into_iter().min() != Some(self.id) {
             return None;
         }
-        let (opening, pose, own) = (self.world.opening(id)?, self.world.opening_pose(id)?, self.geometry.pose());
+        let opening = self.world.opening(id)?;
+        let opening_pose = self.world.opening_pose(id)?;
+        let piece_pose = self.geometry.pose();
         let bounds = bounds(opening.outline().into_iter().flatten().map(|point| DVec2::from(point).as_vec2()));
-        let middle = pose.transform_point(bounds.center().extend(0.0).to_array());
-        let at = Transform::from_translation(own.inverse_transform_point(middle).to_bevy())
-            .with_rotation(own.to_bevy().rotation.inverse() * pose.to_bevy().rotation);
+        let middle = opening_pose.transform_point(bounds.center().extend(0.0).to_array());
+        let at = Transform::from_translation(piece_pose.inverse_transform_point(middle).to_bevy())
+            .with_rotation(piece_pose.to_bevy().rotation.inverse() * opening_pose.to_bevy().rotation);
         let front = if opening.facing == self.piece.facing { self.front } else { -self.front };
         Some(Fitting { opening: Some(id), ..fit(model, at, bounds.size(), front, role) })
     }

@@ -45,8 +45,12 @@ pub(super) fn follow(
                     context.commands.entity(old.root).try_despawn();
                 }
                 let mut drawn = DrawnBuilding::new(&mut context.commands, entity, building);
-                building.pieces().for_each(|(id, _)| drawn.draw(&mut context, building, id, None));
-                building.all_scenery().for_each(|(id, _)| drawn.draw_scenery(&mut context, building, id));
+                for (id, _) in building.pieces() {
+                    drawn.draw(&mut context, building, id, None);
+                }
+                for (id, _) in building.all_scenery() {
+                    drawn.draw_scenery(&mut context, building, id);
+                }
                 drawn.merge_batches(&mut context);
                 meshes += drawn.mesh_count();
                 context.commands.entity(entity).insert(drawn);
@@ -67,9 +71,7 @@ fn update(
     effects: Effects,
 ) {
     let mut stale: BTreeSet<PieceId> = news.iter().flat_map(|changes| altered(changes)).collect();
-    if !stale.is_empty()
-        && [&context.looks.frames, &context.looks.glass, &context.looks.doors].iter().any(|it| it.has_models())
-    {
+    if !stale.is_empty() && context.looks.has_opening_models() {
         // The model of an opening across several pieces may have to pass from one of them to another.
         let openings = stale.iter().flat_map(|&id| drawn.carried_by(id).chain(world.openings_in(id)));
         let sharers: Vec<_> = openings.flat_map(|opening| world.pieces_cut_by(opening)).collect();
@@ -89,7 +91,9 @@ fn update(
         drawn.draw(context, world, id, arrives.then_some(effects.arrival_seconds));
     }
     let scenery: BTreeSet<_> = news.iter().flat_map(|changes| changes.scenery()).map(|change| change.id).collect();
-    scenery.into_iter().for_each(|id| drawn.draw_scenery(context, world, id));
+    for id in scenery {
+        drawn.draw_scenery(context, world, id);
+    }
     drawn.merge_batches(context);
 }
 

@@ -18,18 +18,18 @@ pub(super) struct TriangleList {
 impl TriangleList {
     /// The triangles of `mesh` that `indices` name, with only the vertices that they use.
     pub(super) fn new(mesh: &daiku::Mesh, indices: &[u32]) -> Self {
-        let (mut renumbered, mut used) = (vec![None; mesh.positions.len()], Vec::new());
-        let renumber = |&index: &u32| {
-            *renumbered[index as usize].get_or_insert_with(|| {
-                used.push(index as usize);
-                used.len() as u32 - 1
-            })
-        };
-        let indices = indices.iter().map(renumber).collect();
-        let positions = used.iter().map(|&index| mesh.positions[index].into()).collect();
-        let normals = used.iter().map(|&index| mesh.normals[index].into()).collect();
-        let uvs = used.iter().map(|&index| mesh.uvs[index].into()).collect();
-        Self { positions, normals, uvs, tangents: Vec::new(), indices }.with_tangents()
+        let mut list = Self::default();
+        let mut renumbered: Vec<Option<u32>> = vec![None; mesh.positions.len()];
+        for old in indices.iter().map(|&index| index as usize) {
+            if renumbered[old].is_none() {
+                renumbered[old] = Some(list.positions.len() as u32);
+                list.positions.push(mesh.positions[old].into());
+                list.normals.push(mesh.normals[old].into());
+                list.uvs.push(mesh.uvs[old].into());
+            }
+            list.indices.extend(renumbered[old]);
+        }
+        list.with_tangents()
     }
 
     /// Flat-shaded and two-sided, as scenery collides, with UVs in metres as seen from above.
@@ -46,17 +46,19 @@ impl TriangleList {
         list.with_tangents()
     }
 
-    /// Adds the tangents that normal maps need, with the handedness of Bevy's own.
+    /// Adds the tangents that normal maps need, by Lengyel's method, with the handedness of Bevy's own.
     fn with_tangents(mut self) -> Self {
         let mut sums = vec![[Vec3::ZERO; 2]; self.positions.len()];
         for triangle in self.indices.chunks_exact(3) {
             let [a, b, c] = [0, 1, 2].map(|corner| triangle[corner] as usize);
-            let (first, second) = (self.positions[b] - self.positions[a], self.positions[c] - self.positions[a]);
-            let (s, t) = (self.uvs[b] - self.uvs[a], self.uvs[c] - self.uvs[a]);
-            let turn = s.perp_dot(t).signum();
+            let ab = self.positions[b] - self.positions[a];
+            let ac = self.positions[c] - self.positions[a];
+            let uv_ab = self.uvs[b] - self.uvs[a];
+            let uv_ac = self.uvs[c] - self.uvs[a];
+            let winding = uv_ab.perp_dot(uv_ac).signum();
             for corner in [a, b, c] {
-                sums[corner][0] += (first * t.y - second * s.y) * turn;
-                sums[corner][1] += (second * s.x - first * t.x) * turn;
+                sums[corner][0] += (ab * uv_ac.y - ac * uv_ab.y) * winding;
+                sums[corner][1] += (ac * uv_ab.x - ab * uv_ac.x) * winding;
             }
         }
         let tangent = |([along_u, along_v], normal): ([Vec3; 2], &Vec3)| {
@@ -69,8 +71,12 @@ impl TriangleList {
 
     /// An empty list with room for all of `parts`.
     pub(super) fn with_room<'a>(parts: impl Iterator<Item = &'a Self>) -> Self {
-        let (vertices, indices) =
-            parts.fold((0, 0), |sum, part| (sum.0 + part.positions.len(), sum.1 + part.indices.len()));
+        let mut vertices = 0;
+        let mut indices = 0;
+        for part in parts {
+            vertices += part.positions.len();
+            indices += part.indices.len();
+        }
         Self {
             positions: Vec::with_capacity(vertices),
             normals: Vec::with_capacity(vertices),

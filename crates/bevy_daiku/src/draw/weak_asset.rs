@@ -13,7 +13,10 @@ pub(super) struct WeakAsset<A>(Weak<StrongHandle>, PhantomData<A>);
 impl<A: Asset> WeakAsset<A> {
     /// The asset, or a new one from `make` if nothing uses it any more.
     pub(super) fn get_or_add(&mut self, assets: &mut Assets<A>, make: impl FnOnce() -> A) -> Handle<A> {
-        let handle = self.0.upgrade().map_or_else(|| assets.add(make()), Handle::Strong);
+        if let Some(strong) = self.0.upgrade() {
+            return Handle::Strong(strong);
+        }
+        let handle = assets.add(make());
         if let Handle::Strong(strong) = &handle {
             self.0 = Arc::downgrade(strong);
         }
