@@ -35,6 +35,8 @@ mod draw;
 mod messages;
 mod plugin;
 mod schedule;
+#[cfg(any(feature = "render", feature = "avian"))]
+mod stale;
 mod walker;
 
 pub use daiku;

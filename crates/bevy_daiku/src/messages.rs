@@ -69,19 +69,6 @@ pub struct BuildingReplaced {
     pub building: Entity,
 }
 
-/// The pieces that came, went, or may have another shape or look. Damage alone is none of those.
-#[cfg(any(feature = "render", feature = "avian"))]
-pub(crate) fn altered(changes: &Changes) -> impl Iterator<Item = daiku::PieceId> {
-    let unhurt = |piece: Option<daiku::Piece>| {
-        piece.map(|mut piece| {
-            piece.damage = 0.0;
-            piece
-        })
-    };
-    let changed = changes.pieces().iter().filter(move |change| unhurt(change.before) != unhurt(change.after));
-    changed.map(|change| change.id).chain(changes.reshaped().iter().copied())
-}
-
 pub(crate) fn carry_out(
     mut requests: MessageReader<Request>,
     mut refusals: MessageWriter<Refused>,

@@ -1,29 +1,35 @@
 //! What is drawn of one building.
 
 use bevy::{platform::collections::HashMap, prelude::*};
-use daiku::{OpeningId, Piece, PieceId, SceneryId};
+use daiku::{OpeningId, PieceId, SceneryId, Site};
 
 use super::{
     batches::{Batches, spawn_alone},
     context::DrawContext,
+    cues::Removal,
     effects::{Arriving, Debris, EffectSeconds},
     fittings::{Fitting, refit},
     plan::{DrawPlan, Shell},
     triangles::TriangleList,
 };
-use crate::ToBevy;
+use crate::{ToBevy, stale::SceneryShape};
 
 #[derive(Component)]
 pub(super) struct DrawnBuilding {
     /// A child of the building, and the parent of all that is drawn.
     pub(super) root: Entity,
     pieces: HashMap<PieceId, DrawnPiece>,
-    scenery: HashMap<SceneryId, Entity>,
+    scenery: HashMap<SceneryId, DrawnScenery>,
     batches: Batches,
 }
 
+struct DrawnScenery {
+    entity: Entity,
+    shape: SceneryShape,
+}
+
 struct DrawnPiece {
-    piece: Piece,
+    site: Site,
     shell: Shell,
     bounds: [Vec3; 2],
     /// Most pieces have none: they are only triangles in a batch.
@@ -91,8 +97,8 @@ impl DrawnBuilding {
         Self { root: root.id(), pieces: default(), scenery: default(), batches: Batches::new(world.settings().cell) }
     }
 
-    pub(super) fn shows(&self, id: PieceId) -> bool {
-        self.pieces.contains_key(&id)
+    pub(super) fn shows(&self, id: PieceId, site: Site) -> bool {
+        self.pieces.get(&id).is_some_and(|drawn| drawn.site == site)
     }
 
     pub(super) fn mesh_count(&self) -> usize {
@@ -107,17 +113,18 @@ impl DrawnBuilding {
 
     /// Draws a piece as it is now. With `arrival`, it is [`Arriving`] for that many seconds.
     pub(super) fn draw(&mut self, context: &mut DrawContext, world: &daiku::World, id: PieceId, arrival: Option<f32>) {
-        let Some(DrawPlan { piece, shell, fittings, bounds }) =
+        let Some(DrawPlan { site, shell, fittings, bounds }) =
             DrawPlan::new(world, id, &context.looks, &mut context.cache, &mut context.meshes)
         else {
             return self.erase(context, id);
         };
         context.stats.pieces_rebuilt += 1;
-        if self.pieces.get(&id).is_some_and(|old| old.piece.site != piece.site) {
+        if !self.shows(id, site) {
+            // Whatever has this id at another site is another piece.
             self.erase(context, id);
         }
 
-        let mut drawn = DrawnPiece { piece, shell, bounds, mount: None };
+        let mut drawn = DrawnPiece { site, shell, bounds, mount: None };
         let mut has_new_shell = true;
         if let Some(old) = self.pieces.remove(&id) {
             has_new_shell = old.shell != drawn.shell;
@@ -174,11 +181,12 @@ impl DrawnBuilding {
     }
 
     /// Lets go of a removed piece, which lives on for `seconds` as [`Debris`].
-    pub(super) fn release(&mut self, context: &mut DrawContext, id: PieceId, distance: Option<u32>, seconds: f32) {
+    pub(super) fn release(&mut self, context: &mut DrawContext, removal: &Removal, seconds: f32) {
+        let Removal { id, piece, distance, .. } = *removal;
         let Some(mut drawn) = self.take(id) else { return };
         let mut mount = drawn.take_mount(&mut context.commands, self.root);
         mount.carry_shell(context, &drawn.shell);
-        let debris = Debris { piece: drawn.piece, distance, half_size: drawn.half_size(), progress: 0.0 };
+        let debris = Debris { piece, distance, half_size: drawn.half_size(), progress: 0.0 };
         let mut entity = context.commands.entity(mount.entity);
         entity.try_remove::<(ChildOf, Arriving)>().try_insert((
             debris,
@@ -188,15 +196,27 @@ impl DrawnBuilding {
         ));
     }
 
+    /// Draws scenery as it is now. Scenery that has only moved keeps its entity and its mesh.
     pub(super) fn draw_scenery(&mut self, context: &mut DrawContext, world: &daiku::World, id: SceneryId) {
-        if let Some(old) = self.scenery.remove(&id) {
-            context.commands.entity(old).try_despawn();
+        let scenery = world.scenery(id);
+        if let Some(old) = self.scenery.get(&id) {
+            let mut entity = context.commands.entity(old.entity);
+            if let Some(scenery) = scenery
+                && SceneryShape::of(scenery) == old.shape
+            {
+                entity.try_insert(scenery.pose.to_bevy());
+                return;
+            }
+            entity.try_despawn();
+            self.scenery.remove(&id);
         }
-        if let Some((scenery, paint)) = world.scenery(id).zip(context.looks.scenery.as_ref()) {
+        if let Some(scenery) = scenery
+            && let Some(paint) = &context.looks.scenery
+        {
             let mesh = Mesh3d(context.meshes.add(TriangleList::of_scenery(scenery).into_mesh()));
             let mut entity = context.commands.spawn((mesh, scenery.pose.to_bevy(), ChildOf(self.root)));
             paint.put_on(&mut entity);
-            self.scenery.insert(id, entity.id());
+            self.scenery.insert(id, DrawnScenery { entity: entity.id(), shape: SceneryShape::of(scenery) });
         }
     }
 

@@ -6,7 +6,10 @@ use bevy::{
 };
 
 use super::{looks::Looks, paint::Paint, triangles::TriangleList};
-use crate::{Building, Ghost, ToBevy, building::BuildingLookup};
+use crate::{
+    Building, Ghost, ToBevy,
+    building::{BuildingLookup, Era},
+};
 
 /// How far a ghost's faces stand out, in metres. Less flickers against a piece in the same slot; more shows gaps at its edges.
 const PROUD: f32 = 0.01;
@@ -16,6 +19,8 @@ const PROUD: f32 = 0.01;
 pub(super) struct DrawnGhost {
     ghost: Ghost,
     paint: Paint,
+    /// The world whose grid it was drawn on. No command changes that.
+    era: Era,
 }
 
 pub(super) fn clear(removed: On<Remove, Ghost>, mut commands: Commands) {
@@ -27,7 +32,7 @@ pub(super) fn draw(
     looks: Res<Looks>,
     mut meshes: ResMut<Assets<Mesh>>,
     ghosts: Query<(Entity, Ref<Ghost>, Option<&DrawnGhost>)>,
-    buildings: Query<Ref<Building>>,
+    buildings: Query<&Building>,
     lookup: BuildingLookup,
 ) {
     for (entity, ghost, drawn) in &ghosts {
@@ -37,8 +42,11 @@ pub(super) fn draw(
             }
             continue;
         };
-        let current = drawn.is_some_and(|drawn| !ghost.is_changed() || drawn.ghost == *ghost);
-        if current && !looks.is_changed() && !building.is_changed() {
+        if let Some(drawn) = drawn
+            && drawn.era == building.era()
+            && !looks.is_changed()
+            && (!ghost.is_changed() || drawn.ghost == *ghost)
+        {
             continue;
         }
 
@@ -50,9 +58,9 @@ pub(super) fn draw(
             drawn.paint.take_off(&mut entity);
         }
         paint.put_on(&mut entity);
-        let drawn = DrawnGhost { ghost: Ghost::clone(&ghost), paint: paint.clone() };
+        let drawn = DrawnGhost { ghost: Ghost::clone(&ghost), paint: paint.clone(), era: building.era() };
         entity.insert((drawn, NotShadowCaster, NotShadowReceiver));
-        match mesh_of(&ghost, &building) {
+        match mesh_of(&ghost, building) {
             Some((mesh, origin)) => entity.insert((Mesh3d(meshes.add(mesh)), Transform::from_translation(origin))),
             None => entity.remove::<Mesh3d>(),
         };

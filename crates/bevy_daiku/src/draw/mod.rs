@@ -4,6 +4,7 @@
 mod batches;
 mod cache;
 mod context;
+mod cues;
 mod cut_out;
 mod cut_walls;
 mod doors;

@@ -34,7 +34,7 @@ pub(super) struct Shell {
 }
 
 pub(super) struct DrawPlan {
-    pub(super) piece: Piece,
+    pub(super) site: Site,
     pub(super) shell: Shell,
     pub(super) fittings: Vec<Fitting>,
     /// The low and high corners, in the piece's own space.
@@ -68,7 +68,7 @@ impl DrawPlan {
         let pose = geometry.pose();
         let uv_offset = DVec2::from(geometry.uv_offset()).as_vec2();
         let shell = Shell { position: pose.position, rotation: pose.to_bevy().rotation, uv_offset, layers };
-        Some(Self { piece, shell, fittings, bounds: geometry.bounds().map(Vec3::from) })
+        Some(Self { site: piece.site, shell, fittings, bounds: geometry.bounds().map(Vec3::from) })
     }
 }
 

@@ -3,14 +3,16 @@
 use std::collections::BTreeSet;
 
 use bevy::prelude::*;
-use daiku::{Changes, PieceId};
+use daiku::PieceId;
 
 use super::{
     context::DrawContext,
+    cues::Cues,
     drawn::DrawnBuilding,
     effects::{Arriving, Effects},
+    looks::Looks,
 };
-use crate::{Building, BuildingChanged, BuildingReplaced, messages::altered};
+use crate::{Building, BuildingChanged, BuildingReplaced, stale};
 
 pub(super) fn clear(removed: On<Remove, Building>, mut commands: Commands, buildings: Query<&DrawnBuilding>) {
     if let Ok(drawn) = buildings.get(removed.entity) {
@@ -35,9 +37,8 @@ pub(super) fn follow(
                 for (mount, arriving) in arriving.iter().filter(|(_, arriving)| arriving.progress >= 1.0) {
                     drawn.settle(&mut context, arriving.piece, mount);
                 }
-                let news = changed.iter().filter(|message| message.building == entity);
-                let news: Vec<_> = news.map(|message| &message.changes).collect();
-                update(drawn, &mut context, building, &news, effects.copied().unwrap_or(Effects::new(0.0, 0.0)));
+                let news: Vec<_> = changed.iter().copied().filter(|message| message.building == entity).collect();
+                update(drawn, &mut context, building, &news, effects);
                 meshes += drawn.mesh_count();
             }
             old => {
@@ -67,39 +68,54 @@ fn update(
     drawn: &mut DrawnBuilding,
     context: &mut DrawContext,
     world: &daiku::World,
-    news: &[&Changes],
-    effects: Effects,
+    news: &[&BuildingChanged],
+    effects: Option<&Effects>,
 ) {
-    let mut stale: BTreeSet<PieceId> = news.iter().flat_map(|changes| altered(changes)).collect();
-    if !stale.is_empty() && context.looks.has_opening_models() {
-        // The model of an opening across several pieces may have to pass from one of them to another.
-        let openings = stale.iter().flat_map(|&id| drawn.carried_by(id).chain(world.openings_in(id)));
-        let sharers: Vec<_> = openings.flat_map(|opening| world.pieces_cut_by(opening)).collect();
-        stale.extend(sharers);
-    }
+    let pieces = pieces_to_draw(drawn, &context.looks, world, news);
+    let cues = if effects.is_some() { Cues::new(news) } else { Cues::default() };
+    let effects = effects.copied().unwrap_or(Effects::new(0.0, 0.0));
 
     if effects.debris_seconds > 0.0 {
-        let gone = news.iter().flat_map(|changes| removals(changes)).filter(|&(id, _)| world.piece(id).is_none());
-        for (id, distance) in gone.take(effects.limit) {
-            drawn.release(context, id, distance, effects.debris_seconds);
+        let mut removals = cues.removals(world);
+        removals.retain(|removal| drawn.shows(removal.id, removal.piece.site));
+        for removal in removals.into_iter().take(effects.limit) {
+            drawn.release(context, removal, effects.debris_seconds);
         }
     }
-    let mut arrivals = if effects.arrival_seconds > 0.0 { effects.limit } else { 0 };
-    for id in stale {
-        let arrives = arrivals > 0 && !drawn.shows(id) && world.piece(id).is_some();
-        arrivals -= usize::from(arrives);
-        drawn.draw(context, world, id, arrives.then_some(effects.arrival_seconds));
+
+    let mut arrivals_left = if effects.arrival_seconds > 0.0 { effects.limit } else { 0 };
+    for id in pieces {
+        let mut arrival = None;
+        if arrivals_left > 0
+            && let Some(piece) = world.piece(id)
+            && cues.arrives(id, piece.site)
+            && !drawn.shows(id, piece.site)
+        {
+            arrivals_left -= 1;
+            arrival = Some(effects.arrival_seconds);
+        }
+        drawn.draw(context, world, id, arrival);
     }
-    let scenery: BTreeSet<_> = news.iter().flat_map(|changes| changes.scenery()).map(|change| change.id).collect();
+
+    let scenery: BTreeSet<_> = news.iter().flat_map(|message| message.changes.scenery()).map(|it| it.id).collect();
     for id in scenery {
         drawn.draw_scenery(context, world, id);
     }
     drawn.merge_batches(context);
 }
 
-/// The pieces that went: first those removed outright, then those that fell, nearest first.
-fn removals(changes: &Changes) -> impl Iterator<Item = (PieceId, Option<u32>)> {
-    let fallen: BTreeSet<_> = changes.collapsed().iter().map(|fallen| fallen.piece).collect();
-    let outright = changes.removed().filter(move |id| !fallen.contains(id)).map(|id| (id, None));
-    outright.chain(changes.collapsed().iter().map(|fallen| (fallen.piece, Some(fallen.distance))))
+fn pieces_to_draw(
+    drawn: &DrawnBuilding,
+    looks: &Looks,
+    world: &daiku::World,
+    news: &[&BuildingChanged],
+) -> BTreeSet<PieceId> {
+    let mut pieces: BTreeSet<_> = news.iter().flat_map(|it| stale::drawn_pieces(&it.changes, world)).collect();
+    if !pieces.is_empty() && looks.has_opening_models() {
+        // The model of an opening across several pieces may have to pass from one of them to another.
+        let openings = pieces.iter().flat_map(|&id| drawn.carried_by(id).chain(world.openings_in(id)));
+        let openings: BTreeSet<_> = openings.collect();
+        pieces.extend(openings.into_iter().flat_map(|opening| world.pieces_cut_by(opening)));
+    }
+    pieces
 }

@@ -3,14 +3,16 @@
 use avian3d::prelude::*;
 use bevy::prelude::*;
 use bevy_daiku::prelude::*;
-use daiku::Command;
+use daiku::{Command, Pose, Target};
 
-use crate::game::{Game, wall};
+use crate::{
+    game::{Game, wall},
+    random::{Dice, triangle},
+};
 
 fn physics() -> Game {
     let mut game = Game::with(|app| app.add_plugins((MinimalPlugins, TransformPlugin, PhysicsPlugins::default())));
-    let home = game.home;
-    game.world_mut().entity_mut(home).insert(AvianColliders);
+    game.add_to_building(AvianColliders);
     game
 }
 
@@ -49,9 +51,7 @@ fn a_ball_flies_through_a_window_and_bounces_off_the_wall_beside_it() {
 #[test]
 fn glass_and_doors_stop_a_ball_until_they_are_broken_or_opened() {
     let mut game = physics();
-    let wall = game.place(wall());
-    let glass = game.cut(wall, Opening::new(Shape::rect(1.2, 1.2), [1.5, 2.0, 0.0]).with_fill(Fill::Glass));
-    let door = game.cut(wall, Opening::new(Shape::rect(1.4, 3.0), [4.5, 1.5, 0.0]).with_fill(Fill::Door));
+    let (_, glass, door) = wall_with_glass_and_door(&mut game);
     assert!(!flies_through(&mut game, 1.5) && !flies_through(&mut game, 4.5));
     game.apply(Command::SetFill { opening: glass, fill: Fill::Open });
     game.apply(Command::SwingDoor { door: daiku::Door::Opening(door), open: true });
@@ -84,4 +84,146 @@ fn scenery_has_colliders_and_all_go_with_the_world() {
     game.world_mut().despawn(home);
     game.update();
     assert!(game.all::<With<Collider>>().is_empty());
+}
+
+/// The entity of each collider, by what it stands for.
+fn colliders(game: &mut Game) -> Vec<(Target, Option<OpeningId>, Entity)> {
+    let mut query = game.world_mut().query::<(Entity, &ColliderOfBuilding)>();
+    let mut all: Vec<_> = query.iter(game.world()).map(|(entity, of)| (of.target, of.opening, entity)).collect();
+    all.sort();
+    all
+}
+
+/// Each collider in words: what it stands for, its pose to a millimetre, its bounds and its volume.
+fn described(game: &mut Game) -> Vec<String> {
+    let mut query = game.world_mut().query::<(&ColliderOfBuilding, &Position, &Rotation, &Collider)>();
+    let describe = |(of, position, rotation, collider): (&ColliderOfBuilding, &Position, &Rotation, &Collider)| {
+        let pose = [position.0, rotation.0 * Vec3::X].map(|vector| (vector * 1000.0).round().as_ivec3());
+        let bounds = collider.shape().compute_local_aabb();
+        let volume = collider.shape().mass_properties(1.0).mass();
+        format!("{:?} {:?} {pose:?} {bounds:?} {volume}", of.target, of.opening)
+    };
+    let mut all: Vec<_> = query.iter(game.world()).map(describe).collect();
+    all.sort();
+    all
+}
+
+fn assert_matches_a_fresh_load(game: &mut Game) {
+    game.update();
+    let mut fresh = physics();
+    fresh.building().replace(daiku::World::clone(&game.building()));
+    fresh.update();
+    assert_eq!(described(game), described(&mut fresh));
+}
+
+/// A wall with glass at x 1.5 and a door at x 4.5.
+fn wall_with_glass_and_door(game: &mut Game) -> (PieceId, OpeningId, OpeningId) {
+    let wall = game.place(wall());
+    let glass = game.cut(wall, Opening::new(Shape::rect(1.2, 1.2), [1.5, 2.0, 0.0]).with_fill(Fill::Glass));
+    let door = game.cut(wall, Opening::new(Shape::rect(1.4, 3.0), [4.5, 1.5, 0.0]).with_fill(Fill::Door));
+    (wall, glass, door)
+}
+
+#[test]
+fn colliders_outlast_all_that_leaves_their_shape_alone() {
+    let mut game = physics();
+    let (wall, opening, _) = wall_with_glass_and_door(&mut game);
+    let before = colliders(&mut game);
+    assert_eq!(before.len(), 4);
+    let piece = wall.into();
+    for command in [
+        Command::Tag { piece, data: Some(7), style: None },
+        Command::Tag { piece, data: None, style: Some(7) },
+        Command::SetMaterial { piece, material: MaterialId::STONE },
+        Command::Damage { piece, amount: 1.0 },
+        Command::TagOpening { opening, data: Some(7), style: Some(7) },
+        Command::DamageOpening { opening, amount: 1.0 },
+    ] {
+        let changes = game.apply(command);
+        assert_eq!(colliders(&mut game), before);
+        game.apply(changes.inverse());
+        assert_eq!(colliders(&mut game), before);
+    }
+
+    let removal = game.building().apply(Command::Remove(piece)).unwrap();
+    game.apply(removal.inverse());
+    assert_eq!(colliders(&mut game), before, "a removal that is undone in the same frame");
+}
+
+#[test]
+fn a_swing_or_a_break_replaces_only_its_own_collider() {
+    let mut game = physics();
+    let (_, glass, door) = wall_with_glass_and_door(&mut game);
+    let swing = Command::SwingDoor { door: daiku::Door::Opening(door), open: true };
+    for (command, opening) in [(swing, door), (Command::SetFill { opening: glass, fill: Fill::Open }, glass)] {
+        let mut lost = colliders(&mut game);
+        game.apply(command);
+        let after = colliders(&mut game);
+        lost.retain(|collider| !after.contains(collider));
+        assert_eq!(lost.iter().map(|collider| collider.1).collect::<Vec<_>>(), [Some(opening)]);
+    }
+}
+
+#[test]
+fn an_observer_can_keep_friction_in_step_with_the_material() {
+    let mut game = physics();
+    game.add_observer(
+        |inserted: On<Insert, ColliderOfBuilding>,
+         labels: Query<&ColliderOfBuilding>,
+         building: Single<&Building>,
+         mut commands: Commands| {
+            if let Some(piece) = labels.get(inserted.entity).unwrap().target.piece() {
+                let material = building.piece(piece).unwrap().material;
+                commands.entity(inserted.entity).insert(Friction::new(material.0.into()));
+            }
+        },
+    );
+    let piece = game.place(wall());
+    let collider = game.only::<With<Friction>>();
+    game.apply(Command::SetMaterial { piece: piece.into(), material: MaterialId::STONE });
+    assert_eq!(*game.the::<Friction>(collider), Friction::new(MaterialId::STONE.0.into()));
+}
+
+#[test]
+fn glass_that_is_replaced_by_the_same_names_its_new_opening() {
+    let mut game = physics();
+    let wall = game.place(wall());
+    let glass = Opening::new(Shape::rect(1.2, 1.2), [1.5, 2.0, 0.0]).with_fill(Fill::Glass);
+    let old = game.cut(wall, glass.clone());
+    let changes = game.apply(Command::Group(vec![Command::RemoveOpening(old), Command::cut(wall, glass)]));
+    let named: Vec<_> = colliders(&mut game).into_iter().filter_map(|collider| collider.1).collect();
+    assert_eq!(named, changes.cut().collect::<Vec<_>>());
+}
+
+#[test]
+fn scenery_collides_where_it_has_moved_to() {
+    let mut game = physics();
+    let scenery = game.apply(Command::AddScenery(triangle(9.0))).scenery()[0].id;
+    game.apply(Command::MoveScenery { scenery, pose: Pose::at([20.0, 0.0, 0.0]) });
+    assert!(flies_through(&mut game, 3.0) && !flies_through(&mut game, 23.0));
+}
+
+#[test]
+fn after_any_commands_and_undos_the_colliders_are_those_of_a_fresh_load() {
+    let mut game = physics();
+    let mut history = BuildHistory::default();
+    let mut dice = Dice(12);
+    let mut applied = 0;
+    for round in 0..1500 {
+        let mut building = game.building();
+        let command = dice.command(&building);
+        let outcome = match dice.roll(8) {
+            0 => building.undo(&mut history),
+            1 => building.redo(&mut history),
+            _ => building.apply_recorded(&mut history, command),
+        };
+        applied += usize::from(outcome.is_ok());
+        if dice.roll(2) == 0 {
+            game.update();
+        }
+        if round % 25 == 24 {
+            assert_matches_a_fresh_load(&mut game);
+        }
+    }
+    assert!(applied > 500 && game.building().opening_count() > 0, "{applied}");
 }

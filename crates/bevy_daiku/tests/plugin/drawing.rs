@@ -69,7 +69,7 @@ fn after_any_edits_the_meshes_are_the_worlds_geometry() {
         let player = game.spawn(BuildHistory::default());
         let home = game.home;
         game.world_mut().entity_mut(home).insert(effects);
-        let mut dice = crate::town::Dice(7);
+        let mut dice = crate::random::Dice(7);
         for round in 0..600 {
             // Across the corner of four chunks.
             let cell = [dice.roll(3) - 1, dice.roll(2), dice.roll(3) - 1];

@@ -95,6 +95,12 @@ impl Game {
     }
 
     #[cfg(any(feature = "render", feature = "avian"))]
+    pub fn add_to_building(&mut self, bundle: impl Bundle) {
+        let home = self.home;
+        self.world_mut().entity_mut(home).insert(bundle);
+    }
+
+    #[cfg(any(feature = "render", feature = "avian"))]
     pub fn cut(&mut self, piece: PieceId, opening: Opening) -> OpeningId {
         let id = self.building().cut(piece, opening).unwrap();
         self.update();

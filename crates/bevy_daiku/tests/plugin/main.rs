@@ -13,5 +13,9 @@ mod gpu;
 #[cfg(feature = "render")]
 mod models;
 mod playing;
+#[cfg(any(feature = "render", feature = "avian"))]
+mod random;
+#[cfg(feature = "render")]
+mod redrawing;
 #[cfg(feature = "render")]
 mod town;

@@ -14,16 +14,10 @@ use bevy::{
 use bevy_daiku::prelude::*;
 use daiku::Command;
 
-use crate::game::{Game, add_assets};
-
-pub struct Dice(pub u64);
-
-impl Dice {
-    pub fn roll(&mut self, sides: u64) -> i32 {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        ((self.0 >> 33) % sides) as i32
-    }
-}
+use crate::{
+    game::{Game, add_assets},
+    random::Dice,
+};
 
 /// Two storeys in three materials, with half of the wall slots filled, and an opening in 30% of the walls.
 pub fn town(pieces: usize) -> daiku::World {

@@ -1,0 +1,108 @@
+//! Seeded commands of every kind.
+
+use bevy::prelude::*;
+use bevy_daiku::prelude::*;
+use daiku::{Command, Door, Pose, Scenery};
+
+pub struct Dice(pub u64);
+
+impl Dice {
+    pub fn roll(&mut self, sides: u64) -> i32 {
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        ((self.0 >> 33) % sides) as i32
+    }
+
+    /// One of `items`, unless there are none.
+    pub fn pick<T>(&mut self, items: impl IntoIterator<Item = T>) -> Option<T> {
+        let items: Vec<_> = items.into_iter().collect();
+        let index = self.roll(items.len().max(1) as u64);
+        items.into_iter().nth(index as usize)
+    }
+
+    /// A command for the cells round the origin, where four chunks meet. It may well be refused.
+    pub fn command(&mut self, world: &daiku::World) -> Command {
+        let command = match self.roll(10) {
+            0..3 => None,
+            3..6 => self.piece_command(world),
+            6..9 => self.opening_command(world),
+            _ => self.scenery_command(world),
+        };
+        command.unwrap_or_else(|| Command::Place(self.piece()))
+    }
+
+    fn piece(&mut self) -> Piece {
+        let cell = [self.roll(3) - 1, self.roll(2), self.roll(2) - 1];
+        let side = Side::ALL[self.roll(4) as usize];
+        let piece = match self.roll(7) {
+            0 => Piece::floor(cell),
+            1 => Piece::ramp(cell, side),
+            2 => Piece::roof(cell),
+            _ => Piece::wall(cell, side),
+        };
+        piece.with_style(self.roll(3) as u32).with_facing(self.facing())
+    }
+
+    fn facing(&mut self) -> Facing {
+        [Facing::Positive, Facing::Negative][self.roll(2) as usize]
+    }
+
+    fn fill(&mut self) -> Fill {
+        [Fill::Open, Fill::Glass, Fill::Door][self.roll(3) as usize]
+    }
+
+    fn piece_command(&mut self, world: &daiku::World) -> Option<Command> {
+        let (id, _) = self.pick(world.pieces())?;
+        let piece = id.into();
+        Some(match self.roll(12) {
+            0 => Command::Remove(piece),
+            1 => Command::Edit { piece, edit: Edit::tiles([1]) },
+            2 => Command::Edit { piece, edit: Edit::tiles([5, 8]) },
+            3 => Command::SwingDoor { door: Door::Piece(id), open: self.roll(2) == 0 },
+            4 => Command::SetMaterial { piece, material: MaterialId(self.roll(3) as u16) },
+            5 => Command::Tag { piece, data: Some(self.roll(9) as u64), style: None },
+            6 => Command::Tag { piece, data: None, style: Some(self.roll(3) as u32) },
+            7 => Command::Damage { piece, amount: 40.0 },
+            _ => {
+                // At either end of a wall, it runs on into the next.
+                let at = world.geometry(id)?.pose().transform_point([3.0 * f64::from(self.roll(3)), 2.0, 1.5]);
+                let opening = Opening::new(Shape::rect(1.5, 1.0), at).with_fill(self.fill());
+                Command::cut(id, opening.with_style(self.roll(3) as u32).with_facing(self.facing()))
+            }
+        })
+    }
+
+    fn opening_command(&mut self, world: &daiku::World) -> Option<Command> {
+        let (opening, old) = self.pick(world.openings())?;
+        let at = world.opening_pose(opening)?.position;
+        Some(match self.roll(9) {
+            0 => Command::RemoveOpening(opening),
+            1 => Command::SetFill { opening, fill: self.fill() },
+            2 => Command::SwingDoor { door: Door::Opening(opening), open: !old.door_open },
+            3 => Command::MoveOpening { opening, at: at + vec3(1.0, 0.0, 1.0).to_daiku() },
+            4 => Command::TagOpening { opening, data: Some(self.roll(9) as u64), style: None },
+            5 | 6 => Command::TagOpening { opening, data: None, style: Some(self.roll(3) as u32) },
+            7 => Command::DamageOpening { opening, amount: 10.0 },
+            _ => {
+                // The same hole, with another id.
+                let again = Opening::new(Shape::rect(1.5, 1.0), at).with_fill(old.fill).with_facing(self.facing());
+                let piece = *world.pieces_cut_by(opening).first()?;
+                Command::Group(vec![Command::RemoveOpening(opening), Command::cut(piece, again)])
+            }
+        })
+    }
+
+    fn scenery_command(&mut self, world: &daiku::World) -> Option<Command> {
+        let pose = Pose::at([40.0, f64::from(self.roll(9)), 0.0]);
+        let existing = self.pick(world.all_scenery()).map(|(id, _)| id);
+        Some(match self.roll(3) {
+            0 => Command::AddScenery(triangle(f64::from(1 + self.roll(9))).with_pose(pose)),
+            1 => Command::MoveScenery { scenery: existing?, pose },
+            _ => Command::RemoveScenery(existing?),
+        })
+    }
+}
+
+/// Scenery that stands in the plane z = 0.
+pub fn triangle(size: f64) -> Scenery {
+    Scenery::from_triangles([[[0.0, 0.0, 0.0], [size, 0.0, 0.0], [0.0, size, 0.0]]]).unwrap()
+}
