@@ -1,6 +1,7 @@
 //! The table of ops: each one's name, its fields, and what runs it.
 
-use super::fields::{Fields, same_word, unknown};
+use super::fields::Fields;
+use super::spelling::{same_word, unknown};
 use super::{Answer, Runner};
 use crate::{Command, Refusal, Result};
 
@@ -19,7 +20,7 @@ const COMMON: [&str; 2] = ["check", "player"];
 const OPS: &[(&str, &str, Action)] = &[
     (
         "world",
-        "cell thickness ground support materials opening_health overhang overlap confine max_openings replace_oldest history",
+        "cell thickness ground support materials opening_health overhang overlap confine max_openings replace_oldest history budget",
         Other(Runner::new_world),
     ),
     ("place", "kind cell side from to height thickness material owner data style facing as", Changes(Runner::place)),
@@ -38,6 +39,9 @@ const OPS: &[(&str, &str, Action)] = &[
     ("copy", "from to file as", Other(Runner::copy)),
     ("paste", "blueprint file cell turns mirror owner skip_occupied", Changes(Runner::paste)),
     ("group", "ops", Changes(Runner::group)),
+    ("batch", "ops", Changes(Runner::batch)),
+    ("checkpoint", "as", Other(Runner::checkpoint)),
+    ("rollback", "checkpoint", Other(Runner::rollback)),
     ("undo", "player discard", Other(Runner::undo)),
     ("redo", "player discard", Other(Runner::redo)),
     ("aim", "kind feet eye look", Other(Runner::aim)),
@@ -45,6 +49,8 @@ const OPS: &[(&str, &str, Action)] = &[
     ("sweep", "from to radius dir max ignore", Other(Runner::sweep)),
     ("overlap", "from to radius ignore", Other(Runner::overlap)),
     ("boom", "pivot eye radius ignore", Other(Runner::boom)),
+    ("pieces_in", "from to", Other(Runner::pieces_in)),
+    ("neighbours", "piece", Other(Runner::neighbours)),
     ("mesh", "piece", Other(Runner::mesh)),
     ("colliders", "piece", Other(Runner::colliders)),
     ("inspect", "piece opening", Other(Runner::inspect)),
@@ -65,13 +71,23 @@ pub(super) fn find(fields: &mut Fields) -> Result<(&'static str, Action)> {
         return Err(Refusal::Invalid(unknown("an op", &typed, OPS.iter().map(|op| op.0))));
     };
     let common = if matches!(action, Changes(_)) { &COMMON[..] } else { &[] };
-    fields.allow(name, &known.split_whitespace().chain(common.iter().copied()).collect::<Vec<_>>())?;
+    let known: Vec<_> = known.split_whitespace().chain(common.iter().copied()).collect();
+    fields.allow(name, &known)?;
     Ok((name, action))
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::fields::MOST_FIELDS;
     use super::*;
+
+    #[test]
+    fn an_object_whose_fields_are_not_all_kept_has_too_many_for_any_op() {
+        for (name, fields, _) in OPS {
+            let with_op = 1 + COMMON.len() + fields.split_whitespace().count();
+            assert!(with_op < MOST_FIELDS, "{name}");
+        }
+    }
 
     #[test]
     fn the_manual_names_every_op_and_field() {

@@ -1,7 +1,10 @@
 //! Tests of the public API, in one binary.
 
 mod aiming;
+mod batches;
 mod blueprints;
+mod cost;
+mod commands;
 mod export;
 mod history;
 mod joints;
@@ -9,6 +12,7 @@ mod model;
 mod openings;
 mod oracle;
 mod queries;
+mod rollback;
 mod saves;
 mod scenery;
 mod scenes;
@@ -16,4 +20,5 @@ mod script;
 mod shapes;
 mod soak;
 mod support;
+mod traits;
 mod walking;
