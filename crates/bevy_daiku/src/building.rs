@@ -6,7 +6,7 @@ use std::{
 };
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use daiku::{Changes, Command, History, Opening, OpeningId, Piece, PieceId, Refusal};
+use daiku::{Changes, Checkpoint, Command, History, Opening, OpeningId, Piece, PieceId, Refusal};
 
 /// A [`daiku::World`] in the scene. Read it through `Deref`, and change it through the methods here or a
 /// [`Request`](crate::Request), so that the plugin sees every change.
@@ -19,8 +19,15 @@ use daiku::{Changes, Command, History, Opening, OpeningId, Piece, PieceId, Refus
 pub struct Building {
     world: daiku::World,
     era: Era,
-    /// What has happened since the last messages were written, with the player who did it.
-    pub(crate) unpublished: Vec<(Option<Entity>, Changes)>,
+    /// What has happened since the last messages were written.
+    pub(crate) unpublished: Vec<Unpublished>,
+}
+
+/// What will become a [`BuildingChanged`](crate::BuildingChanged).
+pub(crate) struct Unpublished {
+    pub(crate) player: Option<Entity>,
+    pub(crate) changes: Changes,
+    pub(crate) is_rollback: bool,
 }
 
 /// Tells one world from the one that replaced it, whose ids mean other things.
@@ -75,13 +82,30 @@ impl Building {
         self.change(|world| history.redo(world))
     }
 
+    /// Makes the world exactly what it was at a [`checkpoint`](daiku::World::checkpoint), and gives all that differs.
+    /// Only that is drawn again and given new colliders, and it plays no effects.
+    ///
+    /// The players' histories are left alone: clone each [`BuildHistory`] with the checkpoint, and put it back.
+    /// A checkpoint of a world with other settings [replaces](Self::replace) this one.
+    pub fn rollback(&mut self, checkpoint: &Checkpoint) -> Changes {
+        let has_same_settings = self.world.settings() == checkpoint.settings();
+        let changes = self.world.rollback(checkpoint);
+        if has_same_settings {
+            self.unpublished.push(Unpublished { player: None, changes: changes.clone(), is_rollback: true });
+        } else {
+            // The ground, the grid and the frames may all differ, and `Changes` does not tell of those.
+            self.replace(self.world.clone());
+        }
+        changes
+    }
+
     pub(crate) fn era(&self) -> Era {
         self.era
     }
 
     fn change(&mut self, act: impl FnOnce(&mut daiku::World) -> Result<Changes, Refusal>) -> Result<Changes, Refusal> {
         let changes = act(&mut self.world)?;
-        self.unpublished.push((None, changes.clone()));
+        self.unpublished.push(Unpublished { player: None, changes: changes.clone(), is_rollback: false });
         Ok(changes)
     }
 }
@@ -92,7 +116,7 @@ impl Default for Building {
     }
 }
 
-/// A clone is a new building: putting it back later, as a rollback does, replaces the world.
+/// A clone is a new building: putting it back later replaces the world. [`Building::rollback`] redraws far less.
 impl Clone for Building {
     fn clone(&self) -> Self {
         Self::new(self.world.clone())

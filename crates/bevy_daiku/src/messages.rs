@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use daiku::{Changes, Command, Refusal};
 
-use crate::building::{BuildHistory, Building, BuildingLookup, Era};
+use crate::building::{BuildHistory, Building, BuildingLookup, Era, Unpublished};
 
 /// Asks for a change on a player's behalf. It is carried out in [`DaikuSystems::Apply`](crate::DaikuSystems::Apply),
 /// and recorded in the player's [`BuildHistory`] if they have one. The answer is a [`BuildingChanged`] or a [`Refused`].
@@ -49,7 +49,7 @@ pub struct Refused {
     pub refusal: Refusal,
 }
 
-/// A building changed. There is one of these for every command, however it was given, in order.
+/// A building changed. There is one of these for every command, however it was given, and every rollback, in order.
 #[derive(Message, Clone)]
 #[non_exhaustive]
 pub struct BuildingChanged {
@@ -57,8 +57,11 @@ pub struct BuildingChanged {
     pub building: Entity,
     /// Who did it, if it came from a [`Request`] or a [`Builder`](crate::Builder).
     pub player: Option<Entity>,
-    /// What changed.
+    /// What changed, and what a [`Command::Batch`] left out.
     pub changes: Changes,
+    /// Whether this is a [`Building::rollback`], for which a game should play no sounds and give no resources. One id
+    /// may then be another piece after the change than before it.
+    pub is_rollback: bool,
 }
 
 /// A building was spawned, or its whole world was replaced. Any [`BuildingChanged`] of the same frame came after that.
@@ -91,8 +94,8 @@ pub(crate) fn carry_out(
         };
         if let Err(refusal) = result {
             refusals.write(Refused { building: home, player, refusal });
-        } else if let Some((by, _)) = building.unpublished.last_mut() {
-            *by = Some(player);
+        } else if let Some(latest) = building.unpublished.last_mut() {
+            latest.player = Some(player);
         }
     }
 }
@@ -118,7 +121,8 @@ pub(crate) fn publish(
                 history.era = None;
             }
         }
-        let news = building.bypass_change_detection().unpublished.drain(..);
-        changed.write_batch(news.map(|(player, changes)| BuildingChanged { building: entity, player, changes }));
+        for Unpublished { player, changes, is_rollback } in building.bypass_change_detection().unpublished.drain(..) {
+            changed.write(BuildingChanged { building: entity, player, changes, is_rollback });
+        }
     }
 }

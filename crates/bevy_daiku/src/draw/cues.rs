@@ -1,7 +1,10 @@
 //! Which effects a frame's changes call for.
+//!
+//! Commands call for them, and a rollback only cancels them. A client that rolls back and applies its guesses again in
+//! every frame should see each piece arrive once, and fall once.
 
 use bevy::platform::collections::{HashMap, HashSet};
-use daiku::{Piece, PieceId, Site};
+use daiku::{Change, Changes, Piece, PieceId, Site};
 
 use crate::BuildingChanged;
 
@@ -21,18 +24,24 @@ pub(super) struct Removal {
 pub(super) struct Cues {
     placed: HashSet<(PieceId, Site)>,
     removed: HashMap<(PieceId, Site), Removal>,
+    /// The sites of the drawn pieces that a rollback took away.
+    rolled_back: HashSet<Site>,
 }
 
 impl Cues {
-    pub(super) fn new(news: &[&BuildingChanged]) -> Self {
+    pub(super) fn new(news: &[&BuildingChanged], is_drawn: impl Fn(PieceId, Site) -> bool) -> Self {
         let mut cues = Self::default();
         for (command, message) in news.iter().enumerate() {
-            cues.add_command(command, &message.changes);
+            if message.is_rollback {
+                cues.add_rollback(&message.changes, &is_drawn);
+            } else {
+                cues.add_command(command, &message.changes);
+            }
         }
         cues
     }
 
-    fn add_command(&mut self, command: usize, changes: &daiku::Changes) {
+    fn add_command(&mut self, command: usize, changes: &Changes) {
         let distances: HashMap<_, _> = changes.collapsed().iter().map(|it| (it.piece, it.distance)).collect();
         for change in changes.pieces().iter().filter(|change| changes_site(change)) {
             let id = change.id;
@@ -46,9 +55,24 @@ impl Cues {
         }
     }
 
-    /// Whether a piece that is not drawn yet should be seen to arrive.
+    fn add_rollback(&mut self, changes: &Changes, is_drawn: impl Fn(PieceId, Site) -> bool) {
+        for change in changes.pieces().iter().filter(|change| changes_site(change)) {
+            if let Some(piece) = change.before {
+                self.placed.remove(&(change.id, piece.site));
+                if is_drawn(change.id, piece.site) {
+                    self.rolled_back.insert(piece.site);
+                }
+            }
+            if let Some(piece) = change.after {
+                self.removed.remove(&(change.id, piece.site));
+            }
+        }
+    }
+
+    /// Whether a piece that is not drawn yet should be seen to arrive. One that is only built again after a rollback,
+    /// under another id, has been seen already.
     pub(super) fn arrives(&self, id: PieceId, site: Site) -> bool {
-        self.placed.contains(&(id, site))
+        self.placed.contains(&(id, site)) && !self.rolled_back.contains(&site)
     }
 
     /// The removed pieces that are still gone. For each command, those removed outright come first, and then those that
@@ -62,6 +86,6 @@ impl Cues {
 }
 
 /// Whether a piece came or went, and was not only altered.
-fn changes_site(change: &daiku::Change<PieceId, Piece>) -> bool {
+fn changes_site(change: &Change<PieceId, Piece>) -> bool {
     change.before.map(|piece| piece.site) != change.after.map(|piece| piece.site)
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use daiku::{Piece, PieceId};
 
 /// Put it on a [`Building`](crate::Building) to get [`Arriving`] and [`Debris`] entities, which the game moves as it
-/// likes. They are only drawn: the world has already changed.
+/// likes. They are only drawn: the world has already changed. A rollback gives neither.
 #[derive(Component, Debug, Clone, Copy, PartialEq, Reflect)]
 #[reflect(Component, Debug, Default, Clone, PartialEq)]
 #[non_exhaustive]

@@ -72,7 +72,7 @@ fn update(
     effects: Option<&Effects>,
 ) {
     let pieces = pieces_to_draw(drawn, &context.looks, world, news);
-    let cues = if effects.is_some() { Cues::new(news) } else { Cues::default() };
+    let cues = if effects.is_some() { Cues::new(news, |id, site| drawn.shows(id, site)) } else { Cues::default() };
     let effects = effects.copied().unwrap_or(Effects::new(0.0, 0.0));
 
     if effects.debris_seconds > 0.0 {

@@ -7,7 +7,7 @@ use daiku::{Command, Pose, Target};
 
 use crate::{
     game::{Game, wall},
-    random::{Dice, triangle},
+    random::{Dice, Timeline, triangle},
 };
 
 fn physics() -> Game {
@@ -226,4 +226,53 @@ fn after_any_commands_and_undos_the_colliders_are_those_of_a_fresh_load() {
         }
     }
     assert!(applied > 500 && game.building().opening_count() > 0, "{applied}");
+}
+
+#[test]
+fn a_rollback_keeps_the_colliders_of_all_that_it_does_not_touch() {
+    let mut game = physics();
+    wall_with_glass_and_door(&mut game);
+    game.apply(Command::AddScenery(triangle(1.0).with_pose(Pose::at([-90.0, 0.0, 0.0]))));
+    let checkpoint = game.building().checkpoint();
+    let before = colliders(&mut game);
+    let guess = Piece::wall([5, 0, 0], Side::NegZ);
+    let id = game.place(guess);
+    let guessed = colliders(&mut game);
+
+    game.building().rollback(&checkpoint);
+    game.place(guess);
+    assert_eq!(colliders(&mut game), guessed, "a guess that is applied again in the same frame");
+
+    game.building().rollback(&checkpoint);
+    assert_eq!(game.place(Piece::wall([9, 0, 0], Side::NegZ)), id);
+    assert!(flies_through(&mut game, 33.0) && !flies_through(&mut game, 57.0));
+
+    game.building().rollback(&checkpoint);
+    game.update();
+    assert_eq!(colliders(&mut game), before);
+}
+
+#[test]
+fn a_checkpoint_with_other_settings_brings_its_own_ground() {
+    let mut game = physics();
+    let mut settings = daiku::Settings::default();
+    settings.ground = Some(-5.0);
+    game.update();
+    game.building().rollback(&daiku::World::new(settings).unwrap().checkpoint());
+    game.update();
+    let ground = game.only::<With<ColliderOfBuilding>>();
+    assert_eq!(game.the::<Position>(ground).y, -5.0);
+}
+
+#[test]
+fn after_any_batches_and_rollbacks_the_colliders_are_those_of_a_fresh_load() {
+    let mut game = physics();
+    let mut timeline = Timeline::new(14, &game.building());
+    for round in 0..1500 {
+        timeline.advance(&mut game);
+        if round % 25 == 24 {
+            assert_matches_a_fresh_load(&mut game);
+        }
+    }
+    timeline.assert_it_used_ids_again();
 }

@@ -22,6 +22,53 @@ fn every_change_is_told_once_and_in_order() {
 }
 
 #[test]
+fn a_rollback_is_told_as_one_among_the_changes() {
+    let mut game = Game::server();
+    game.heard::<BuildingReplaced>();
+    let player = game.spawn(());
+    let checkpoint = game.building().checkpoint();
+    let id = game.building().place(wall()).unwrap();
+    let changes = game.building().rollback(&checkpoint);
+    assert!(changes.removed().eq([id]));
+    assert_eq!(game.building().digest(), checkpoint.digest());
+    game.ask(Request::apply(player, Command::Place(Piece::floor([0, 0, 0]))));
+
+    let news = game.heard::<BuildingChanged>();
+    let causes: Vec<_> = news.iter().map(|news| (news.player, news.is_rollback)).collect();
+    assert_eq!(causes, [(None, false), (None, true), (Some(player), false)]);
+    assert_eq!(news[1].changes, changes);
+    assert!(news[2].changes.placed().eq([id]));
+    assert!(game.heard::<BuildingReplaced>().is_empty());
+}
+
+#[test]
+fn a_history_that_is_put_back_with_a_checkpoint_undoes_from_there() {
+    let mut game = Game::server();
+    let player = game.spawn(BuildHistory::default());
+    game.ask(Request::apply(player, Command::Place(wall())));
+    let checkpoint = game.building().checkpoint();
+    let history = game.the::<BuildHistory>(player).clone();
+    game.ask(Request::apply(player, Command::Place(Piece::floor([0, 0, 0]))));
+
+    game.building().rollback(&checkpoint);
+    *game.the::<BuildHistory>(player) = history;
+    game.ask(Request::undo(player));
+    assert_eq!(game.building().piece_count(), 0);
+}
+
+#[test]
+fn a_batch_is_one_change_that_says_what_it_left_out() {
+    let mut game = Game::server();
+    let player = game.spawn(());
+    game.ask(Request::apply(player, Command::Batch(vec![Command::Place(wall()); 2])));
+    let news = game.heard::<BuildingChanged>();
+    assert_eq!(news.iter().map(|news| news.player).collect::<Vec<_>>(), [Some(player)]);
+    let refused: Vec<_> = news[0].changes.refused().iter().map(|it| (it.index, it.refusal.code())).collect();
+    assert_eq!(refused, [(1, "occupied")]);
+    assert!(game.heard::<Refused>().is_empty());
+}
+
+#[test]
 fn a_refusal_names_the_player_and_the_cause() {
     let mut game = Game::server();
     game.building().place(wall()).unwrap();

@@ -2,7 +2,9 @@
 
 use bevy::prelude::*;
 use bevy_daiku::prelude::*;
-use daiku::{Command, Door, Pose, Scenery};
+use daiku::{Checkpoint, Command, Door, Pose, Scenery};
+
+use crate::game::Game;
 
 pub struct Dice(pub u64);
 
@@ -13,7 +15,7 @@ impl Dice {
     }
 
     /// One of `items`, unless there are none.
-    pub fn pick<T>(&mut self, items: impl IntoIterator<Item = T>) -> Option<T> {
+    fn pick<T>(&mut self, items: impl IntoIterator<Item = T>) -> Option<T> {
         let items: Vec<_> = items.into_iter().collect();
         let index = self.roll(items.len().max(1) as u64);
         items.into_iter().nth(index as usize)
@@ -99,6 +101,49 @@ impl Dice {
             1 => Command::MoveScenery { scenery: existing?, pose },
             _ => Command::RemoveScenery(existing?),
         })
+    }
+}
+
+/// Seeded commands, batches, and rollbacks both back and forward, with up to several in a frame.
+pub struct Timeline {
+    dice: Dice,
+    checkpoints: Vec<Checkpoint>,
+    /// How many times a rollback has given a piece's id to another piece.
+    ids_used_again: usize,
+}
+
+impl Timeline {
+    pub fn new(seed: u64, start: &Building) -> Self {
+        Self { dice: Dice(seed), checkpoints: vec![start.checkpoint()], ids_used_again: 0 }
+    }
+
+    pub fn advance(&mut self, game: &mut Game) {
+        let mut building = game.building();
+        match self.dice.roll(10) {
+            0 => self.checkpoints.push(building.checkpoint()),
+            1 => {
+                // One of the latest, so that the world grows.
+                let checkpoint = self.dice.pick(self.checkpoints.iter().rev().take(4)).unwrap();
+                let changes = building.rollback(checkpoint);
+                let both = changes.pieces().iter().filter_map(|change| change.before.zip(change.after));
+                self.ids_used_again += both.filter(|(before, after)| before.site != after.site).count();
+            }
+            2 => {
+                let commands = (0..4).map(|_| self.dice.command(&building)).collect();
+                building.apply(Command::Batch(commands)).unwrap();
+            }
+            _ => {
+                let command = self.dice.command(&building);
+                _ = building.apply(command);
+            }
+        }
+        if self.dice.roll(3) == 0 {
+            game.update();
+        }
+    }
+
+    pub fn assert_it_used_ids_again(&self) {
+        assert!(self.ids_used_again >= 10, "only {}", self.ids_used_again);
     }
 }
 

@@ -6,8 +6,9 @@ use daiku::{Command, Pose};
 
 use crate::{
     drawing::corners,
-    game::{Game, wall},
-    random::{Dice, triangle},
+    game::{FRAME, Game, wall},
+    random::{Dice, Timeline, triangle},
+    town::town,
 };
 
 /// On a model, and says which.
@@ -20,7 +21,7 @@ fn model(number: u32) -> Model {
 
 /// A game in which every material and style looks different: styles 0 and 1 are painted, and style 2 is modelled.
 #[derive(Deref, DerefMut)]
-pub struct Styled {
+struct Styled {
     #[deref]
     game: Game,
     paints: [Handle<StandardMaterial>; 12],
@@ -31,7 +32,7 @@ const GLASS_OF_STYLE: [usize; 2] = [5, 6];
 const DOOR_OF_STYLE: [usize; 2] = [7, 8];
 
 impl Styled {
-    pub fn new() -> Self {
+    fn new() -> Self {
         let mut game = Game::drawn();
         let paints = [(); 12].map(|()| game.add::<StandardMaterial>(Color::WHITE));
         let paint = |index: usize| Paint::from(paints[index].clone());
@@ -60,7 +61,7 @@ impl Styled {
     }
 
     /// Lets doors and effects finish, and compares all that is drawn with a game that has just loaded the same world.
-    pub fn assert_matches_a_fresh_drawing(&mut self) {
+    fn assert_matches_a_fresh_drawing(&mut self) {
         self.wait(0.35);
         let mut fresh = Self::new();
         fresh.building().replace(daiku::World::clone(&self.building()));
@@ -83,7 +84,7 @@ fn assert_same<T: std::fmt::Debug>(mut found: Vec<T>, expected: Vec<T>, is_same:
 }
 
 /// Every entity that is drawn or holds a model, with its mesh.
-pub fn entities(game: &mut Game) -> Vec<(Entity, Option<AssetId<Mesh>>)> {
+fn entities(game: &mut Game) -> Vec<(Entity, Option<AssetId<Mesh>>)> {
     let mut query = game.world_mut().query_filtered::<(Entity, Option<&Mesh3d>), With<Visibility>>();
     let mut all: Vec<_> = query.iter(game.world()).map(|(entity, mesh)| (entity, mesh.map(|it| it.id()))).collect();
     all.sort();
@@ -233,4 +234,159 @@ fn after_any_commands_and_undos_the_drawing_is_that_of_a_fresh_load() {
         }
     }
     assert!(applied > 500 && game.building().opening_count() > 0, "{applied}");
+}
+
+#[test]
+fn a_rollback_keeps_the_entities_and_meshes_of_all_that_it_does_not_touch() {
+    let mut game = Styled::new();
+    game.building().replace(town(1000));
+    let modelled = game.place(Piece::wall([-30, 0, 0], Side::NegZ).with_style(2));
+    game.cut(modelled, window(-177.0, Fill::Door));
+    game.apply(Command::AddScenery(triangle(1.0).with_pose(Pose::at([-90.0, 0.0, 0.0]))));
+    let checkpoint = game.building().checkpoint();
+    let before = entities(&mut game);
+
+    // A wall that stands by itself in its chunk, and one among the town's.
+    game.place(Piece::wall([-12, 0, 0], Side::NegZ));
+    let (piece, material) = game.building().pieces().nth(500).map(|(id, piece)| (id, piece.material)).unwrap();
+    game.apply(Command::SetMaterial { piece: piece.into(), material: MaterialId((material.0 + 1) % 3) });
+    let edited = entities(&mut game);
+    let stats = game.stats();
+    game.heard::<BuildingReplaced>();
+
+    game.building().rollback(&checkpoint);
+    game.update();
+    let after = entities(&mut game);
+    assert!(after.iter().map(|it| it.0).eq(before.iter().map(|it| it.0)));
+    // The town's piece leaves the mesh of one material for that of another, and the mesh of all backs is merged again.
+    assert_eq!(after.iter().filter(|it| !edited.contains(it)).count(), 3);
+    assert_eq!(game.stats().pieces_rebuilt - stats.pieces_rebuilt, 1);
+    assert!(game.heard::<BuildingReplaced>().is_empty());
+    game.assert_matches_a_fresh_drawing();
+}
+
+#[test]
+fn an_id_that_is_used_again_is_drawn_as_what_it_is_now() {
+    for frames_between in [0, 1] {
+        let mut game = Styled::new();
+        let first = game.place(wall());
+        let start = game.building().checkpoint();
+        let branches = [
+            Command::Place(Piece::wall([9, 0, 0], Side::NegZ).with_style(2)),
+            Command::Place(Piece::floor([-9, 0, 0])),
+            Command::cut(first, window(3.0, Fill::Door).with_style(2)),
+            Command::AddScenery(triangle(1.0)),
+            Command::AddScenery(triangle(2.0)),
+        ];
+        let ends = branches.map(|command| {
+            game.building().rollback(&start);
+            game.wait(FRAME * f64::from(frames_between));
+            game.apply(command);
+            game.assert_matches_a_fresh_drawing();
+            game.building().checkpoint()
+        });
+        for end in &ends {
+            game.building().rollback(end);
+            game.assert_matches_a_fresh_drawing();
+        }
+    }
+}
+
+/// The sites of the pieces that are arriving, and of those that are debris.
+fn effects(game: &mut Game) -> (Vec<Site>, Vec<Site>) {
+    let mut arriving = Vec::new();
+    for entity in game.all::<With<Arriving>>() {
+        let id = game.the::<Arriving>(entity).piece;
+        arriving.push(game.building().piece(id).unwrap().site);
+    }
+    let debris = game.all::<With<Debris>>().into_iter().map(|entity| game.the::<Debris>(entity).piece.site).collect();
+    (arriving, debris)
+}
+
+#[test]
+fn a_rollback_plays_no_effects() {
+    let mut game = Game::drawn();
+    game.add_to_building(Effects::new(0.05, 0.05));
+    let empty = game.building().checkpoint();
+    let prop = game.place(wall());
+    game.place(Piece::floor([0, 1, 0]));
+    let built = game.building().checkpoint();
+    game.wait(0.1);
+
+    for checkpoint in [&empty, &built] {
+        game.building().rollback(checkpoint);
+        game.update();
+        assert_eq!(effects(&mut game), (vec![], vec![]));
+        assert_eq!(corners(&mut game, None).is_empty(), checkpoint.piece_count() == 0);
+    }
+
+    // A collapse that is taken back before it is drawn never happened, though its pieces go in the same frame.
+    assert_eq!(game.building().apply(Command::remove(prop)).unwrap().collapsed().len(), 1);
+    game.building().rollback(&built);
+    game.building().rollback(&empty);
+    game.update();
+    assert_eq!(effects(&mut game), (vec![], vec![]));
+}
+
+#[test]
+fn a_guess_that_is_applied_again_after_each_rollback_plays_its_effects_once() {
+    let mut game = Game::drawn();
+    game.add_to_building(Effects::new(0.05, 0.05));
+    let doomed = Piece::wall([5, 0, 0], Side::NegZ);
+    game.place(doomed);
+    game.wait(0.1);
+    let confirmed = game.building().checkpoint();
+    let guess = Command::Group(vec![Command::remove(doomed.site), Command::Place(wall())]);
+    let mut seen = Vec::new();
+    for _ in 0..20 {
+        game.building().rollback(&confirmed);
+        game.apply(guess.clone());
+        seen.extend(game.all::<Or<(With<Arriving>, With<Debris>)>>());
+    }
+    seen.sort();
+    seen.dedup();
+    assert_eq!(seen.len(), 2);
+    assert_eq!(effects(&mut game), (vec![], vec![]));
+
+    // The server put another player's floor first, so that has the id that the wall had.
+    let floor = Piece::floor([-5, 0, 0]);
+    game.building().rollback(&confirmed);
+    game.building().place(floor).unwrap();
+    game.apply(guess);
+    assert_eq!(effects(&mut game), (vec![floor.site], vec![]));
+}
+
+#[test]
+fn debris_is_never_made_of_another_piece_that_had_the_same_id() {
+    let mut game = Game::drawn();
+    game.add_to_building(Effects::new(0.0, 1.0));
+    let empty = game.building().checkpoint();
+    let id = game.place(wall());
+    game.building().rollback(&empty);
+    assert_eq!(game.building().place(Piece::floor([5, 0, 0])), Ok(id));
+    game.apply(Command::remove(id));
+    assert!(game.all::<With<Mesh3d>>().is_empty());
+}
+
+#[test]
+fn a_batch_plays_effects_for_what_it_kept() {
+    let mut game = Game::drawn();
+    game.add_to_building(Effects::new(1.0, 1.0));
+    let unheld = Piece::floor([9, 5, 9]);
+    game.apply(Command::Batch(vec![Command::Place(unheld), Command::Place(wall()), Command::Place(wall())]));
+    assert_eq!(effects(&mut game), (vec![wall().site], vec![]));
+}
+
+#[test]
+fn after_any_batches_and_rollbacks_the_drawing_is_that_of_a_fresh_load() {
+    let mut game = Styled::new();
+    game.add_to_building(Effects::new(0.03, 0.02));
+    let mut timeline = Timeline::new(13, &game.building());
+    for round in 0..1500 {
+        timeline.advance(&mut game);
+        if round % 25 == 24 {
+            game.assert_matches_a_fresh_drawing();
+        }
+    }
+    timeline.assert_it_used_ids_again();
 }

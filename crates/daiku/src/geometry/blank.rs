@@ -185,8 +185,8 @@ impl Blank {
         holes.iter().enumerate().all(is_apart).then(|| {
             let mut region = self.outline.clone();
             for ring in holes.iter().flat_map(Hole::rings) {
-region[0].push(loops::reversed(ring));
-}
+                region[0].push(loops::reversed(ring));
+            }
             region
         })
     }

@@ -3,8 +3,8 @@
 mod aiming;
 mod batches;
 mod blueprints;
-mod cost;
 mod commands;
+mod cost;
 mod export;
 mod history;
 mod joints;
