@@ -6,19 +6,23 @@ use bevy::{
 };
 use daiku::{Command, Kind, Opening, Shape};
 
-use crate::*;
+use crate::{
+    BuildInput, Builder, Building, FollowCamera, Gaze, LookInput, Request, WalkInput, building::BuildingLookup,
+};
 
 /// Metres a second.
 const SPEED: f32 = 3.0;
 /// Degrees for each unit of mouse motion.
 const SENSITIVITY: f32 = 0.2;
-/// Metres of zoom for each line, and for each pixel, of scrolling.
-const ZOOM: [f32; 2] = [0.5, 0.02];
+/// Metres of zoom for each line of scrolling.
+const ZOOM_PER_LINE: f32 = 0.5;
+/// Metres of zoom for each pixel of scrolling.
+const ZOOM_PER_PIXEL: f32 = 0.02;
 /// How far from the eye a window can be cut or a piece removed, in metres.
 const REACH: f32 = 30.0;
 
-/// Drives this player's [`Walker`] and [`Builder`], and the [`FollowCamera`] that follows them, with fixed bindings.
-/// A finished game leaves it out, and writes [`WalkInput`], [`LookInput`] and [`BuildInput`] itself.
+/// Drives this player's [`Walker`](crate::Walker) and [`Builder`], and the [`FollowCamera`] that follows them, with
+/// fixed bindings. A finished game leaves it out, and writes [`WalkInput`], [`LookInput`] and [`BuildInput`] itself.
 ///
 /// | input | action |
 /// |---|---|
@@ -41,21 +45,25 @@ pub(crate) fn read(
     >,
     mut cameras: Query<(&mut FollowCamera, &mut LookInput)>,
     buildings: Query<&Building>,
-    homes: building::Homes,
+    lookup: BuildingLookup,
     mut requests: MessageWriter<Request>,
 ) {
     use KeyCode::*;
     let (buttons, motion, scroll) = &*mouse;
     let axis = |less, more| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
     let stick = Vec2::new(axis(KeyA, KeyD), axis(KeyS, KeyW));
+    let zoom_per_unit = match scroll.unit {
+        MouseScrollUnit::Line => ZOOM_PER_LINE,
+        MouseScrollUnit::Pixel => ZOOM_PER_PIXEL,
+    };
 
     for (player, walk, build) in &mut players {
         let mut heading = Vec3::new(stick.x, 0.0, -stick.y).normalize_or_zero();
-        for (mut camera, mut look) in cameras.iter_mut().filter(|(camera, _)| camera.target == player) {
+        for (mut camera, mut look_input) in cameras.iter_mut().filter(|(camera, _)| camera.target == player) {
             if buttons.pressed(MouseButton::Right) {
-                look.turn += motion.delta * Vec2::new(SENSITIVITY, -SENSITIVITY);
+                look_input.turn += motion.delta * Vec2::new(SENSITIVITY, -SENSITIVITY);
             }
-            look.zoom += scroll.delta.y * ZOOM[usize::from(scroll.unit == MouseScrollUnit::Pixel)];
+            look_input.zoom += scroll.delta.y * zoom_per_unit;
             camera.first_person ^= keys.just_pressed(KeyV);
             heading = camera.heading(stick);
         }
@@ -68,7 +76,8 @@ pub(crate) fn read(
         let Some((mut builder, mut input, gaze)) = build else { continue };
         input.hold = buttons.pressed(MouseButton::Left) || buttons.just_pressed(MouseButton::Left);
         let struck = || {
-            let hit = gaze.ray(buildings.get(homes.of(&[player])?).ok()?, REACH)?;
+            let building = buildings.get(lookup.of(&[player])?).ok()?;
+            let hit = gaze.ray(building, REACH)?;
             Some((hit.piece()?.into(), hit.point))
         };
         for key in keys.get_just_pressed() {

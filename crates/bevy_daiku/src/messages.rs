@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use daiku::{Changes, Command, Refusal};
 
-use crate::building::{BuildHistory, Building, Era, Homes};
+use crate::building::{BuildHistory, Building, BuildingLookup, Era, Unpublished};
 
 /// Asks for a change on a player's behalf. It is carried out in [`DaikuSystems::Apply`](crate::DaikuSystems::Apply),
 /// and recorded in the player's [`BuildHistory`] if they have one. The answer is a [`BuildingChanged`] or a [`Refused`].
@@ -49,7 +49,7 @@ pub struct Refused {
     pub refusal: Refusal,
 }
 
-/// A building changed. There is one of these for every command, however it was given, in order.
+/// A building changed. There is one of these for every command, however it was given, and every rollback, in order.
 #[derive(Message, Clone)]
 #[non_exhaustive]
 pub struct BuildingChanged {
@@ -57,8 +57,11 @@ pub struct BuildingChanged {
     pub building: Entity,
     /// Who did it, if it came from a [`Request`] or a [`Builder`](crate::Builder).
     pub player: Option<Entity>,
-    /// What changed.
+    /// What changed, and what a [`Command::Batch`] left out.
     pub changes: Changes,
+    /// Whether this is a [`Building::rollback`], for which a game should play no sounds and give no resources. One id
+    /// may then be another piece after the change than before it.
+    pub is_rollback: bool,
 }
 
 /// A building was spawned, or its whole world was replaced. Any [`BuildingChanged`] of the same frame came after that.
@@ -69,28 +72,15 @@ pub struct BuildingReplaced {
     pub building: Entity,
 }
 
-/// The pieces that came, went, or may have another shape or look. Damage alone is none of those.
-#[cfg(any(feature = "render", feature = "avian"))]
-pub(crate) fn altered(changes: &Changes) -> impl Iterator<Item = daiku::PieceId> {
-    let unhurt = |piece: Option<daiku::Piece>| {
-        piece.map(|mut piece| {
-            piece.damage = 0.0;
-            piece
-        })
-    };
-    let changed = changes.pieces().iter().filter(move |change| unhurt(change.before) != unhurt(change.after));
-    changed.map(|change| change.id).chain(changes.reshaped().iter().copied())
-}
-
 pub(crate) fn carry_out(
     mut requests: MessageReader<Request>,
     mut refusals: MessageWriter<Refused>,
     mut buildings: Query<&mut Building>,
     mut histories: Query<&mut BuildHistory>,
-    homes: Homes,
+    lookup: BuildingLookup,
 ) {
     for &Request { player, ref action } in requests.read() {
-        let found = homes.of(&[player]).and_then(|home| Some((home, buildings.get_mut(home).ok()?)));
+        let found = lookup.of(&[player]).and_then(|home| Some((home, buildings.get_mut(home).ok()?)));
         let Some((home, mut building)) = found else {
             warn!("a `Request` was dropped, because {player} is in no `Building`");
             continue;
@@ -104,8 +94,8 @@ pub(crate) fn carry_out(
         };
         if let Err(refusal) = result {
             refusals.write(Refused { building: home, player, refusal });
-        } else if let Some((by, _)) = building.unpublished.last_mut() {
-            *by = Some(player);
+        } else if let Some(latest) = building.unpublished.last_mut() {
+            latest.player = Some(player);
         }
     }
 }
@@ -131,7 +121,8 @@ pub(crate) fn publish(
                 history.era = None;
             }
         }
-        let news = building.bypass_change_detection().unpublished.drain(..);
-        changed.write_batch(news.map(|(player, changes)| BuildingChanged { building: entity, player, changes }));
+        for Unpublished { player, changes, is_rollback } in building.bypass_change_detection().unpublished.drain(..) {
+            changed.write(BuildingChanged { building: entity, player, changes, is_rollback });
+        }
     }
 }

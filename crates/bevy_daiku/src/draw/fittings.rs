@@ -7,13 +7,13 @@ use daiku::OpeningId;
 
 use super::{
     cut_walls::CutWall,
-    doors::{Door, Hinge, Swinging},
+    doors::{DoorLeaf, HingeLine, Swinging},
     looks::Model,
     paint::Paint,
 };
 
 #[derive(PartialEq)]
-pub(super) enum Body {
+pub(super) enum Content {
     Mesh(Handle<Mesh>, Paint),
     Model(Model),
 }
@@ -21,13 +21,13 @@ pub(super) enum Body {
 #[derive(PartialEq)]
 pub(super) enum Role {
     Fixed,
-    Door(Hinge),
+    Door(HingeLine),
     /// A wall's model, with the outlines to cut out of it.
     Wall(Vec<Vec<[f32; 2]>>),
 }
 
 pub(super) struct Fitting {
-    pub(super) body: Body,
+    pub(super) content: Content,
     /// Where it sits in the piece's space; for a door, when shut.
     pub(super) at: Transform,
     /// The opening whose one model this is.
@@ -39,7 +39,7 @@ impl Fitting {
     /// Whether the entity of one can serve for the other. Keeping it lets a door swing, and spares a scene from being
     /// spawned again, which takes a frame.
     fn is_like(&self, other: &Self) -> bool {
-        self.body == other.body
+        self.content == other.content
             && self.opening == other.opening
             && discriminant(&self.role) == discriminant(&other.role)
     }
@@ -53,35 +53,44 @@ pub(super) fn refit(
     mut old: Vec<(Fitting, Entity)>,
     new: Vec<Fitting>,
 ) -> Vec<(Fitting, Entity)> {
-    let fit = |fitting: Fitting| {
-        let kept = old.iter().position(|(old, _)| old.is_like(&fitting)).map(|index| old.remove(index));
-        let entity = match kept {
-            Some((old, entity)) if old.at == fitting.at && old.role == fitting.role => return (fitting, entity),
-            Some((_, entity)) => entity,
-            None => spawn(commands, parent, &fitting.body),
+    let mut fitted = Vec::with_capacity(new.len());
+    for fitting in new {
+        let Some(index) = old.iter().position(|(old, _)| old.is_like(&fitting)) else {
+            let entity = spawn(commands, parent, &fitting.content);
+            configure(&mut commands.entity(entity), &fitting, origin);
+            fitted.push((fitting, entity));
+            continue;
         };
-        let at = fitting.at.with_translation(fitting.at.translation - origin);
-        let mut placed = commands.entity(entity);
-        match &fitting.role {
-            Role::Fixed => placed.try_insert(at),
-            Role::Wall(holes) => placed.try_insert((at, CutWall::new(holes, fitting.at))),
-            Role::Door(hinge) => {
-                let door = Door { shut: at, hinge: Hinge { pivot: hinge.pivot - origin, ..*hinge } };
-                placed.try_insert((door, Swinging)).try_insert_if_new(door.at_rest())
-            }
-        };
-        (fitting, entity)
-    };
-    let fitted = new.into_iter().map(fit).collect();
-    old.into_iter().for_each(|(_, entity)| commands.entity(entity).try_despawn());
+        let (kept, entity) = old.remove(index);
+        if kept.at != fitting.at || kept.role != fitting.role {
+            configure(&mut commands.entity(entity), &fitting, origin);
+        }
+        fitted.push((fitting, entity));
+    }
+    for (_, entity) in old {
+        commands.entity(entity).try_despawn();
+    }
     fitted
 }
 
-fn spawn(commands: &mut Commands, parent: Entity, body: &Body) -> Entity {
+/// Gives a fitting's entity its transform, and the components of its role.
+fn configure(entity: &mut EntityCommands, fitting: &Fitting, origin: Vec3) {
+    let at = fitting.at.with_translation(fitting.at.translation - origin);
+    match &fitting.role {
+        Role::Fixed => entity.try_insert(at),
+        Role::Wall(holes) => entity.try_insert((at, CutWall::new(holes, fitting.at))),
+        Role::Door(hinge) => {
+            let door = DoorLeaf { shut: at, hinge: HingeLine { pivot: hinge.pivot - origin, ..*hinge } };
+            entity.try_insert((door, Swinging)).try_insert_if_new(door.at_rest())
+        }
+    };
+}
+
+fn spawn(commands: &mut Commands, parent: Entity, content: &Content) -> Entity {
     let entity = commands.spawn((Transform::default(), Visibility::default(), ChildOf(parent))).id();
-    match body {
-        Body::Mesh(mesh, paint) => paint.put_on(commands.entity(entity).insert(Mesh3d(mesh.clone()))),
-        Body::Model(model) => model.spawn(commands, entity),
+    match content {
+        Content::Mesh(mesh, paint) => paint.put_on(commands.entity(entity).insert(Mesh3d(mesh.clone()))),
+        Content::Model(model) => model.spawn(commands, entity),
     }
     entity
 }

@@ -5,59 +5,81 @@ use bevy::{
     prelude::*,
 };
 
-use super::{looks::Looks, paint::Paint, patch::Patch};
-use crate::{Building, Ghost, ToBevy, building::Homes};
+use super::{looks::Looks, paint::Paint, triangles::TriangleList};
+use crate::{
+    Building, Ghost, ToBevy,
+    building::{BuildingLookup, Era},
+};
 
 /// How far a ghost's faces stand out, in metres. Less flickers against a piece in the same slot; more shows gaps at its edges.
 const PROUD: f32 = 0.01;
 
 /// The ghost as it is drawn, so that writing the same one every frame costs nothing.
 #[derive(Component)]
-pub(super) struct Shown(Ghost, Paint);
+pub(super) struct DrawnGhost {
+    ghost: Ghost,
+    paint: Paint,
+    /// The world whose grid it was drawn on. No command changes that.
+    era: Era,
+}
 
 pub(super) fn clear(removed: On<Remove, Ghost>, mut commands: Commands) {
-    commands.entity(removed.entity).try_remove::<(Mesh3d, Shown)>();
+    commands.entity(removed.entity).try_remove::<(Mesh3d, DrawnGhost)>();
 }
 
 pub(super) fn draw(
     mut commands: Commands,
     looks: Res<Looks>,
     mut meshes: ResMut<Assets<Mesh>>,
-    ghosts: Query<(Entity, Ref<Ghost>, Option<&Shown>)>,
-    buildings: Query<Ref<Building>>,
-    homes: Homes,
+    ghosts: Query<(Entity, Ref<Ghost>, Option<&DrawnGhost>)>,
+    buildings: Query<&Building>,
+    lookup: BuildingLookup,
 ) {
-    for (entity, ghost, shown) in &ghosts {
-        let Some(building) = homes.of(&[entity]).and_then(|home| buildings.get(home).ok()) else {
-            if shown.is_some() {
-                commands.entity(entity).remove::<(Mesh3d, Shown)>();
+    for (entity, ghost, drawn) in &ghosts {
+        let Some(building) = lookup.of(&[entity]).and_then(|home| buildings.get(home).ok()) else {
+            if drawn.is_some() {
+                commands.entity(entity).remove::<(Mesh3d, DrawnGhost)>();
             }
             continue;
         };
-        let current = shown.is_some_and(|shown| !ghost.is_changed() || shown.0 == *ghost);
-        if current && !looks.is_changed() && !building.is_changed() {
+        if let Some(drawn) = drawn
+            && drawn.era == building.era()
+            && !looks.is_changed()
+            && (!ghost.is_changed() || drawn.ghost == *ghost)
+        {
             continue;
         }
 
-        let (mut merged, mut origin) = (Patch::default(), None);
-        for geometry in ghost.pieces.iter().filter_map(|piece| building.preview(piece).ok()) {
-            let (pose, mesh) = (geometry.pose(), geometry.mesh());
-            let offset = pose.position - *origin.get_or_insert(pose.position);
-            merged.append(&Patch::new(&mesh, &mesh.indices), pose.to_bevy().rotation, offset.to_bevy(), Vec2::ZERO);
-        }
-        merged.positions.iter_mut().zip(&merged.normals).for_each(|(position, normal)| *position += normal * PROUD);
-
         let mut entity = commands.entity(entity);
-        let paint = &looks.ghost[usize::from(ghost.refused)];
-        if let Some(Shown(_, old)) = shown.filter(|shown| shown.1 != *paint) {
-            old.take_off(&mut entity);
+        let paint = if ghost.refused { &looks.refused_ghost } else { &looks.allowed_ghost };
+        if let Some(drawn) = drawn
+            && drawn.paint != *paint
+        {
+            drawn.paint.take_off(&mut entity);
         }
-        paint.put_on(entity.insert((Shown(Ghost::clone(&ghost), paint.clone()), NotShadowCaster, NotShadowReceiver)));
-        match origin {
-            Some(origin) => {
-                entity.insert((Mesh3d(meshes.add(merged.into_mesh())), Transform::from_translation(origin.to_bevy())))
-            }
+        paint.put_on(&mut entity);
+        let drawn = DrawnGhost { ghost: Ghost::clone(&ghost), paint: paint.clone(), era: building.era() };
+        entity.insert((drawn, NotShadowCaster, NotShadowReceiver));
+        match mesh_of(&ghost, building) {
+            Some((mesh, origin)) => entity.insert((Mesh3d(meshes.add(mesh)), Transform::from_translation(origin))),
             None => entity.remove::<Mesh3d>(),
         };
     }
+}
+
+/// One mesh of all of a ghost's pieces, and where it stands, unless it has none that can be drawn.
+fn mesh_of(ghost: &Ghost, world: &daiku::World) -> Option<(Mesh, Vec3)> {
+    let geometries: Vec<_> = ghost.pieces.iter().filter_map(|piece| world.preview(piece).ok()).collect();
+    let origin = geometries.first()?.pose().position;
+    let mut merged = TriangleList::default();
+    for geometry in geometries {
+        let pose = geometry.pose();
+        let mesh = geometry.mesh();
+        let offset = (pose.position - origin).to_bevy();
+        merged.append(&TriangleList::new(&mesh, &mesh.indices), pose.to_bevy().rotation, offset, Vec2::ZERO);
+    }
+    for (position, normal) in merged.positions.iter_mut().zip(&merged.normals) {
+        *position += normal * PROUD;
+    }
+    Some((merged.into_mesh(), origin.to_bevy()))
 }

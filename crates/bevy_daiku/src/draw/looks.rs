@@ -87,9 +87,9 @@ impl From<Model> for Look {
 
 /// The looks of one kind of thing, by style.
 #[derive(Debug, Clone)]
-pub(super) struct Styles(HashMap<u32, Look>);
+pub(super) struct LooksByStyle(HashMap<u32, Look>);
 
-impl Styles {
+impl LooksByStyle {
     pub(super) fn get(&self, style: u32) -> &Look {
         self.0.get(&style).or(self.0.get(&0)).unwrap_or(&Look::Hidden)
     }
@@ -109,11 +109,11 @@ pub struct Looks {
     /// For a material that has no finish.
     plain: Finish,
     pub(super) walls: HashMap<u32, Model>,
-    pub(super) frames: Styles,
-    pub(super) glass: Styles,
-    pub(super) doors: Styles,
-    /// Allowed, then refused.
-    pub(super) ghost: [Paint; 2],
+    pub(super) frames: LooksByStyle,
+    pub(super) glass: LooksByStyle,
+    pub(super) doors: LooksByStyle,
+    pub(super) allowed_ghost: Paint,
+    pub(super) refused_ghost: Paint,
     pub(super) scenery: Option<Paint>,
 }
 
@@ -157,7 +157,8 @@ impl Looks {
 
     /// Sets the paints of a [`Ghost`](crate::Ghost) that can be built, and of one that cannot.
     pub fn set_ghost(&mut self, allowed: impl Into<Paint>, refused: impl Into<Paint>) -> &mut Self {
-        self.ghost = [allowed.into(), refused.into()];
+        self.allowed_ghost = allowed.into();
+        self.refused_ghost = refused.into();
         self
     }
 
@@ -165,6 +166,10 @@ impl Looks {
     pub fn set_scenery(&mut self, paint: Option<Paint>) -> &mut Self {
         self.scenery = paint;
         self
+    }
+
+    pub(super) fn has_opening_models(&self) -> bool {
+        self.frames.has_models() || self.glass.has_models() || self.doors.has_models()
     }
 
     pub(super) fn finish(&self, piece: &Piece) -> &Finish {
@@ -179,7 +184,7 @@ impl FromWorld for Looks {
         let mut paint = |color: Color, perceptual_roughness: f32, unlit: bool| {
             Paint::from(assets.add(StandardMaterial { perceptual_roughness, unlit, ..color.into() }))
         };
-        let styles = |paint| Styles([(0, Look::Paint(paint))].into());
+        let styles = |paint| LooksByStyle([(0, Look::Paint(paint))].into());
         Self {
             materials: [
                 (MaterialId::WOOD, Finish::all(paint(Color::srgb(0.72, 0.53, 0.34), 0.8, false))),
@@ -193,10 +198,8 @@ impl FromWorld for Looks {
             frames: styles(paint(Color::srgb(0.93, 0.91, 0.86), 0.6, false)),
             glass: styles(paint(Color::srgba(0.6, 0.8, 0.9, 0.25), 0.1, false)),
             doors: styles(paint(Color::srgb(0.36, 0.21, 0.13), 0.7, false)),
-            ghost: [
-                paint(Color::srgba(0.3, 0.65, 1.0, 0.3), 1.0, true),
-                paint(Color::srgba(1.0, 0.25, 0.2, 0.3), 1.0, true),
-            ],
+            allowed_ghost: paint(Color::srgba(0.3, 0.65, 1.0, 0.3), 1.0, true),
+            refused_ghost: paint(Color::srgba(1.0, 0.25, 0.2, 0.3), 1.0, true),
             scenery: None,
         }
     }

@@ -2,121 +2,120 @@
 
 use std::collections::BTreeSet;
 
-use bevy::{ecs::system::SystemParam, prelude::*};
-use daiku::{Changes, PieceId};
+use bevy::prelude::*;
+use daiku::PieceId;
 
 use super::{
+    context::DrawContext,
+    cues::Cues,
+    drawn::DrawnBuilding,
     effects::{Arriving, Effects},
     looks::Looks,
-    patch::Library,
-    stage::Stage,
 };
-use crate::{Building, BuildingChanged, BuildingReplaced, messages::altered};
+use crate::{Building, BuildingChanged, BuildingReplaced, stale};
 
-/// How much drawing the plugin has done, over all buildings.
-#[derive(Resource, Debug, Default, Clone, Copy, PartialEq, Eq, Reflect)]
-#[reflect(Resource, Debug, Default, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct DrawStats {
-    /// How many merged meshes there are now: one for each paint in each chunk.
-    pub meshes: usize,
-    /// How many times a merged mesh has been made.
-    pub chunks_rebuilt: u64,
-    /// How many times a piece's geometry has been read.
-    pub pieces_rebuilt: u64,
-}
-
-/// Everything that drawing needs at hand.
-#[derive(SystemParam)]
-pub(super) struct Studio<'w, 's> {
-    pub(super) commands: Commands<'w, 's>,
-    pub(super) looks: Res<'w, Looks>,
-    pub(super) meshes: ResMut<'w, Assets<Mesh>>,
-    pub(super) library: ResMut<'w, Library>,
-    pub(super) stats: ResMut<'w, DrawStats>,
-}
-
-#[derive(Component)]
-pub(super) struct Staged(Stage);
-
-pub(super) fn clear(removed: On<Remove, Building>, mut commands: Commands, stages: Query<&Staged>) {
-    if let Ok(Staged(stage)) = stages.get(removed.entity) {
-        commands.entity(stage.root).try_despawn();
-        commands.entity(removed.entity).try_remove::<Staged>();
+pub(super) fn clear(removed: On<Remove, Building>, mut commands: Commands, buildings: Query<&DrawnBuilding>) {
+    if let Ok(drawn) = buildings.get(removed.entity) {
+        commands.entity(drawn.root).try_despawn();
+        commands.entity(removed.entity).try_remove::<DrawnBuilding>();
     }
 }
 
 pub(super) fn follow(
-    mut studio: Studio,
+    mut context: DrawContext,
     mut changed: MessageReader<BuildingChanged>,
     mut replaced: MessageReader<BuildingReplaced>,
-    mut buildings: Query<(Entity, &Building, Option<&Effects>, Option<&mut Staged>)>,
+    mut buildings: Query<(Entity, &Building, Option<&Effects>, Option<&mut DrawnBuilding>)>,
     arriving: Query<(Entity, &Arriving)>,
 ) {
     let changed: Vec<_> = changed.read().collect();
     let replaced: Vec<_> = replaced.read().map(|message| message.building).collect();
     let mut meshes = 0;
-    for (entity, building, effects, staged) in &mut buildings {
-        match staged.map(Mut::into_inner) {
-            Some(Staged(stage)) if !replaced.contains(&entity) && !studio.looks.is_changed() => {
+    for (entity, building, effects, drawn) in &mut buildings {
+        match drawn.map(Mut::into_inner) {
+            Some(drawn) if !replaced.contains(&entity) && !context.looks.is_changed() => {
                 for (mount, arriving) in arriving.iter().filter(|(_, arriving)| arriving.progress >= 1.0) {
-                    stage.settle(&mut studio, arriving.piece, mount);
+                    drawn.settle(&mut context, arriving.piece, mount);
                 }
-                let news = changed.iter().filter(|message| message.building == entity);
-                let news: Vec<_> = news.map(|message| &message.changes).collect();
-                update(stage, &mut studio, building, &news, effects.copied().unwrap_or(Effects::new(0.0, 0.0)));
-                meshes += stage.mesh_count();
+                let news: Vec<_> = changed.iter().copied().filter(|message| message.building == entity).collect();
+                update(drawn, &mut context, building, &news, effects);
+                meshes += drawn.mesh_count();
             }
             old => {
-                if let Some(Staged(old)) = old {
-                    studio.commands.entity(old.root).try_despawn();
+                if let Some(old) = old {
+                    context.commands.entity(old.root).try_despawn();
                 }
-                let mut stage = Stage::new(&mut studio.commands, entity, building);
-                building.pieces().for_each(|(id, _)| stage.draw(&mut studio, building, id, None));
-                building.all_scenery().for_each(|(id, _)| stage.draw_scenery(&mut studio, building, id));
-                stage.finish(&mut studio);
-                meshes += stage.mesh_count();
-                studio.commands.entity(entity).insert(Staged(stage));
+                let mut drawn = DrawnBuilding::new(&mut context.commands, entity, building);
+                for (id, _) in building.pieces() {
+                    drawn.draw(&mut context, building, id, None);
+                }
+                for (id, _) in building.all_scenery() {
+                    drawn.draw_scenery(&mut context, building, id);
+                }
+                drawn.merge_batches(&mut context);
+                meshes += drawn.mesh_count();
+                context.commands.entity(entity).insert(drawn);
             }
         }
     }
-    if studio.stats.meshes != meshes {
-        studio.stats.meshes = meshes;
+    if context.stats.meshes != meshes {
+        context.stats.meshes = meshes;
     }
-    studio.library.sweep();
+    context.cache.evict_unused();
 }
 
-fn update(stage: &mut Stage, studio: &mut Studio, world: &daiku::World, news: &[&Changes], effects: Effects) {
-    let mut stale: BTreeSet<PieceId> = news.iter().flat_map(|changes| altered(changes)).collect();
-    if !stale.is_empty()
-        && [&studio.looks.frames, &studio.looks.glass, &studio.looks.doors].iter().any(|it| it.has_models())
-    {
-        // The model of an opening across several pieces may have to pass from one of them to another.
-        let openings = stale.iter().flat_map(|&id| stage.carried_by(id).chain(world.openings_in(id)));
-        let sharers: Vec<_> = openings.flat_map(|opening| world.pieces_cut_by(opening)).collect();
-        stale.extend(sharers);
-    }
+fn update(
+    drawn: &mut DrawnBuilding,
+    context: &mut DrawContext,
+    world: &daiku::World,
+    news: &[&BuildingChanged],
+    effects: Option<&Effects>,
+) {
+    let pieces = pieces_to_draw(drawn, &context.looks, world, news);
+    let cues = if effects.is_some() { Cues::new(news, |id, site| drawn.shows(id, site)) } else { Cues::default() };
+    let effects = effects.copied().unwrap_or(Effects::new(0.0, 0.0));
 
     if effects.debris_seconds > 0.0 {
-        let gone = news.iter().flat_map(|changes| removals(changes)).filter(|&(id, _)| world.piece(id).is_none());
-        for (id, distance) in gone.take(effects.limit) {
-            stage.release(studio, id, distance, effects.debris_seconds);
+        let mut removals = cues.removals(world);
+        removals.retain(|removal| drawn.shows(removal.id, removal.piece.site));
+        for removal in removals.into_iter().take(effects.limit) {
+            drawn.release(context, removal, effects.debris_seconds);
         }
     }
-    let mut arrivals = if effects.arrival_seconds > 0.0 { effects.limit } else { 0 };
-    for id in stale {
-        let arrives = arrivals > 0 && !stage.shows(id) && world.piece(id).is_some();
-        arrivals -= usize::from(arrives);
-        stage.draw(studio, world, id, arrives.then_some(effects.arrival_seconds));
+
+    let mut arrivals_left = if effects.arrival_seconds > 0.0 { effects.limit } else { 0 };
+    for id in pieces {
+        let mut arrival = None;
+        if arrivals_left > 0
+            && let Some(piece) = world.piece(id)
+            && cues.arrives(id, piece.site)
+            && !drawn.shows(id, piece.site)
+        {
+            arrivals_left -= 1;
+            arrival = Some(effects.arrival_seconds);
+        }
+        drawn.draw(context, world, id, arrival);
     }
-    let scenery: BTreeSet<_> = news.iter().flat_map(|changes| changes.scenery()).map(|change| change.id).collect();
-    scenery.into_iter().for_each(|id| stage.draw_scenery(studio, world, id));
-    stage.finish(studio);
+
+    let scenery: BTreeSet<_> = news.iter().flat_map(|message| message.changes.scenery()).map(|it| it.id).collect();
+    for id in scenery {
+        drawn.draw_scenery(context, world, id);
+    }
+    drawn.merge_batches(context);
 }
 
-/// The pieces that went: first those removed outright, then those that fell, nearest first.
-fn removals(changes: &Changes) -> impl Iterator<Item = (PieceId, Option<u32>)> {
-    let fallen: BTreeSet<_> = changes.collapsed().iter().map(|fallen| fallen.piece).collect();
-    let outright = changes.removed().filter(move |id| !fallen.contains(id)).map(|id| (id, None));
-    outright.chain(changes.collapsed().iter().map(|fallen| (fallen.piece, Some(fallen.distance))))
+fn pieces_to_draw(
+    drawn: &DrawnBuilding,
+    looks: &Looks,
+    world: &daiku::World,
+    news: &[&BuildingChanged],
+) -> BTreeSet<PieceId> {
+    let mut pieces: BTreeSet<_> = news.iter().flat_map(|it| stale::drawn_pieces(&it.changes, world)).collect();
+    if !pieces.is_empty() && looks.has_opening_models() {
+        // The model of an opening across several pieces may have to pass from one of them to another.
+        let openings = pieces.iter().flat_map(|&id| drawn.carried_by(id).chain(world.openings_in(id)));
+        let openings: BTreeSet<_> = openings.collect();
+        pieces.extend(openings.into_iter().flat_map(|opening| world.pieces_cut_by(opening)));
+    }
+    pieces
 }

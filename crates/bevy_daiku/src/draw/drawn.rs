@@ -1,0 +1,227 @@
+//! What is drawn of one building.
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use daiku::{OpeningId, PieceId, SceneryId, Site};
+
+use super::{
+    batches::{Batches, spawn_alone},
+    context::DrawContext,
+    cues::Removal,
+    effects::{Arriving, Debris, EffectSeconds},
+    fittings::{Fitting, refit},
+    plan::{DrawPlan, Shell},
+    triangles::TriangleList,
+};
+use crate::{ToBevy, stale::SceneryShape};
+
+#[derive(Component)]
+pub(super) struct DrawnBuilding {
+    /// A child of the building, and the parent of all that is drawn.
+    pub(super) root: Entity,
+    pieces: HashMap<PieceId, DrawnPiece>,
+    scenery: HashMap<SceneryId, DrawnScenery>,
+    batches: Batches,
+}
+
+struct DrawnScenery {
+    entity: Entity,
+    shape: SceneryShape,
+}
+
+struct DrawnPiece {
+    site: Site,
+    shell: Shell,
+    bounds: [Vec3; 2],
+    /// Most pieces have none: they are only triangles in a batch.
+    mount: Option<Box<Mount>>,
+}
+
+/// The entity of a piece that has fittings, or is arriving.
+struct Mount {
+    entity: Entity,
+    /// Where it stands in the piece's space: the centre, as it was when the mount was made.
+    origin: Vec3,
+    rest: Transform,
+    fittings: Vec<(Fitting, Entity)>,
+    /// The shell's own meshes, while it is arriving and so in no batch.
+    alone: Option<Vec<Entity>>,
+}
+
+impl DrawnPiece {
+    fn half_size(&self) -> Vec3 {
+        (self.bounds[1] - self.bounds[0]) / 2.0
+    }
+
+    fn is_batched(&self) -> bool {
+        self.mount.as_ref().is_none_or(|mount| mount.alone.is_none())
+    }
+
+    fn take_mount(&mut self, commands: &mut Commands, parent: Entity) -> Box<Mount> {
+        if let Some(mount) = self.mount.take() {
+            return mount;
+        }
+        let origin = self.bounds[0].midpoint(self.bounds[1]);
+        let rest = Transform::from_translation(self.shell.position.to_bevy() + self.shell.rotation * origin)
+            .with_rotation(self.shell.rotation);
+        let entity = commands.spawn((rest, Visibility::default(), ChildOf(parent))).id();
+        Box::new(Mount { entity, origin, rest, fittings: Vec::new(), alone: None })
+    }
+
+    /// Keeps the mount if it still carries anything.
+    fn put_mount(&mut self, commands: &mut Commands, mount: Box<Mount>) {
+        if mount.fittings.is_empty() && mount.alone.is_none() {
+            commands.entity(mount.entity).try_despawn();
+        } else {
+            self.mount = Some(mount);
+        }
+    }
+}
+
+impl Mount {
+    fn drop_shell(&mut self, commands: &mut Commands) {
+        for entity in self.alone.take().unwrap_or_default() {
+            commands.entity(entity).try_despawn();
+        }
+    }
+
+    fn carry_shell(&mut self, context: &mut DrawContext, shell: &Shell) {
+        self.drop_shell(&mut context.commands);
+        self.alone = Some(spawn_alone(context, shell, self.entity, self.origin));
+    }
+}
+
+impl DrawnBuilding {
+    pub(super) fn new(commands: &mut Commands, building: Entity, world: &daiku::World) -> Self {
+        let root =
+            commands.spawn((Name::new("Pieces"), Transform::default(), Visibility::default(), ChildOf(building)));
+        Self { root: root.id(), pieces: default(), scenery: default(), batches: Batches::new(world.settings().cell) }
+    }
+
+    pub(super) fn shows(&self, id: PieceId, site: Site) -> bool {
+        self.pieces.get(&id).is_some_and(|drawn| drawn.site == site)
+    }
+
+    pub(super) fn mesh_count(&self) -> usize {
+        self.batches.len()
+    }
+
+    /// The openings whose models this piece carries.
+    pub(super) fn carried_by(&self, id: PieceId) -> impl Iterator<Item = OpeningId> {
+        let mount = self.pieces.get(&id).and_then(|drawn| drawn.mount.as_ref());
+        mount.into_iter().flat_map(|mount| &mount.fittings).filter_map(|(fitting, _)| fitting.opening)
+    }
+
+    /// Draws a piece as it is now. With `arrival`, it is [`Arriving`] for that many seconds.
+    pub(super) fn draw(&mut self, context: &mut DrawContext, world: &daiku::World, id: PieceId, arrival: Option<f32>) {
+        let Some(DrawPlan { site, shell, fittings, bounds }) =
+            DrawPlan::new(world, id, &context.looks, &mut context.cache, &mut context.meshes)
+        else {
+            return self.erase(context, id);
+        };
+        context.stats.pieces_rebuilt += 1;
+        if !self.shows(id, site) {
+            // Whatever has this id at another site is another piece.
+            self.erase(context, id);
+        }
+
+        let mut drawn = DrawnPiece { site, shell, bounds, mount: None };
+        let mut has_new_shell = true;
+        if let Some(old) = self.pieces.remove(&id) {
+            has_new_shell = old.shell != drawn.shell;
+            if has_new_shell && old.is_batched() {
+                self.batches.remove(id, &old.shell);
+            }
+            drawn.mount = old.mount;
+        }
+        if drawn.mount.is_some() || arrival.is_some() || !fittings.is_empty() {
+            let mut mount = drawn.take_mount(&mut context.commands, self.root);
+            let old = std::mem::take(&mut mount.fittings);
+            mount.fittings = refit(&mut context.commands, mount.entity, mount.origin, old, fittings);
+            if let Some(seconds) = arrival {
+                let arriving = Arriving { piece: id, rest: mount.rest, half_size: drawn.half_size(), progress: 0.0 };
+                context.commands.entity(mount.entity).try_insert((
+                    arriving,
+                    EffectSeconds(seconds),
+                    Visibility::Hidden,
+                ));
+            }
+            if arrival.is_some() || (has_new_shell && mount.alone.is_some()) {
+                mount.carry_shell(context, &drawn.shell);
+            }
+            drawn.put_mount(&mut context.commands, mount);
+        }
+        if has_new_shell && drawn.is_batched() {
+            self.batches.insert(id, &drawn.shell);
+        }
+        self.pieces.insert(id, drawn);
+    }
+
+    /// Ends the arrival of the piece, if it is the one that `entity` shows.
+    pub(super) fn settle(&mut self, context: &mut DrawContext, id: PieceId, entity: Entity) {
+        let Some(drawn) = self.pieces.get_mut(&id) else { return };
+        let Some(mut mount) = drawn.mount.take_if(|mount| mount.entity == entity) else { return };
+        mount.drop_shell(&mut context.commands);
+        context.commands.entity(entity).try_remove::<(Arriving, EffectSeconds)>().try_insert(mount.rest);
+        drawn.put_mount(&mut context.commands, mount);
+        self.batches.insert(id, &drawn.shell);
+    }
+
+    fn take(&mut self, id: PieceId) -> Option<DrawnPiece> {
+        let drawn = self.pieces.remove(&id)?;
+        if drawn.is_batched() {
+            self.batches.remove(id, &drawn.shell);
+        }
+        Some(drawn)
+    }
+
+    fn erase(&mut self, context: &mut DrawContext, id: PieceId) {
+        if let Some(mount) = self.take(id).and_then(|drawn| drawn.mount) {
+            context.commands.entity(mount.entity).try_despawn();
+        }
+    }
+
+    /// Lets go of a removed piece, which lives on for `seconds` as [`Debris`].
+    pub(super) fn release(&mut self, context: &mut DrawContext, removal: &Removal, seconds: f32) {
+        let Removal { id, piece, distance, .. } = *removal;
+        let Some(mut drawn) = self.take(id) else { return };
+        let mut mount = drawn.take_mount(&mut context.commands, self.root);
+        mount.carry_shell(context, &drawn.shell);
+        let debris = Debris { piece, distance, half_size: drawn.half_size(), progress: 0.0 };
+        let mut entity = context.commands.entity(mount.entity);
+        entity.try_remove::<(ChildOf, Arriving)>().try_insert((
+            debris,
+            EffectSeconds(seconds),
+            mount.rest,
+            Visibility::Inherited,
+        ));
+    }
+
+    /// Draws scenery as it is now. Scenery that has only moved keeps its entity and its mesh.
+    pub(super) fn draw_scenery(&mut self, context: &mut DrawContext, world: &daiku::World, id: SceneryId) {
+        let scenery = world.scenery(id);
+        if let Some(old) = self.scenery.get(&id) {
+            let mut entity = context.commands.entity(old.entity);
+            if let Some(scenery) = scenery
+                && SceneryShape::of(scenery) == old.shape
+            {
+                entity.try_insert(scenery.pose.to_bevy());
+                return;
+            }
+            entity.try_despawn();
+            self.scenery.remove(&id);
+        }
+        if let Some(scenery) = scenery
+            && let Some(paint) = &context.looks.scenery
+        {
+            let mesh = Mesh3d(context.meshes.add(TriangleList::of_scenery(scenery).into_mesh()));
+            let mut entity = context.commands.spawn((mesh, scenery.pose.to_bevy(), ChildOf(self.root)));
+            paint.put_on(&mut entity);
+            self.scenery.insert(id, DrawnScenery { entity: entity.id(), shape: SceneryShape::of(scenery) });
+        }
+    }
+
+    /// Brings the merged meshes up to date with all of the above.
+    pub(super) fn merge_batches(&mut self, context: &mut DrawContext) {
+        self.batches.rebuild(context, self.root, |id| &self.pieces[&id].shell);
+    }
+}
