@@ -1,10 +1,10 @@
 //! Reading a file within the limit, and replacing one so that a crash cannot spoil it.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::temporary::{self, Temporary};
 use crate::limits;
 use crate::refusal::{Refusal, Result, at_most, require};
 
@@ -19,25 +19,25 @@ fn require_file_system(verb: &str, path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A name that no other save in progress has.
-fn temporary_name() -> String {
-    static COUNT: AtomicU64 = AtomicU64::new(0);
-    // WASI has files but no processes, and asking for the id of one traps.
-    let process = if cfg!(target_family = "wasm") { 0 } else { std::process::id() };
-    format!(".daiku-{process}-{}.tmp", COUNT.fetch_add(1, Ordering::Relaxed))
+pub(super) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    read_at_most(path, limits::FILE_BYTES)
+}
+
+pub(super) fn read_at_most(path: &Path, limit: usize) -> Result<Vec<u8>> {
     require_file_system("read", path)?;
     let failed = |error| failed("read", path, &error);
     let metadata = fs::metadata(path).map_err(failed)?;
     // A pipe or a device might never end.
     require!(metadata.is_file(), Io, "cannot read {}: it is not a file", path.display());
     let size = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
-    at_most("bytes in a file", size, limits::FILE_BYTES).map_err(|refusal| refusal.within(path.display()))?;
+    at_most("bytes in a file", size, limit).map_err(|refusal| refusal.within(path.display()))?;
     let mut bytes = Vec::with_capacity(size);
     let file = File::open(path).map_err(failed)?;
-    file.take(limits::FILE_BYTES as u64).read_to_end(&mut bytes).map_err(failed)?;
+    file.take(limit as u64).read_to_end(&mut bytes).map_err(failed)?;
     Ok(bytes)
 }
 
@@ -50,24 +50,16 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     let old = fs::metadata(&target).ok();
     let is_file = target.file_name().is_some() && old.as_ref().is_none_or(fs::Metadata::is_file);
     require!(is_file, Io, "cannot write {:?}: it is not a file", path.display());
-    let temporary = target.with_file_name(temporary_name());
+    let folder = folder_of(&target);
+    // First, since what was abandoned may be what fills the disk.
+    temporary::clear_abandoned(folder);
     let write = || {
-        let mut file = File::create(&temporary)?;
-        file.write_all(bytes)?;
-        if let Some(old) = &old {
-            file.set_permissions(old.permissions())?;
-        }
-        file.sync_all()?;
-        drop(file);
-        fs::rename(&temporary, &target)
+        let mut temporary = Temporary::create_in(folder)?;
+        temporary.write(bytes, old.as_ref().map(fs::Metadata::permissions))?;
+        temporary.rename_to(&target)
     };
-    if let Err(error) = write() {
-        // The first error is the one to report.
-        let _ = fs::remove_file(&temporary);
-        return Err(failed("write", path, &error));
-    }
+    write().map_err(|error| failed("write", path, &error))?;
     // This makes the rename last too. Not every system can sync a folder, and the file is whole either way.
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
 }

@@ -15,6 +15,7 @@ mod import;
 mod obj;
 mod rows;
 mod save;
+mod temporary;
 
 #[cfg(feature = "script")]
 pub(crate) use envelope::is_ours;

@@ -108,3 +108,23 @@ fn the_building_hash_knows_the_building_and_not_its_history() {
         building_hash(&[place(one), cut(one, rect(4.5, 1.5, 1.0, 1.0))])
     );
 }
+
+#[test]
+fn a_save_clears_away_what_a_killed_save_left_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let yesterday = std::time::SystemTime::now() - std::time::Duration::from_secs(24 * 60 * 60);
+    let leave = |name: &str, is_old: bool| {
+        let path = folder.path().join(name);
+        std::fs::write(&path, "half a save").unwrap();
+        if is_old {
+            std::fs::File::options().write(true).open(&path).unwrap().set_modified(yesterday).unwrap();
+        }
+        path
+    };
+    let old = leave(".daiku-1-0.tmp", true);
+    let of_no_process = leave(".daiku-4000000000-0.tmp", false);
+    let others = [leave(".daiku-notes.tmp", true), leave("house.tmp", true), leave(".daiku-1-0.tmp.bak", true)];
+    World::default().save(folder.path().join("house.daiku")).unwrap();
+    assert!(!old.exists() && others.iter().all(|path| path.exists()));
+    assert_eq!(of_no_process.exists(), !cfg!(unix));
+}
