@@ -26,7 +26,8 @@
 //! | predict, and take it back | [`World::checkpoint`], [`World::rollback`] |
 //! | undo, copy and save | [`History`], [`Blueprint`], [`World::save`] |
 //!
-//! The features `gltf`, `obj`, `svg` and `script` are on by default, and each adds that format. `mint` adds conversions.
+//! The features `gltf`, `obj`, `svg` (path data), `drawing` (SVG files) and `script` are on by default, and each adds
+//! that format. `mint` adds conversions.
 
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
@@ -55,8 +56,12 @@ mod storage;
 mod walker;
 mod world;
 
+#[cfg(feature = "drawing")]
+pub use format::Drawing;
 #[cfg(feature = "gltf")]
 pub use format::ExportOptions;
+#[cfg(any(feature = "gltf", feature = "obj"))]
+pub use format::ImportOptions;
 pub use geometry::{Collider, Frame, Geometry, Mesh, Pane, Part};
 pub use grid::Side;
 pub use history::History;
@@ -68,7 +73,7 @@ pub use query::{Capsule, Filter, Hit, Query};
 pub use refusal::{Refusal, Result};
 pub use scenery::Scenery;
 pub use settings::{Material, MaterialId, Rules, Settings};
-pub use shape::Shape;
+pub use shape::{FillRule, Shape};
 pub use walker::{Input, Step, Touch, Walker, WalkerSettings};
 pub use world::{
     Blueprint, Change, Changes, Checkpoint, Command, Door, Fallen, Paste, Patch, PieceRef, Refused, Region, World,
@@ -80,5 +85,6 @@ pub use world::{
 #[doc = include_str!("../../../docs/building.md")]
 #[doc = include_str!("../../../docs/openings.md")]
 #[doc = include_str!("../../../docs/walking.md")]
+#[doc = include_str!("../../../docs/importing.md")]
 #[doc = include_str!("../../../docs/other-engines.md")]
 struct Manual;

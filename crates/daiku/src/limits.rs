@@ -46,5 +46,17 @@ pub const WALK_TIME: f64 = 20_000.0;
 pub const LINE_BYTES: usize = 64 << 20;
 /// Bytes of SVG path data.
 pub const SVG_BYTES: usize = 1 << 20;
+/// Bytes in an SVG drawing, and in what its XML entities stand for.
+pub const DRAWING_BYTES: usize = 16 << 20;
+/// How deep a drawing's elements may nest, counting those that `use`, clip paths, masks and markers bring in.
+pub const DRAWING_DEPTH: usize = 64;
+/// Elements in a drawing, each counted as often as it is used. Long paths and style sheets count as more.
+pub const DRAWING_ELEMENTS: usize = 100_000;
+/// Points in all that a drawing paints, once its strokes are outlined and its curves flattened.
+pub const POINTS_IN_A_DRAWING: usize = 1_000_000;
+/// Places where outlines cross in a drawing, or within the faces of an OBJ file.
+pub const CROSSINGS_IN_A_FILE: usize = 262_144;
+/// Objects and lists in the JSON of a glTF file.
+pub const GLTF_OBJECTS: usize = 8_000_000;
 /// Bytes in a save, a blueprint, a scenery file or an export.
 pub const FILE_BYTES: usize = 1 << 30;

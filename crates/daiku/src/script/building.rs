@@ -169,7 +169,10 @@ impl Runner {
     pub(super) fn scenery(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
         let scenery = match fields.one_of(&["triangles", "file", "heights"])? {
             "triangles" => Scenery::from_triangles(fields.take::<Vec<[Vec3; 3]>>("triangles")?)?,
-            "file" => Scenery::from_file(self.path(fields)?)?,
+            "file" => {
+                let options = crate::ImportOptions::default().with_outside_files(fields.or("outside_files", false)?);
+                Scenery::from_file_with(self.path(fields)?, options)?
+            }
             _ => {
                 let Heights { heights, columns } = fields.take("heights")?;
                 Scenery::height_field(&heights, columns, fields.or("spacing", 1.0)?)?

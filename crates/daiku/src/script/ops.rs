@@ -35,7 +35,7 @@ const OPS: &[(&str, &str, Action)] = &[
     ("reshape", "opening shape rotate", Changes(Runner::reshape)),
     ("fill", "opening fill", Changes(Runner::fill)),
     ("door", "opening piece open", Changes(Runner::door)),
-    ("scenery", "triangles file heights spacing at turn rotation supports as", Changes(Runner::scenery)),
+    ("scenery", "triangles file outside_files heights spacing at turn rotation supports as", Changes(Runner::scenery)),
     ("copy", "from to file as", Other(Runner::copy)),
     ("paste", "blueprint file cell turns mirror owner skip_occupied", Changes(Runner::paste)),
     ("group", "ops", Changes(Runner::group)),

@@ -8,7 +8,8 @@ use super::spelling::{same_word, unknown};
 use crate::math::without_negative_zero;
 use crate::refusal::{at_most, require};
 use crate::{
-    Facing, Fill, Flight, Hinge, Kind, Material, Part, Refusal, Result, Shape, Side, Site, Target, Vec3, limits,
+    Drawing, Facing, Fill, FillRule, Flight, Hinge, Kind, Material, Part, Refusal, Result, Shape, Side, Site, Target,
+    Vec3, limits,
 };
 
 /// Steps to the metre to which replies round what was worked out in double precision.
@@ -27,8 +28,9 @@ impl FromJson for Vec3 {
 impl FromJson for Shape {
     fn from_json(value: Json) -> Result<Self> {
         let mut fields = Fields::of_object(value)?;
-        fields.allow("a shape", &["rect", "circle", "arch", "polygon", "svg", "size"])?;
-        let shape = match fields.one_of(&["rect", "circle", "arch", "polygon", "svg"])? {
+        fields
+            .allow("a shape", &["rect", "circle", "arch", "polygon", "loops", "svg", "drawing", "size", "fill_rule"])?;
+        let shape = match fields.one_of(&["rect", "circle", "arch", "polygon", "loops", "svg", "drawing"])? {
             "rect" => {
                 let [width, height] = fields.take("rect")?;
                 Self::rect(width, height)
@@ -43,7 +45,21 @@ impl FromJson for Shape {
                 at_most("points in a shape", points.len().saturating_sub(1), limits::POINTS_IN_A_SHAPE)?;
                 Self::polygon(points)
             }
-            _ => Self::svg(&fields.take::<String>("svg")?, fields.take("size")?)?,
+            "loops" => {
+                let loops: Vec<Vec<[f64; 2]>> = fields.take("loops")?;
+                Self::loops(loops, fields.or("fill_rule", FillRule::EvenOdd)?)
+            }
+            "svg" => {
+                let path: String = fields.take("svg")?;
+                Self::svg_filled(&path, fields.take("size")?, fields.or("fill_rule", FillRule::EvenOdd)?)?
+            }
+            _ => {
+                let file: String = fields.take("drawing")?;
+                let size = fields.take("size")?;
+                require!(!file.is_empty(), Invalid, "drawing must not be empty");
+                require!(!file.starts_with('<'), Invalid, "drawing is the name of an SVG file, not its text");
+                Drawing::from_file(file)?.shape(size)?
+            }
         };
         fields.finish()?;
         Ok(shape)
@@ -112,6 +128,7 @@ macro_rules! words {
 words!(Kind, "a kind of piece": "wall" Wall, "floor" Floor, "ramp" Ramp, "roof" Roof, "free_wall" FreeWall);
 words!(Side, "a side": "-x" NegX, "+x" PosX, "-z" NegZ, "+z" PosZ);
 words!(Fill, "a fill": "open" Open, "glass" Glass, "door" Door);
+words!(FillRule, "a fill rule": "evenodd" EvenOdd, "nonzero" NonZero);
 words!(Facing, "a facing": "positive" Positive, "negative" Negative);
 words!(Hinge, "a hinge": "low_u" LowU, "high_u" HighU, "low_v" LowV, "high_v" HighV);
 words!(Part, "a part": "front" Front, "back" Back, "rim" Rim, "lining" Lining, "glass" Glass, "door" Door);

@@ -1,5 +1,7 @@
 //! The shapes of openings, and flat geometry in fixed point.
 
+#[cfg(any(feature = "drawing", feature = "obj"))]
+pub(crate) mod effort;
 pub(crate) mod loops;
 mod outline;
 pub(crate) mod region;
@@ -20,7 +22,7 @@ use crate::refusal::{Result, at_most, in_range, require};
 use loops::{Loop, Point};
 
 /// How far a flattened curve may stray from the true one, in metres. With rounding, it stays within 5 mm.
-const FLATNESS: f64 = 0.004;
+pub(crate) const FLATNESS: f64 = 0.004;
 /// The smallest width or height of a shape, in metres: ten steps of fixed point.
 const SMALLEST: f64 = 0.001;
 
@@ -49,6 +51,19 @@ enum Figure {
     Polygon(Arc<[[f64; 2]]>),
     /// Loops that may cross, filled even-odd.
     Loops(Arc<[Vec<[f64; 2]>]>),
+    /// Loops that may cross, filled non-zero.
+    WoundLoops(Arc<[Vec<[f64; 2]>]>),
+}
+
+/// Which parts of loops that nest or cross are inside a [`Shape`], as in SVG.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FillRule {
+    /// What an odd number of loops cover, whichever way they run.
+    #[default]
+    EvenOdd,
+    /// What the loops wind round more often one way than the other. Loops that run the same way are united.
+    NonZero,
 }
 
 impl Shape {
@@ -73,6 +88,31 @@ impl Shape {
         Self(Figure::Polygon(points.into_iter().take(limits::POINTS_IN_A_SHAPE + 2).collect()))
     }
 
+    /// Several loops, which may nest and cross. It takes back what [`outline`](Self::outline) gives, by either rule.
+    ///
+    /// ```
+    /// use daiku::{FillRule, Shape};
+    ///
+    /// let square = |r: f64| [[-r, -r], [r, -r], [r, r], [-r, r]];
+    /// assert_eq!(Shape::loops([square(1.0), square(0.5)], FillRule::EvenOdd).outline()?.len(), 2);
+    /// assert_eq!(Shape::loops([square(1.0), square(0.5)], FillRule::NonZero).outline()?.len(), 1);
+    /// # Ok::<(), daiku::Refusal>(())
+    /// ```
+    pub fn loops(loops: impl IntoIterator<Item = impl IntoIterator<Item = [f64; 2]>>, rule: FillRule) -> Self {
+        // One past the limit is enough to refuse it later, and an endless iterator ends.
+        let mut room = limits::POINTS_IN_A_SHAPE + 1;
+        let mut rings = Vec::new();
+        for points in loops.into_iter().take(room) {
+            let ring: Vec<_> = points.into_iter().take(room).collect();
+            room -= ring.len();
+            rings.push(ring);
+        }
+        Self(match rule {
+            FillRule::EvenOdd => Figure::Loops(rings.into()),
+            FillRule::NonZero => Figure::WoundLoops(rings.into()),
+        })
+    }
+
     /// SVG path data (the `d` attribute), filled even-odd, with its top up and its bounding box scaled to `size` and
     /// centred on the origin.
     ///
@@ -82,8 +122,14 @@ impl Shape {
     /// ```
     #[cfg(feature = "svg")]
     pub fn svg(path: &str, size: [f64; 2]) -> Result<Self> {
-        size.iter().try_for_each(|&side| in_range("size", side, SMALLEST, limits::SIZE))?;
-        let shape = Self(Figure::Loops(svg::flatten(path, size, FLATNESS)?.into()));
+        Self::svg_filled(path, size, FillRule::EvenOdd)
+    }
+
+    /// As [`svg`](Self::svg), by either rule. A path in an SVG file is filled non-zero unless it says otherwise.
+    #[cfg(feature = "svg")]
+    pub fn svg_filled(path: &str, size: [f64; 2], rule: FillRule) -> Result<Self> {
+        check_size(size)?;
+        let shape = Self::loops(svg::flatten(path, size, FLATNESS)?, rule);
         shape.outline().map(|_| shape)
     }
 
@@ -113,6 +159,11 @@ impl Shape {
             numbers.try_for_each(|c| in_range("a point's distance from the origin", c.abs(), 0.0, limits::SIZE))?;
             Ok(points.iter().map(rounded).collect())
         };
+        let all_rings = |rings: &[Vec<[f64; 2]>]| -> Result<Vec<Loop>> {
+            at_most("points in a shape", rings.iter().map(Vec::len).sum(), limits::POINTS_IN_A_SHAPE)?;
+            at_most("loops in a shape", rings.len(), limits::POINTS_IN_A_SHAPE)?;
+            rings.iter().map(|points| ring(points)).collect()
+        };
         let side = |name, value| in_range(name, value, SMALLEST, limits::SIZE);
         match &self.0 {
             &Figure::Rect(w, h) => {
@@ -137,12 +188,16 @@ impl Shape {
                 require!(open <= most, TooLarge, "the polygon has more than the limit of {most} points");
                 Outline::simple(ring(points)?)
             }
-            Figure::Loops(rings) => {
-                at_most("points in a shape", rings.iter().map(Vec::len).sum(), limits::POINTS_IN_A_SHAPE)?;
-                Outline::filled(rings.iter().map(|points| ring(points)).collect::<Result<_>>()?)
-            }
+            Figure::Loops(rings) => Outline::filled(all_rings(rings)?),
+            Figure::WoundLoops(rings) => Outline::wound(&all_rings(rings)?),
         }
     }
+}
+
+/// Checks the width and height that a shape is to be stretched to.
+#[cfg(feature = "svg")]
+pub(crate) fn check_size(size: [f64; 2]) -> Result<()> {
+    size.iter().try_for_each(|&side| in_range("size", side, SMALLEST, limits::SIZE))
 }
 
 /// Quarters of an ellipse, counter-clockwise from +u, with both ends.

@@ -64,7 +64,17 @@ impl Outline {
             return Ok(Self::new(rings));
         }
         at_most("crossings in a shape", loops::crossings(&rings, limits::CROSSINGS), limits::CROSSINGS)?;
-        let rings: Vec<_> = region::even_odd(&rings).into_iter().flatten().collect();
+        Self::of_region(region::even_odd(&rings))
+    }
+
+    /// What the loops wind round more often one way than the other.
+    pub fn wound(rings: &[Loop]) -> Result<Self> {
+        at_most("crossings in a shape", loops::crossings(rings, limits::CROSSINGS), limits::CROSSINGS)?;
+        Self::of_region(region::union(rings))
+    }
+
+    fn of_region(region: region::Region) -> Result<Self> {
+        let rings: Vec<_> = region.into_iter().flatten().collect();
         require!(!rings.is_empty(), Invalid, "the shape encloses no area");
         at_most("points in a shape", rings.iter().map(Vec::len).sum(), limits::POINTS_IN_A_SHAPE)?;
         Ok(Self::new(rings))

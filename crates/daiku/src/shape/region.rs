@@ -76,6 +76,12 @@ pub(crate) fn even_odd(rings: &[Loop]) -> Region {
     combine(rings, [], (OverlayRule::Subject, FillRule::EvenOdd), IntOverlayOptions::default())
 }
 
+/// What the loops wind round, with every point that they had along its edges, as triangles that meet others need.
+#[cfg(feature = "obj")]
+pub(crate) fn non_zero_keeping_points(rings: &[Loop]) -> Region {
+    combine(rings, [], (OverlayRule::Subject, FillRule::NonZero), IntOverlayOptions::keep_all_points())
+}
+
 /// Whether a region is more than the slivers that rounding leaves along edges that were meant to coincide.
 pub(crate) fn has_substance(region: &[Vec<Loop>]) -> bool {
     region.iter().any(|island| {
@@ -103,6 +109,13 @@ impl Triangles<'_> {
     pub fn convex_parts(&self) -> Vec<Loop> {
         self.0.to_convex_polygons_with_max_vertices(MOST_CORNERS, ConvexSplitStrategy::Fan)
     }
+}
+
+/// A region's points and counter-clockwise triangles, however thin. Unlike [`triangulate`], it is quick at any size.
+#[cfg(feature = "obj")]
+pub(crate) fn triangulate_roughly(region: &Region) -> (Vec<Point>, Vec<[usize; 3]>) {
+    let mesh = IntTriangulator::<i32, u32>::default().uncheck_triangulate_shapes(region);
+    (mesh.points, mesh.indices.as_chunks().0.iter().map(|corners| corners.map(|i| i as usize)).collect())
 }
 
 /// Triangulates a region and lends the result, which must not be used for another boolean or triangulation.

@@ -194,3 +194,39 @@ pub fn jumble(rng: &mut Rng, commands: usize) -> World {
     }
     world
 }
+
+/// Checks a refusal's code, and that its message names the cause.
+#[track_caller]
+pub fn assert_refused<T>(outcome: daiku::Result<T>, code: &str, cause: &str) {
+    let Err(refusal) = outcome else { panic!("it should be refused for: {cause}") };
+    assert!(refusal.code() == code && refusal.to_string().contains(cause), "{refusal:?} should be for: {cause}");
+}
+
+/// The corners of each triangle.
+pub fn corners_of(scenery: &Scenery) -> Vec<[Vec3; 3]> {
+    scenery.triangles().iter().map(|triangle| triangle.map(|vertex| scenery.vertices()[vertex as usize])).collect()
+}
+
+/// Each triangle's normal, as long as its area.
+pub fn areas_of(scenery: &Scenery) -> Vec<Vec3> {
+    corners_of(scenery).into_iter().map(|[a, b, c]| (b - a).cross(c - a) * 0.5).collect()
+}
+
+/// Every truncation of a file, then copies with a few bytes changed or a number made extreme.
+pub fn damaged(file: &[u8], copies: usize) -> impl Iterator<Item = Vec<u8>> {
+    const EXTREMES: [&str; 8] = ["0", "-1", "1e38", "1e-38", "1e308", "4294967296", "18446744073709551615", "99999"];
+    let mut rng = Rng::with_seed(5);
+    let changed = (0..copies).map(move |_| {
+        let mut bytes = file.to_vec();
+        for _ in 0..rng.usize(1..4) {
+            let at = rng.usize(..bytes.len());
+            match bytes[at..].iter().position(u8::is_ascii_digit).map(|offset| at + offset) {
+                Some(digit) if rng.bool() => bytes[digit] = rng.u8(b'0'..=b'9'),
+                Some(digit) if rng.bool() => drop(bytes.splice(digit..=digit, EXTREMES[rng.usize(..8)].bytes())),
+                _ => bytes[at] = rng.u8(..),
+            }
+        }
+        bytes
+    });
+    (0..file.len()).map(|end| file[..end].to_vec()).chain(changed)
+}

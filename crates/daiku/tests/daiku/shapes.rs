@@ -103,3 +103,25 @@ fn combs_that_cross_too_often_are_refused() {
     world.cut(wall, Opening::new(comb.clone(), [3.0, 2.0, 0.0])).unwrap();
     assert_eq!(world.cut(wall, Opening::new(comb, [3.0, 2.0, 0.0]).rotated(90.0)).unwrap_err().code(), "too_large");
 }
+
+#[test]
+fn loops_are_filled_by_their_rule_and_travel_in_a_command() {
+    use daiku::{Command, FillRule, limits};
+
+    let bars = [[2.0, 0.5], [0.5, 2.0]].map(|[u, v]| [[-u, -v], [u, -v], [u, v], [-u, v]]);
+    for (rule, is_middle_open) in [(FillRule::EvenOdd, false), (FillRule::NonZero, true)] {
+        let shape = Shape::loops(bars, rule);
+        let outline = shape.outline().unwrap();
+        let (mut world, wall) = crate::scenes::one_wall();
+        let cut = Command::cut(wall, daiku::Opening::new(Shape::loops(outline, FillRule::NonZero), [3.0, 2.0, 0.0]));
+        world.apply(Command::from_bytes(&cut.to_bytes()).unwrap()).unwrap();
+        let open = [(3.0, 2.0), (4.5, 2.0), (4.5, 3.0)].map(|(u, v)| crate::scenes::is_open(&world, u, v));
+        assert_eq!(open, [is_middle_open, true, false]);
+
+        let code = |shape: Shape| shape.outline().unwrap_err().code();
+        assert_eq!(code(Shape::loops([[[0.0; 2]; 0]; 2], rule)), "invalid");
+        assert_eq!(code(Shape::loops([[[0.0, 0.0], [1.0, 0.0], [f64::NAN, 1.0]]], rule)), "invalid");
+        assert_eq!(code(Shape::loops(std::iter::repeat(std::iter::repeat([0.0; 2])), rule)), "too_large");
+        assert_eq!(code(Shape::loops(vec![[[0.0; 2]; 0]; limits::POINTS_IN_A_SHAPE + 1], rule)), "too_large");
+    }
+}

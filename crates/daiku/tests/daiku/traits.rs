@@ -41,5 +41,6 @@ implements!([
     Fallen, Fill, Filter<'static>, Flight, Frame, FreeWall, Geometry, Hinge, History, Hit, Input, Kind, Material,
     MaterialId, Mesh, Opening, OpeningId, Pane, Part, Paste, Patch, Piece, PieceId, PieceRef, PlacedOpening, Pose,
     Query<'static>, Refusal, Rules, Scenery, SceneryId, Settings, Shape, Side, Site, Step, Target, Tiles, Touch,
-    Vec3, Walker, WalkerSettings, World, Checkpoint, Refused, Region, Reply, Runner
+    Vec3, Walker, WalkerSettings, World, Checkpoint, Refused, Region, Reply, Runner, Drawing, FillRule,
+    ImportOptions
 ]: Send + Sync);
