@@ -123,7 +123,8 @@ fn a_dropped_svg_becomes_a_shape_in_its_own_proportions() {
     let mut game = Game::empty(Device::Keyboard);
     game.build_wall();
     let eye = r#"<svg xmlns="http://www.w3.org/2000/svg"><g transform="translate(5 5)">
-        <path d="M0 0h99v99H0z" fill="none"/><circle cx="30" cy="20" r="4"/><path d="m10 20 20-10 20 10-20 10z"/>
+        <path d="M0 0h99v99H0z" fill="none"/><path d="m10 20 20-10 20 10-20 10z"/>
+        <circle cx="30" cy="20" r="4" fill="white"/>
     </g></svg>"#;
     drop_file(&mut game, "eye.svg", eye);
     (0..2).for_each(|_| game.press(Action::Fill));
@@ -137,9 +138,8 @@ fn a_bad_svg_is_refused_with_its_cause() {
     let mut game = Game::empty(Device::Keyboard);
     for (text, cause) in [
         ("not a drawing", "not XML"),
-        ("<svg><text>A</text></svg>", "no path"),
+        ("<svg><text>A</text></svg>", "only text"),
         (r#"<svg><path d="M0 0L5 0"/></svg>"#, "no area"),
-        (r#"<svg><rect width="2" height="1" transform="rotate(9)"/></svg>"#, "transforms"),
     ] {
         drop_file(&mut game, "bad.svg", text);
         assert!(game.shows(cause), "{text} should be refused for: {cause}");

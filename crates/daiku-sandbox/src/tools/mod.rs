@@ -7,7 +7,6 @@ mod free_wall;
 mod opening;
 mod overlay;
 mod stencil;
-mod svg;
 mod tiles;
 mod workbench;
 

@@ -2,7 +2,7 @@
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
-use bevy_daiku::daiku::Command;
+use bevy_daiku::daiku::{Command, FillRule};
 use bevy_daiku::prelude::*;
 
 use super::workbench::{Gesture, Workbench};
@@ -141,14 +141,9 @@ fn adjust(bench: &mut Workbench, opening: OpeningId, point: Vec3) {
 }
 
 fn stretched(loops: &[Vec<[f64; 2]>], by: DVec2) -> Result<Shape, Refusal> {
-    let stretch = |point: &[f64; 2]| DVec2::from(*point) * by;
-    if let [ring] = loops {
-        return Ok(Shape::polygon(ring.iter().map(|point| stretch(point).to_array())));
-    }
-    // Only path data can hold several loops. Its y points down.
-    let points = |ring: &Vec<_>| ring.iter().map(stretch).map(|at| format!("{} {} ", at.x, -at.y)).collect::<String>();
-    let data: String = loops.iter().map(|ring| format!("M{}Z", points(ring))).collect();
-    Shape::svg(&data, Shape::svg_size(&data)?)
+    let stretch = move |point: &[f64; 2]| (DVec2::from(*point) * by).to_array();
+    let shape = Shape::loops(loops.iter().map(|ring| ring.iter().map(stretch)), FillRule::NonZero);
+    shape.outline().map(|_| shape)
 }
 
 /// The opening follows the crosshair for real, but only the whole of the move goes into the history.

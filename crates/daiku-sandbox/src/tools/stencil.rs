@@ -5,9 +5,8 @@ use std::path::Path;
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
+use bevy_daiku::daiku::Drawing;
 use bevy_daiku::prelude::*;
-
-use super::svg;
 
 const HEART: &str =
     "M50 92C20 68 2 50 2 29C2 13 14 3 28 3C38 3 46 9 50 18C54 9 62 3 72 3C86 3 98 13 98 29C98 50 80 68 50 92Z";
@@ -19,6 +18,7 @@ enum Form {
     Rectangle,
     Arch,
     Path(String),
+    Drawing(Drawing),
 }
 
 /// A shape, as the player has sized, turned and filled it.
@@ -41,6 +41,7 @@ impl Stencil {
             Form::Rectangle => Ok(Shape::rect(width, height)),
             Form::Arch => Ok(Shape::arch(width, height.max(width / 2.0))),
             Form::Path(data) => Shape::svg(data, [width, height]),
+            Form::Drawing(drawing) => drawing.shape([width, height]),
         }
     }
 
@@ -90,16 +91,22 @@ impl Stencils {
 
     /// Adds the drawing in an SVG file, two metres along its longer side, and chooses it.
     pub fn add_file(&mut self, file: &Path) -> Result<(), String> {
-        let read = || -> Result<Stencil, Box<dyn std::error::Error>> {
-            let data = svg::path_data(&std::fs::read_to_string(file)?)?;
-            let natural = DVec2::from(Shape::svg_size(&data)?);
-            let name = file.file_stem().unwrap_or_default().to_string_lossy();
+        let name = file.file_stem().unwrap_or_default().to_string_lossy();
+        let read = || -> Result<Stencil, Refusal> {
+            let drawing = Drawing::from_file(file)?;
+            let natural = DVec2::from(drawing.size());
             let size = natural * 2.0 / natural.max_element();
-            let stencil = Stencil::new(&name, Form::Path(data), size.into(), Fill::Glass);
-            stencil.shape()?.outline()?;
+            let stencil = Stencil::new(&name, Form::Drawing(drawing), size.into(), Fill::Glass);
+            stencil.shape()?;
             Ok(stencil)
         };
-        self.all.push(read().map_err(|why| format!("cannot use {} as a shape: {why}", file.display()))?);
+        let refused = |why: Refusal| {
+            // The library may have named the file already.
+            let why = why.to_string();
+            let cause = why.strip_prefix(&format!("{}: ", file.display())).unwrap_or(&why);
+            format!("cannot use {} as a shape: {cause}", file.display())
+        };
+        self.all.push(read().map_err(refused)?);
         self.chosen = self.all.len() - 1;
         Ok(())
     }
