@@ -4,7 +4,7 @@
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // Ops that name a file would read and write anywhere. Zero bytes could hide the word in UTF-16, and so could escapes.
     let letters: Vec<u8> = bytes.iter().filter(|&&byte| byte != 0).map(u8::to_ascii_lowercase).collect();
-    if letters.windows(4).any(|word| word == b"file" || word == b"\\u00") {
+    if letters.windows(4).any(|word| word == b"file" || word == b"draw" || word == b"\\u00") {
         return;
     }
     let mut runner = daiku::script::Runner::default();

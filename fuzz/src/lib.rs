@@ -1,6 +1,6 @@
 //! What the fuzz targets do with a world that they were able to make.
 
-use daiku::{Command, Input, Vec3, Walker, World};
+use daiku::{Command, Input, Scenery, Vec3, Walker, World};
 
 /// Draws, shoots at, walks in, saves and demolishes a world, and panics if anything is amiss.
 pub fn exercise(mut world: World) {
@@ -17,5 +17,15 @@ pub fn exercise(mut world: World) {
     assert_eq!(World::from_bytes(&bytes).expect("a world's own save loads").to_bytes(), bytes);
     if let Some(&id) = ids.first() {
         world.apply(Command::Remove(id.into())).expect("any piece can be removed");
+    }
+}
+
+/// Adds scenery to a world, shoots at it and exercises the world.
+pub fn exercise_scenery(scenery: Scenery) {
+    let corner = scenery.vertices()[scenery.triangles()[0][0] as usize];
+    let mut world = World::default();
+    if world.add_scenery(scenery).is_ok() {
+        let _ = world.ray(corner + Vec3::Y, -Vec3::Y, 2.0);
+        exercise(world);
     }
 }

@@ -1,0 +1,8 @@
+//! Any bytes as a .glb or .gltf file. Scenery that is accepted must be usable, and must save and load again.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Ok(scenery) = daiku::Scenery::from_gltf(bytes) {
+        daiku_fuzz::exercise_scenery(scenery);
+    }
+});
