@@ -7,6 +7,7 @@ use super::slab::{Filling, Slab};
 use crate::grid::metres;
 use crate::math::{Axes, Vec3};
 use crate::opening::Fill;
+use crate::shape::loops::Loop;
 use crate::shape::region::{self, Region};
 use crate::shape::sharing;
 
@@ -19,15 +20,16 @@ fn half_thickness(blanks: &Blanks, fill: Fill) -> f64 {
 }
 
 /// Those of a facet's holes that are filled, each with what its glass or door covers: as much as lies on this piece,
-/// and is not filled already.
+/// and is not filled already. An open door has left the hole, so it neither takes a share nor gives one up.
 pub(super) fn regions<'a>(blanks: &Blanks, holes: &[Hole<'a>]) -> Vec<(Hole<'a>, Region)> {
     let filled: SmallVec<[Hole; 4]> = holes.iter().filter(|hole| hole.fill != Fill::Open).copied().collect();
     let Some(first) = filled.first() else { return Vec::new() };
     let blank = &blanks.per_facet[first.seat.facet];
     let claims = blank.rings_in_reach(&filled);
-    let shares = sharing::share_out(&claims, &[]);
+    let mut shares = shares_of_the_shut(&filled, &claims).into_iter();
     let mut regions = Vec::with_capacity(filled.len());
-    for ((hole, claim), share) in filled.into_iter().zip(claims).zip(shares) {
+    for (hole, claim) in filled.into_iter().zip(claims) {
+        let share = if hole.swing.open { None } else { shares.next().flatten() };
         let is_inside = blank.inner.is_some_and(|inner| inner.surrounds(&hole.bounds()));
         let region = match share {
             None if is_inside && hole.outline.is_convex() => vec![claim],
@@ -38,6 +40,15 @@ pub(super) fn regions<'a>(blanks: &Blanks, holes: &[Hole<'a>]) -> Vec<(Hole<'a>,
         regions.push((hole, region));
     }
     regions
+}
+
+/// Shares out the claims of the glass and the shut doors, in their order.
+fn shares_of_the_shut(filled: &[Hole], claims: &[Vec<Loop>]) -> Vec<Option<Region>> {
+    if filled.iter().all(|hole| !hole.swing.open) {
+        return sharing::share_out(claims, &[]);
+    }
+    let shut = filled.iter().zip(claims).filter(|(hole, _)| !hole.swing.open);
+    sharing::share_out(&shut.map(|(_, claim)| claim.clone()).collect::<Vec<_>>(), &[])
 }
 
 /// The glass or door over a region of a hole, where it stands now.

@@ -238,6 +238,36 @@ fn a_door_swings_toward_its_facing_and_collides_there() {
 }
 
 #[test]
+fn an_open_door_leaves_its_hole_to_whatever_overlaps_it() {
+    let area = |world: &World, wall, id, thickness: f64| {
+        let panes = world.geometry(wall).unwrap().panes();
+        panes.iter().filter(|pane| pane.opening == id).map(|pane| oracle::volume(&pane.mesh) / thickness).sum::<f64>()
+    };
+    for (fill, thickness) in [(Fill::Glass, 0.02), (Fill::Door, 0.05)] {
+        for is_tile_door in [false, true] {
+            // Either door is 1.4 by 2.4 m, and covers half of the pane.
+            let (mut world, wall) = one_wall();
+            let doorway = if is_tile_door {
+                world.apply(Command::Edit { piece: wall.into(), edit: Edit::tiles([5, 8]) }).unwrap();
+                None
+            } else {
+                Some(world.cut(wall, rect(3.0, 1.2, 1.4, 2.4).with_fill(Fill::Door)).unwrap())
+            };
+            let pane = world.cut(wall, rect(3.0, 2.4, 1.0, 1.0).with_fill(fill)).unwrap();
+            for (open, expected) in [(true, 1.0), (false, 0.5)] {
+                let door = doorway.map_or(Door::Piece(wall), Door::Opening);
+                world.apply(Command::SwingDoor { door, open }).unwrap();
+                assert!((area(&world, wall, Some(pane), thickness) - expected).abs() < 1e-4, "{fill:?}, open: {open}");
+                assert!((area(&world, wall, doorway, 0.05) - 1.4 * 2.4).abs() < 1e-4);
+                let hit = world.ray([3.0, 2.1, 1.0], -Vec3::Z, 2.0).unwrap();
+                assert_eq!(hit.opening, if open { Some(pane) } else { doorway });
+                assert_eq!(is_open(&world, 3.0, 1.0), open);
+            }
+        }
+    }
+}
+
+#[test]
 fn every_choice_of_tiles_opens_just_those_centres() {
     let (mut world, wall) = one_wall();
     let centre =
