@@ -1,5 +1,7 @@
 //! Openings: one to be cut, and one that has been.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -155,6 +157,44 @@ pub struct PlacedOpening {
     pub facing: Facing,
     /// The edge about which its door swings.
     pub hinge: Hinge,
+    /// In a ramp or roof, the facet that it lies in if its origin is as near to that as to any, as on a fold. A turned
+    /// piece numbers its facets otherwise, so a paste sets this.
+    #[serde(default)]
+    pub(crate) tied_facet: u8,
+    #[serde(default)]
+    pub(crate) spared: Spared,
+}
+
+/// The pieces that an opening in a plane does not cut, though it reaches them and they are its owner's: those that
+/// stood before it was pasted. One that is gone stays listed, since an undo may bring it back. Cloning is cheap.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<PieceId>", into = "Vec<PieceId>")]
+pub(crate) struct Spared(Option<Arc<[PieceId]>>);
+
+impl Spared {
+    /// By rising id.
+    pub fn ids(&self) -> &[PieceId] {
+        self.0.as_deref().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn contains(&self, id: PieceId) -> bool {
+        self.0.as_ref().is_some_and(|ids| ids.binary_search(&id).is_ok())
+    }
+}
+
+impl From<Vec<PieceId>> for Spared {
+    fn from(mut ids: Vec<PieceId>) -> Self {
+        ids.sort_unstable();
+        ids.dedup();
+        Self((!ids.is_empty()).then(|| ids.into()))
+    }
+}
+
+impl From<Spared> for Vec<PieceId> {
+    fn from(spared: Spared) -> Self {
+        spared.ids().to_vec()
+    }
 }
 
 /// What an opening belongs to.
@@ -179,10 +219,13 @@ impl PlacedOpening {
     pub(crate) fn check(&self, grid: &Grid, health: f64) -> Result<()> {
         require!((0.0..health).contains(&self.damage), Invalid, "an opening's damage must be from 0 to under {health}");
         let Anchor::Plane { axis, index, .. } = self.anchor else {
+            require!(self.spared.ids().is_empty(), Invalid, "an opening that belongs to one piece spares no other");
             let near = self.at.iter().all(|c| c.unsigned_abs() <= fixed(4.0 * limits::SIZE).unsigned_abs());
             return if near { Ok(()) } else { Err(Refusal::MissesPiece) };
         };
         require!(axis < 3, Invalid, "an opening's plane has no axis {axis}");
+        require!(self.tied_facet == 0, Invalid, "an opening's plane has no facet {}", self.tied_facet);
+        at_most("pieces spared by an opening", self.spared.ids().len(), limits::SLOTS_UNDER_AN_OPENING)?;
         let depth = f64::from(index) * grid.cell[usize::from(axis)];
         let [u, v] = self.at.map(crate::grid::metres);
         Vec3::new(u, v, depth).checked("the opening")?;
@@ -219,14 +262,36 @@ impl PlacedOpening {
         cells.into_iter().map(slot).collect()
     }
 
+    /// The slot of its plane that has the middle of its bounding box inside, and not on an edge.
+    pub(crate) fn middle_slot(&self, grid: &Grid) -> Option<Slot> {
+        let Anchor::Plane { axis, index, .. } = self.anchor else { return None };
+        let axis = usize::from(axis);
+        let bounds = self.outline.bounds().moved(self.at);
+        let mut cell = [index; 3];
+        for (a, world_axis) in plane_axes(axis).into_iter().enumerate() {
+            let middle = bounds.lo[a].midpoint(bounds.hi[a]);
+            if middle % grid.steps[world_axis] == 0 {
+                return None;
+            }
+            cell[world_axis] = middle.div_euclid(grid.steps[world_axis]);
+        }
+        Some(Slot::face(cell, axis))
+    }
+
     /// Whether the two give the pieces that they cut the same geometry.
     pub(crate) fn cuts_as(&self, other: &Self) -> bool {
         let filling = |opening: &Self| (opening.fill, opening.door_open, opening.facing, opening.hinge);
         self.is_placed_as(other) && filling(self) == filling(other)
     }
 
-    /// Whether the two have the same shape in the same place.
+    /// Whether the two have the same shape in the same place, and cut the same pieces.
     pub(crate) fn is_placed_as(&self, other: &Self) -> bool {
-        self.anchor == other.anchor && self.at == other.at && self.outline == other.outline
+        self.coincides_with(other) && self.spared == other.spared
+    }
+
+    /// Whether the two have the same shape in the same place.
+    pub(crate) fn coincides_with(&self, other: &Self) -> bool {
+        let place = |opening: &Self| (opening.anchor, opening.at, opening.tied_facet);
+        place(self) == place(other) && self.outline == other.outline
     }
 }

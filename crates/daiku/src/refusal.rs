@@ -17,7 +17,8 @@ pub enum Refusal {
     /// The thing named does not exist.
     #[error("{0}")]
     NotFound(String),
-    /// The slot is taken.
+    /// The slot is taken; or the same free wall stands there, and
+    /// [`Rules::unique_free_walls`](crate::Rules::unique_free_walls) is on.
     #[error("that slot already holds piece {by}")]
     #[non_exhaustive]
     Occupied {

@@ -36,7 +36,7 @@ pub struct Settings {
     pub materials: Vec<Material>,
     /// The damage that destroys an opening, which restores the wall: 100 by default.
     pub opening_health: f64,
-    /// Restrictions on openings; none by default.
+    /// Restrictions on openings and free walls; none by default.
     pub rules: Rules,
 }
 
@@ -154,7 +154,7 @@ impl MaterialId {
     pub const METAL: Self = Self(2);
 }
 
-/// Restrictions on openings, for stricter games. They apply when an opening is cut, moved, reshaped or pasted.
+/// Restrictions for stricter games. Those on openings apply when an opening is cut, moved, reshaped or pasted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -169,10 +169,20 @@ pub struct Rules {
     pub max_openings: Option<u32>,
     /// At that cap, whether the oldest opening gives way to a new one. Off by default: the new one is refused.
     pub replace_oldest: bool,
+    /// Whether a free wall is refused as [`Occupied`](Refusal::Occupied) where one with the same ends, height and
+    /// thickness stands, whichever way that runs. Off by default.
+    pub unique_free_walls: bool,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { allow_overhang: true, allow_overlap: true, confine: false, max_openings: None, replace_oldest: false }
+        Self {
+            allow_overhang: true,
+            allow_overlap: true,
+            confine: false,
+            max_openings: None,
+            replace_oldest: false,
+            unique_free_walls: false,
+        }
     }
 }

@@ -3,6 +3,7 @@
 use super::choices::site;
 use super::rows::Writer;
 use crate::grid::Side;
+use crate::id::OpeningId;
 use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::{Edit, FreeWall, Piece, Site, Tiles};
 use crate::world::World;
@@ -10,6 +11,9 @@ use crate::world::World;
 // What starts the bytes of each thing, so that a piece and an opening never hash alike.
 const PIECE: u8 = 0;
 const OPENING: u8 = 1;
+// What starts each part that only some openings have.
+const FACET: u8 = 2;
+const SPARED: u8 = 3;
 
 fn hash(write: impl FnOnce(&mut Writer)) -> u128 {
     let mut writer = Writer::default();
@@ -49,10 +53,9 @@ impl Canonical {
                 canonical.site = Site::Wall { cell: slot.cell, side: Side::along(side.axis(), false) };
             }
             (Site::FreeWall(wall), _) => {
-                let from = wall.from.min(wall.to);
-                let to = wall.from.max(wall.to);
-                canonical.site = Site::FreeWall(FreeWall { from, to, half: wall.half_steps(world.grid()), ..wall });
-                if from != wall.from {
+                let canonical_wall = wall.canonical(world.grid());
+                canonical.site = Site::FreeWall(canonical_wall);
+                if canonical_wall.from != wall.from {
                     canonical.reversed_length = Some(wall.size()[0]);
                     if let Edit::Tiles(tiles) = piece.edit {
                         canonical.edit = Edit::tiles(tiles.iter().map(mirrored_wall_tile));
@@ -80,7 +83,13 @@ fn piece_hash(piece: &Piece, material: &str, world: &World) -> u128 {
     })
 }
 
-fn opening_hash(opening: &PlacedOpening, world: &World) -> u128 {
+/// The facet that an opening lies in, if that is not the one where a cut at its origin would.
+fn unusual_facet(opening: &PlacedOpening, world: &World) -> Option<u8> {
+    let facet = (opening.tied_facet != 0).then(|| world.facet_of(opening))?;
+    (facet != world.facet_of(&PlacedOpening { tied_facet: 0, ..opening.clone() })).then_some(facet)
+}
+
+fn opening_hash(id: OpeningId, opening: &PlacedOpening, world: &World) -> u128 {
     let mut outline = opening.outline.clone();
     let mut at = opening.at;
     let host_hash = match opening.anchor {
@@ -104,19 +113,26 @@ fn opening_hash(opening: &PlacedOpening, world: &World) -> u128 {
     hash(|writer| {
         writer.put(&(OPENING, host_hash, rings));
         writer.choice(opening.fill);
+        if let Some(facet) = unusual_facet(opening, world) {
+            writer.put(&(FACET, facet));
+        }
+        for piece in world.pieces_spared_by(id).into_iter().filter_map(|id| world.piece(id)) {
+            writer.put(&SPARED);
+            write_site(writer, Canonical::of(piece, world).site);
+        }
     })
 }
 
 impl World {
     /// A hash that is equal for equal buildings, whatever the order, ids and history that led to them.
     ///
-    /// It covers the grid's sizes, and the sites, edits, materials and openings; not health, owners or scenery.
+    /// It covers the grid's sizes, and the sites, edits, materials and openings; not health, owners, hinges or scenery.
     /// To compare replicas, use [`digest`](Self::digest).
     pub fn building_hash(&self) -> u128 {
         let grid = self.grid();
         let names: Vec<_> = self.settings().materials.iter().map(|material| material.name.to_lowercase()).collect();
         let pieces = self.pieces().map(|(_, piece)| piece_hash(piece, &names[usize::from(piece.material.0)], self));
-        let openings = self.openings().map(|(_, opening)| opening_hash(opening, self));
+        let openings = self.openings().map(|(id, opening)| opening_hash(id, opening, self));
         let grid_hash = hash(|writer| writer.put(&(grid.steps, grid.half_steps)));
         // A sum does not depend on the order.
         pieces.chain(openings).fold(grid_hash, u128::wrapping_add)

@@ -59,6 +59,20 @@ pub(super) mod site {
     pub const FREE_WALL: u32 = 4;
 }
 
+/// The tags of the sections of version 2.
+pub(super) mod section {
+    pub const ROWS: u32 = 0;
+    pub const RULES: u32 = 1;
+    pub const HINGES: u32 = 2;
+    pub const FACETS: u32 = 3;
+    pub const SPARED: u32 = 4;
+}
+
+/// The rules that version 1 has no field for.
+pub(super) mod rule {
+    pub const UNIQUE_FREE_WALLS: u32 = 0;
+}
+
 /// The byte that starts a piece's row: its kind and side, and which of its rarer fields follow.
 pub(super) mod tag {
     /// The first of four, by side.

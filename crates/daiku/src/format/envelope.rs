@@ -6,8 +6,8 @@ use crate::limits;
 use crate::refusal::{Result, at_most, require};
 
 const MARK: &[u8; 5] = b"DAIKU";
-/// The version that is written, and the newest that is read.
-const VERSION: u16 = 1;
+/// The newest version that is read.
+const VERSION: u16 = 2;
 // Where the header has its fields, after the mark.
 const CONTENT_AT: usize = 5;
 const VERSION_AT: Range<usize> = 6..8;
@@ -32,9 +32,9 @@ pub(crate) fn is_ours(bytes: &[u8]) -> bool {
     bytes.starts_with(MARK)
 }
 
-pub(super) fn seal(content: Content, body: &[u8]) -> Vec<u8> {
+pub(super) fn seal(content: Content, version: u16, body: &[u8]) -> Vec<u8> {
     let length = (body.len() as u64).to_le_bytes();
-    let mut bytes = [MARK, &[content as u8][..], &VERSION.to_le_bytes(), &length, body].concat();
+    let mut bytes = [MARK, &[content as u8][..], &version.to_le_bytes(), &length, body].concat();
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
 }
@@ -44,8 +44,8 @@ fn little_endian(bytes: &[u8]) -> u128 {
     bytes.iter().rev().fold(0, |number, &byte| number << 8 | u128::from(byte))
 }
 
-/// The body, if the envelope is whole and holds what is wanted.
-pub(super) fn open(content: Content, bytes: &[u8]) -> Result<&[u8]> {
+/// The version and the body, if the envelope is whole and holds what is wanted.
+pub(super) fn open(content: Content, bytes: &[u8]) -> Result<(u16, &[u8])> {
     let name = content.name();
     let size = bytes.len();
     at_most("bytes in a file", size, limits::FILE_BYTES)?;
@@ -70,5 +70,5 @@ pub(super) fn open(content: Content, bytes: &[u8]) -> Result<&[u8]> {
     let other = if content == Content::World { Content::Blueprint } else { Content::World };
     require!(bytes[CONTENT_AT] != other as u8, Corrupt, "it is a {}, not a {name}", other.name());
     require!(bytes[CONTENT_AT] == content as u8, Corrupt, "it is not a {name}");
-    Ok(&sealed[HEADER..])
+    Ok((version as u16, &sealed[HEADER..]))
 }

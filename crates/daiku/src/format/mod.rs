@@ -1,5 +1,6 @@
 //! Files: saves and blueprints, commands for the network, scenery coming in, and glTF going out.
 
+mod additions;
 mod building_hash;
 mod choices;
 mod command;
@@ -15,6 +16,7 @@ mod import;
 mod obj;
 mod rows;
 mod save;
+mod sections;
 
 #[cfg(feature = "script")]
 pub(crate) use envelope::is_ours;

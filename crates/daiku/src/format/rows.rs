@@ -1,4 +1,4 @@
-//! The rows of a save's body, version 1, as `docs/save-format.md` gives them.
+//! The rows of a save, which are all of version 1 and the first section of version 2, as `docs/save-format.md` gives them.
 //!
 //! They are spelt out here field by field, so that a field added to a public type cannot change the format.
 
@@ -13,7 +13,7 @@ use super::choices::{Choice, anchor, edit, tag};
 use crate::id::{OpeningId, PieceId, SceneryId};
 use crate::limits;
 use crate::math::{Pose, Vec3, without_negative_zero};
-use crate::opening::{Anchor, PlacedOpening};
+use crate::opening::{Anchor, PlacedOpening, Spared};
 use crate::piece::{Edit, Facing, FreeWall, Piece, Site};
 use crate::refusal::{Refusal, Result, at_most, require};
 use crate::scenery::Scenery;
@@ -83,12 +83,12 @@ impl Writer {
         self.put(&u32::from(choice.number()));
     }
 
-    fn count(&mut self, count: usize) {
+    pub fn count(&mut self, count: usize) {
         self.put(&(count as u64));
     }
 
     /// Writes an id as its difference from the last one.
-    fn id(&mut self, id: u64, last: &mut u64) {
+    pub fn id(&mut self, id: u64, last: &mut u64) {
         self.put(&(id - *last));
         *last = id;
     }
@@ -121,7 +121,8 @@ impl Writer {
 
     pub fn settings(&mut self, settings: &Settings) {
         let Settings { cell, thickness, ground, support, materials, opening_health, rules } = settings;
-        let Rules { allow_overhang, allow_overlap, confine, max_openings, replace_oldest } = rules;
+        let Rules { allow_overhang, allow_overlap, confine, max_openings, replace_oldest, unique_free_walls: _ } =
+            rules;
         self.put(&(cell, thickness, ground, support, opening_health));
         self.put(&(allow_overhang, allow_overlap, confine, max_openings, replace_oldest));
         self.put(&materials.iter().map(|Material { name, health }| (name, health)).collect::<Vec<_>>());
@@ -199,7 +200,15 @@ fn numbered<T: Choice>(number: impl Into<u32>) -> Result<T> {
 
 pub(super) struct Reader<'a>(pub &'a [u8]);
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    /// Reads a length, and that many bytes.
+    pub fn bytes(&mut self) -> Result<&'a [u8]> {
+        let length = usize::try_from(self.take::<u64>()?).unwrap_or(usize::MAX);
+        let (bytes, rest) = self.0.split_at_checked(length).ok_or_else(unreadable)?;
+        self.0 = rest;
+        Ok(bytes)
+    }
+
     pub fn take<T: DeserializeOwned>(&mut self) -> Result<T> {
         let (value, rest) = postcard::take_from_bytes(self.0).map_err(|_| unreadable())?;
         self.0 = rest;
@@ -246,7 +255,7 @@ impl Reader<'_> {
         Ok(SharedFields { edit, material: MaterialId(material), owner, style, facing, door_open })
     }
 
-    fn id(&mut self, last: &mut u64) -> Result<u64> {
+    pub fn id(&mut self, last: &mut u64) -> Result<u64> {
         *last = last.saturating_add(self.take()?);
         Ok(*last)
     }
@@ -256,7 +265,7 @@ impl Reader<'_> {
         let (allow_overhang, allow_overlap, confine, max_openings, replace_oldest) = self.take()?;
         let material = |reader: &mut Self| reader.take().map(|(name, health)| Material { name, health });
         let materials = self.list("materials", limits::MATERIALS, material)?;
-        let rules = Rules { allow_overhang, allow_overlap, confine, max_openings, replace_oldest };
+        let rules = Rules { allow_overhang, allow_overlap, confine, max_openings, replace_oldest, ..Rules::default() };
         Ok(Settings { cell, thickness, ground, support, materials, opening_health, rules })
     }
 
@@ -292,7 +301,7 @@ impl Reader<'_> {
             let &SharedFields { edit, material, owner, style, facing, door_open } = listed(&distinct, shared_index)?;
             let data = if tag & tag::HAS_DATA == 0 { 0 } else { reader.take()? };
             let damage = if tag & tag::HAS_DAMAGE == 0 { 0.0 } else { reader.take()? };
-            Ok((id, Piece { site, edit, material, owner, data, style, facing, damage, door_open }))
+            Ok((id, Piece { edit, material, owner, data, style, facing, damage, door_open, ..Piece::new(site) }))
         })
     }
 
@@ -320,7 +329,22 @@ impl Reader<'_> {
             let (owner, data, style, damage): (_, _, _, Option<f64>) = reader.take()?;
             let outline = listed(&outlines, outline_index)?.clone();
             let damage = without_negative_zero(damage.unwrap_or(0.0));
-            Ok((id, PlacedOpening { anchor, at, outline, fill, door_open, damage, owner, data, style, facing, hinge }))
+            let opening = PlacedOpening {
+                anchor,
+                at,
+                outline,
+                fill,
+                door_open,
+                damage,
+                owner,
+                data,
+                style,
+                facing,
+                hinge,
+                tied_facet: 0,
+                spared: Spared::default(),
+            };
+            Ok((id, opening))
         })
     }
 

@@ -2,47 +2,53 @@
 
 use std::path::Path;
 
-use super::envelope::{self, Content};
+use super::choices::section;
+use super::envelope::Content;
 use super::file;
-use super::rows::{Reader, Writer};
+use super::rows::Writer;
+use super::sections::{SectionWriter, Sections, senseless};
 use crate::id::{OpeningId, PieceId};
 use crate::limits;
-use crate::refusal::{Refusal, Result, require};
+use crate::refusal::Result;
 use crate::world::{Blueprint, World, assemble, blueprint};
 
-/// Reads the whole body. Whatever is wrong in it is corruption, unless it is past a limit.
-fn read<T>(content: Content, bytes: &[u8], rows: impl FnOnce(&mut Reader) -> Result<T>) -> Result<T> {
-    let mut reader = Reader(envelope::open(content, bytes)?);
-    let value = rows(&mut reader).map_err(|refusal| match refusal {
-        Refusal::TooLarge(_) => refusal,
-        other => Refusal::Corrupt(format!("its content makes no sense: {other}")),
-    })?;
-    require!(reader.0.is_empty(), Corrupt, "it has {} bytes after its last row", reader.0.len());
-    Ok(value)
-}
+const WORLD_SECTIONS: &[u32] = &[section::ROWS, section::RULES, section::HINGES, section::FACETS, section::SPARED];
+const BLUEPRINT_SECTIONS: &[u32] = &[section::ROWS, section::HINGES, section::FACETS, section::SPARED];
 
 impl World {
     /// The world as a save: its settings, pieces, openings, scenery and ids. Equal worlds give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut writer = Writer::default();
-        writer.settings(self.settings());
-        writer.put(&self.next_id());
-        writer.pieces(&self.pieces().collect::<Vec<_>>());
-        writer.openings(&self.openings().collect::<Vec<_>>());
-        writer.scenery(&self.all_scenery().collect::<Vec<_>>());
-        envelope::seal(Content::World, &writer.0)
+        let pieces: Vec<_> = self.pieces().collect();
+        let openings: Vec<_> = self.openings().collect();
+        let mut rows = Writer::default();
+        rows.settings(self.settings());
+        rows.put(&self.next_id());
+        rows.pieces(&pieces);
+        rows.openings(&openings);
+        rows.scenery(&self.all_scenery().collect::<Vec<_>>());
+
+        let mut sections = SectionWriter::new(rows);
+        sections.add_rules(&self.settings().rules);
+        sections.add_to_pieces(&pieces);
+        sections.add_to_openings(&openings);
+        sections.seal(Content::World)
     }
 
     /// The world in a save. One that is truncated, altered or from a newer release is refused with the cause.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        read(Content::World, bytes, |reader| {
+        let sections = Sections::open(Content::World, bytes, WORLD_SECTIONS)?;
+        let mut contents = sections.rows(|reader| {
             let settings = reader.settings()?;
             let next_id = reader.take()?;
             let pieces = reader.pieces()?;
             let openings = reader.openings()?;
             let scenery = reader.scenery()?;
-            Self::assemble(assemble::Contents { settings, next_id, pieces, openings, scenery })
-        })
+            Ok(assemble::Contents { settings, next_id, pieces, openings, scenery })
+        })?;
+        sections.add_rules(&mut contents.settings.rules)?;
+        sections.add_to_pieces(&mut contents.pieces)?;
+        sections.add_to_openings(&mut contents.openings)?;
+        Self::assemble(contents).map_err(senseless)
     }
 
     /// Writes a save. It goes to a temporary file that is synced and renamed, so a failure leaves the old one whole.
@@ -65,22 +71,32 @@ impl Blueprint {
     /// The blueprint as a file's content.
     pub fn to_bytes(&self) -> Vec<u8> {
         let contents = &self.0;
-        let mut writer = Writer::default();
-        writer.put(&(contents.steps, contents.size, &contents.materials));
-        writer.pieces(&(0..).map(PieceId).zip(&contents.pieces).collect::<Vec<_>>());
-        writer.openings(&(0..).map(OpeningId).zip(&contents.openings).collect::<Vec<_>>());
-        envelope::seal(Content::Blueprint, &writer.0)
+        let pieces: Vec<_> = (0..).map(PieceId).zip(&contents.pieces).collect();
+        let openings: Vec<_> = (0..).map(OpeningId).zip(&contents.openings).collect();
+        let mut rows = Writer::default();
+        rows.put(&(contents.steps, contents.size, &contents.materials));
+        rows.pieces(&pieces);
+        rows.openings(&openings);
+
+        let mut sections = SectionWriter::new(rows);
+        sections.add_to_pieces(&pieces);
+        sections.add_to_openings(&openings);
+        sections.seal(Content::Blueprint)
     }
 
     /// The blueprint in a file's content, checked as a save is.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        read(Content::Blueprint, bytes, |reader| {
+        let sections = Sections::open(Content::Blueprint, bytes, BLUEPRINT_SECTIONS)?;
+        let (steps, size, materials, mut pieces, mut openings) = sections.rows(|reader| {
             let (steps, size) = reader.take()?;
-            let materials = reader.list("materials", limits::MATERIALS, Reader::take)?;
-            let pieces = reader.pieces()?.into_iter().map(|(_, piece)| piece).collect();
-            let openings = reader.openings()?.into_iter().map(|(_, opening)| opening).collect();
-            blueprint::Contents { steps, size, materials, pieces, openings }.try_into()
-        })
+            let materials = reader.list("materials", limits::MATERIALS, |reader| reader.take())?;
+            Ok((steps, size, materials, reader.pieces()?, reader.openings()?))
+        })?;
+        sections.add_to_pieces(&mut pieces)?;
+        sections.add_to_openings(&mut openings)?;
+        let pieces = pieces.into_iter().map(|(_, piece)| piece).collect();
+        let openings = openings.into_iter().map(|(_, opening)| opening).collect();
+        Self::try_from(blueprint::Contents { steps, size, materials, pieces, openings }).map_err(senseless)
     }
 
     /// Writes it to a file, as safely as [`World::save`] does.

@@ -126,7 +126,7 @@ impl Blanks {
             self.tile_holes.iter().map(move |(outline, fill)| Hole { outline, seat, fill: *fill, swing, cut: None });
         tiled.chain(cuts.iter().zip(0..).map(|(cut, index)| Hole {
             outline: &cut.outline,
-            seat: facet::seat(self.form, &self.facets, cut.at),
+            seat: facet::seat(self.form, &self.facets, cut.at, cut.tied_facet),
             fill: cut.fill,
             swing: cut.swing,
             cut: Some(index),
@@ -222,7 +222,8 @@ mod tests {
             let cut = |_| {
                 let shape = if rng.bool() { Shape::circle(0.5) } else { Shape::rect(1.0, 2.0) };
                 let outline = shape.flatten(f64::from(rng.u8(0..4)) * 30.0, [0.0; 2]).unwrap();
-                Cut { outline, at: [(); 2].map(|()| rng.i32(0..13) * 5000), fill: Fill::Open, swing: Swing::default() }
+                let at = [(); 2].map(|()| rng.i32(0..13) * 5000);
+                Cut { outline, at, tied_facet: 0, fill: Fill::Open, swing: Swing::default() }
             };
             let cuts: Vec<_> = (0..2).map(cut).collect();
             let holes: Vec<_> = blanks.holes(None, &cuts).collect();

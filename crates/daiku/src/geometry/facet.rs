@@ -88,7 +88,7 @@ impl Facet {
     }
 }
 
-/// The facets of a piece. Tiles that are taken out do not show here.
+/// The facets of a piece. Tiles that are taken out do not show here. Saves depend on their order.
 pub(crate) fn facets(form: Form, edit: Edit, grid: &Grid) -> Facets {
     if let Some(rect) = form.rect(grid) {
         let axes = if form == Form::Floor { Axes::new(Vec3::ZERO, Vec3::X, Vec3::Z) } else { Axes::IDENTITY };
@@ -172,12 +172,15 @@ fn facet_under(facets: &[Facet], point: Vec3) -> usize {
 /// Finds the seat of an opening from its origin.
 ///
 /// The origin of an opening in a ramp or roof is given as seen from above, so it stays put when an edit changes the facets.
-pub(crate) fn seat(form: Form, facets: &[Facet], at: [i32; 2]) -> Seat {
+/// Where several are equally near, as on a fold, it is `tied_facet` if that is one of them, and else the first.
+pub(crate) fn seat(form: Form, facets: &[Facet], at: [i32; 2], tied_facet: u8) -> Seat {
     if is_flat(form) {
         return Seat { facet: 0, at };
     }
     let plan = Vec3::new(metres(at[0]), 0.0, metres(at[1]));
-    let facet = facet_under(facets, plan);
+    let first = facet_under(facets, plan);
+    let is_tied = |facet: &Facet| facet.overhang(plan) <= facets[first].overhang(plan) + TIE;
+    let facet = if facets.get(usize::from(tied_facet)).is_some_and(is_tied) { tied_facet.into() } else { first };
     let local = facets[facet].axes.local(facets[facet].over(plan));
     // Far off a steep facet, the origin is out of every shape's reach, and must only not overflow.
     Seat { facet, at: [local.x, local.y].map(|c| fixed(c.clamp(-10_000.0, 10_000.0))) }

@@ -34,16 +34,36 @@ pub(crate) fn project(anchor: Anchor, piece: &Piece, grid: &Grid, point: Vec3) -
 }
 
 /// The world axes of a shape whose origin is `at`.
-pub(crate) fn shape_axes(anchor: Anchor, at: [i32; 2], piece: &Piece, grid: &Grid) -> Axes {
+pub(crate) fn shape_axes(anchor: Anchor, at: [i32; 2], tied_facet: u8, piece: &Piece, grid: &Grid) -> Axes {
     let (axes, at) = if let Anchor::Piece(_) = anchor {
         let form = Form::of(&piece.site, grid);
         let facets = facet::facets(form, piece.edit, grid);
-        let seat = facet::seat(form, &facets, at);
+        let seat = facet::seat(form, &facets, at, tied_facet);
         (piece.site.axes(grid).then(&facets[seat.facet].axes), seat.at)
     } else {
         (anchor_axes(anchor, piece, grid), at)
     };
     Axes { origin: axes.point(Vec3::new(metres(at[0]), metres(at[1]), 0.0)), ..axes }
+}
+
+/// The world axes of an opening's shape.
+pub(crate) fn opening_axes(opening: &PlacedOpening, piece: &Piece, grid: &Grid) -> Axes {
+    shape_axes(opening.anchor, opening.at, opening.tied_facet, piece, grid)
+}
+
+/// Which of a piece's facets an opening of its own lies in.
+pub(crate) fn facet_at(at: [i32; 2], tied_facet: u8, piece: &Piece, grid: &Grid) -> u8 {
+    let form = Form::of(&piece.site, grid);
+    facet::seat(form, &facet::facets(form, piece.edit, grid), at, tied_facet).facet as u8
+}
+
+/// The middle of each of a piece's facets, in the world.
+pub(crate) fn facet_middles(piece: &Piece, grid: &Grid) -> impl Iterator<Item = Vec3> {
+    let axes = piece.site.axes(grid);
+    facet::facets(Form::of(&piece.site, grid), piece.edit, grid).into_iter().map(move |facet| {
+        let sum = facet.corners.iter().fold(Vec3::ZERO, |sum, &corner| sum + corner);
+        axes.point(sum / facet.corners.len() as f64)
+    })
 }
 
 /// An opening as one of the pieces that it cuts sees it.
@@ -57,6 +77,7 @@ pub(crate) fn cut_in(opening: &PlacedOpening, piece: &Piece, grid: &Grid) -> Cut
     Cut {
         outline: opening.outline.clone(),
         at: [0, 1].map(|a| opening.at[a] - corner[a]),
+        tied_facet: opening.tied_facet,
         fill: opening.fill,
         swing: if opening.fill == Fill::Door { swing } else { Swing::default() },
     }

@@ -18,8 +18,8 @@ pub(crate) struct Recipe {
 
 impl Recipe {
     pub fn new(piece: &Piece, grid: &Grid, joints: Joints, cuts: Vec<Cut>) -> Self {
-        let swing = || Swing { open: piece.door_open, hinge: Hinge::LowU, backward: super::is_backward(piece) };
-        let door = piece.has_door().then(swing);
+        let swing = |hinge| Swing { open: piece.door_open, hinge, backward: super::is_backward(piece) };
+        let door = piece.door_hinge().map(swing);
         Self { stock: Stock { form: Form::of(&piece.site, grid), edit: piece.edit, joints }, door, cuts }
     }
 }
@@ -94,6 +94,8 @@ pub(crate) struct Cut {
     pub outline: Outline,
     /// Its origin: in u and v, or in a ramp or roof the local x and z.
     pub at: [i32; 2],
+    /// The facet that it lies in, if its origin is as near to that as to any.
+    pub tied_facet: u8,
     pub fill: Fill,
     pub swing: Swing,
 }

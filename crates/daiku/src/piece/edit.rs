@@ -1,4 +1,4 @@
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Kind;
 use crate::refusal::{Refusal, Result, require};
@@ -53,8 +53,8 @@ impl Edit {
 }
 
 /// A set of tile numbers.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(Rust, packed)] // So an `Edit` has no padding, and a `Piece` fits in 72 bytes.
 pub struct Tiles(u16);
 
 impl Tiles {
@@ -113,6 +113,18 @@ impl Tiles {
 impl FromIterator<u8> for Tiles {
     fn from_iter<I: IntoIterator<Item = u8>>(tiles: I) -> Self {
         Self(tiles.into_iter().fold(0, |set, tile| set | Self::bit(tile)))
+    }
+}
+
+impl Serialize for Tiles {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u16(self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Tiles {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        u16::deserialize(deserializer).map(Self)
     }
 }
 

@@ -10,6 +10,7 @@ pub use site::{FreeWall, Kind, Site};
 
 use crate::grid::{Grid, Side};
 use crate::math::{Vec3, without_negative_zero};
+use crate::opening::Hinge;
 use crate::refusal::{Result, require};
 use crate::settings::{MaterialId, Settings};
 
@@ -58,7 +59,12 @@ pub struct Piece {
     pub damage: f64,
     /// Whether the door of a tile edit stands open.
     pub door_open: bool,
+    /// Whether that door hangs on the jamb where u is greatest, as a turned or mirrored paste can leave it.
+    #[serde(default)]
+    pub(crate) hinged_at_high_u: bool,
 }
+
+const _: () = assert!(size_of::<Piece>() <= 72, "a world holds millions of pieces");
 
 impl Piece {
     /// An undamaged piece of the first material. A wall's front looks toward its `side`, out of its `cell`.
@@ -74,6 +80,7 @@ impl Piece {
             facing,
             damage: 0.0,
             door_open: false,
+            hinged_at_high_u: false,
         }
     }
 
@@ -147,6 +154,17 @@ impl Piece {
         Self { facing, ..self }
     }
 
+    /// The same piece after [`Command::Edit`](crate::Command::Edit). Any change shuts its door, and a door that stays
+    /// in its doorway keeps its hinge.
+    pub(crate) fn edited(self, edit: Edit) -> Self {
+        let edited = self.with_edit(edit);
+        Self {
+            door_open: self.door_open && self.edit == edit,
+            hinged_at_high_u: self.hinged_at_high_u && self.door_column() == edited.door_column(),
+            ..edited
+        }
+    }
+
     /// The same piece in its one spelling, if a world with these settings can hold it.
     pub(crate) fn checked(mut self, settings: &Settings, grid: &Grid) -> Result<Self> {
         self.site.check(grid)?;
@@ -155,12 +173,26 @@ impl Piece {
         require!((0.0..health).contains(&self.damage), Invalid, "damage must be from 0 to under {health}");
         self.damage = without_negative_zero(self.damage);
         self.door_open &= self.has_door();
+        self.hinged_at_high_u &= self.has_door();
         Ok(self)
     }
 
     /// Whether its tile edit gives it a door.
     pub(crate) fn has_door(&self) -> bool {
-        matches!((self.site.kind(), self.edit), (Kind::Wall | Kind::FreeWall, Edit::Tiles(t)) if t.door().is_some())
+        self.door_column().is_some()
+    }
+
+    fn door_column(&self) -> Option<i32> {
+        match (self.site.kind(), self.edit) {
+            (Kind::Wall | Kind::FreeWall, Edit::Tiles(tiles)) => tiles.door(),
+            _ => None,
+        }
+    }
+
+    /// The jamb on which the door of its tile edit hangs, if it has one. It is [`Hinge::LowU`], unless a paste has
+    /// turned or mirrored it.
+    pub fn door_hinge(&self) -> Option<Hinge> {
+        self.has_door().then_some(if self.hinged_at_high_u { Hinge::HighU } else { Hinge::LowU })
     }
 }
 

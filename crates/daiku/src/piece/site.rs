@@ -182,6 +182,11 @@ impl FreeWall {
         if self.half == 0 { grid.half_steps } else { self.half }
     }
 
+    /// The same wall in its one spelling: run from its lesser end, and with its thickness given.
+    pub(crate) fn canonical(&self, grid: &Grid) -> Self {
+        Self { from: self.from.min(self.to), to: self.from.max(self.to), half: self.half_steps(grid), ..*self }
+    }
+
     fn check(&self) -> Result<()> {
         let mut numbers = self.from.iter().chain(&self.to).chain([&self.height, &self.half]);
         require!(

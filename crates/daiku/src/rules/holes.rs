@@ -4,7 +4,7 @@ use crate::geometry::blank::{Blank, Blanks, Hole};
 use crate::geometry::projection;
 use crate::geometry::recipe::{Cut, Form};
 use crate::grid::Grid;
-use crate::id::{OpeningId, PieceId};
+use crate::id::PieceId;
 use crate::limits;
 use crate::opening::PlacedOpening;
 use crate::piece::{Edit, Piece};
@@ -29,7 +29,7 @@ pub(crate) fn point_count(cuts: &[Cut]) -> usize {
     cuts.iter().map(|cut| cut.outline.point_count()).sum()
 }
 
-fn nominal(piece: &Piece, grid: &Grid) -> Blanks {
+pub(super) fn nominal(piece: &Piece, grid: &Grid) -> Blanks {
     Blanks::nominal(Form::of(&piece.site, grid), piece.edit, grid)
 }
 
@@ -99,30 +99,6 @@ pub(crate) fn check_cap(view: &impl View, id: PieceId, piece: &Piece) -> Result<
         Some(most) if view.openings_in(id, piece).len() > most as usize => Err(Refusal::Full { piece: id }),
         _ => Ok(()),
     }
-}
-
-/// Checks the rule against overlap, for one of a piece's openings.
-pub(crate) fn check_overlap(view: &impl View, opening: OpeningId, id: PieceId, piece: &Piece) -> Result<()> {
-    if view.settings().rules.allow_overlap {
-        return Ok(());
-    }
-    let blanks = nominal(piece, view.grid());
-    let cuts = cuts_in(view, id, piece);
-    let holes = blanks.holes(None, &cuts).filter(|hole| hole.cut.is_some());
-    let holes: Vec<(OpeningId, Hole)> = view.openings_in(id, piece).into_iter().zip(holes).collect();
-    let Some((_, own)) = holes.iter().find(|&&(other, _)| other == opening) else { return Ok(()) };
-    let rings: Vec<Loop> = own.rings().collect();
-    for &(with, ref hole) in &holes {
-        if with == opening || hole.seat.facet != own.seat.facet || !hole.bounds().overlaps(&own.bounds()) {
-            continue;
-        }
-        view.charge(|| own.outline.point_count() + hole.outline.point_count());
-        view.check_budget()?;
-        if region::has_substance(&region::intersection(&rings, &hole.rings().collect::<Vec<_>>())) {
-            return Err(Refusal::Overlap { with });
-        }
-    }
-    Ok(())
 }
 
 /// The outline of the slab that an opening lies in, about the opening's origin.

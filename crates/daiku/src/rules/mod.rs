@@ -3,8 +3,10 @@
 
 pub(crate) mod collapse;
 pub(crate) mod contact;
+pub(crate) mod duplicates;
 pub(crate) mod holes;
 pub(crate) mod joints;
+pub(crate) mod overlap;
 
 use crate::geometry::recipe::Recipe;
 use crate::id::PieceId;

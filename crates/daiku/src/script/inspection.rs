@@ -83,6 +83,7 @@ impl Runner {
             ("style", json!(piece.style)),
             ("facing", json!(piece.facing.word())),
             ("door_open", json!(piece.door_open)),
+            ("hinge", json!(piece.door_hinge().map(Word::word))),
         ])
     }
 
@@ -96,6 +97,8 @@ impl Runner {
             ("hinge", json!(opening.hinge.word())),
             ("health", json!(world.settings().opening_health - opening.damage)),
             ("pieces", json!(world.pieces_cut_by(id))),
+            ("spared", json!(world.pieces_spared_by(id))),
+            ("facet", json!(world.facet_of(opening))),
             ("owner", json!(opening.owner)),
             ("data", json!(opening.data)),
             ("style", json!(opening.style)),

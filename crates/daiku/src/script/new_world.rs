@@ -23,6 +23,7 @@ impl Runner {
         rules.max_openings = fields.optional("max_openings")?;
         fields.set("confine", &mut rules.confine)?;
         fields.set("replace_oldest", &mut rules.replace_oldest)?;
+        fields.set("unique_free_walls", &mut rules.unique_free_walls)?;
         let history_steps = fields.optional::<u32>("history")?.map_or(HISTORY, |steps| steps as usize);
         let mut world = World::new(settings)?;
         world.set_budget(fields.optional("budget")?);

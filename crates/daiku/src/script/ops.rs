@@ -20,7 +20,7 @@ const COMMON: [&str; 2] = ["check", "player"];
 const OPS: &[(&str, &str, Action)] = &[
     (
         "world",
-        "cell thickness ground support materials opening_health overhang overlap confine max_openings replace_oldest history budget",
+        "cell thickness ground support materials opening_health overhang overlap confine max_openings replace_oldest unique_free_walls history budget",
         Other(Runner::new_world),
     ),
     ("place", "kind cell side from to height thickness material owner data style facing as", Changes(Runner::place)),

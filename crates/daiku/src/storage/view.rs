@@ -77,8 +77,8 @@ pub(crate) trait View {
         let in_plane = piece.site.slot().map_or(&[][..], |slot| self.hosted(Host::Slot(slot)));
         if !in_plane.is_empty() {
             self.charge(|| in_plane.len() / 16);
-            let is_owners = |id: &OpeningId| self.opening(*id).is_some_and(|opening| opening.reaches_across(piece));
-            ids.extend(in_plane.iter().copied().filter(is_owners));
+            let cuts_it = |other: &OpeningId| self.opening(*other).is_some_and(|o| o.reaches_across(id, piece));
+            ids.extend(in_plane.iter().copied().filter(cuts_it));
             ids.sort_unstable();
         }
         ids
@@ -90,7 +90,7 @@ pub(crate) trait View {
             self.charge(|| 1);
             match host {
                 Host::Piece(id) => self.piece(id).filter(|piece| self.has_own_openings(piece)).map(|piece| (id, piece)),
-                Host::Slot(slot) => self.piece_in(slot).filter(|(_, piece)| indexed.opening.reaches_across(piece)),
+                Host::Slot(slot) => self.piece_in(slot).filter(|&(id, p)| indexed.opening.reaches_across(id, p)),
             }
         })
     }
@@ -102,10 +102,10 @@ pub(crate) trait View {
 }
 
 impl PlacedOpening {
-    /// Whether it belongs to a plane, and to the owner of a piece that stands there.
+    /// Whether it belongs to a plane, and to the owner of a piece that stands there and that it does not spare.
     #[inline]
-    fn reaches_across(&self, piece: &Piece) -> bool {
-        matches!(self.anchor, Anchor::Plane { owner, .. } if owner == piece.owner)
+    fn reaches_across(&self, id: PieceId, piece: &Piece) -> bool {
+        matches!(self.anchor, Anchor::Plane { owner, .. } if owner == piece.owner) && !self.spared.contains(id)
     }
 }
 

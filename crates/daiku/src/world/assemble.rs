@@ -6,7 +6,7 @@ use crate::id::{OpeningId, PieceId, SceneryId};
 use crate::opening::{Fill, PlacedOpening};
 use crate::piece::Piece;
 use crate::refusal::{Result, require};
-use crate::rules::{self, holes};
+use crate::rules::{self, duplicates, holes};
 use crate::scenery::Scenery;
 use crate::settings::Settings;
 use crate::storage::{IndexedOpening, Loading, Record, View};
@@ -45,6 +45,9 @@ impl World {
         for (id, piece) in &mut contents.pieces {
             *piece = piece.checked(settings, grid)?;
             loading.add_piece(Record { id: *id, piece: *piece, body: stand_in.clone() })?;
+        }
+        if settings.rules.unique_free_walls {
+            duplicates::check_none(&contents.pieces, grid)?;
         }
         for (id, opening) in contents.openings {
             opening.check(grid, settings.opening_health)?;

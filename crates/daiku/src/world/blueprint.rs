@@ -35,7 +35,7 @@ pub(crate) struct Contents {
     /// The names that the pieces' material numbers stand for.
     pub materials: Vec<String>,
     pub pieces: Vec<Piece>,
-    /// One that belongs to a piece names it by its index in `pieces`.
+    /// They name pieces by their index in `pieces`.
     pub openings: Vec<PlacedOpening>,
 }
 
@@ -63,11 +63,14 @@ impl TryFrom<Contents> for Blueprint {
         for piece in pieces {
             piece.site.check(&grid).and(piece.edit.checked(piece.site.kind()))?;
             require!(usize::from(piece.material.0) < materials.len(), Invalid, "a piece's material has no name");
+            require!(piece.has_door() || !piece.hinged_at_high_u, Invalid, "a piece has a hinge and no door");
         }
         for opening in openings {
             opening.check(&grid, f64::MIN_POSITIVE)?;
             let is_adrift = matches!(opening.anchor, Anchor::Piece(id) if id.0 >= pieces.len() as u64);
             require!(!is_adrift && !opening.door_open, Invalid, "an opening has no piece, or its door is open");
+            let spares_a_stranger = opening.spared.ids().last().is_some_and(|id| id.0 >= pieces.len() as u64);
+            require!(!spares_a_stranger, Invalid, "an opening spares a piece that the blueprint does not have");
         }
         Ok(Self(Arc::new(contents)))
     }
@@ -110,13 +113,16 @@ impl World {
         records.retain(|record| is_inside(&record.piece.site));
 
         let motion = Motion::new(grid, 0, false, Vec3::ZERO, -region.lo);
+        let index_of = |id: &PieceId| records.binary_search_by_key(id, |record| record.id).ok();
         let mut seen = BTreeSet::new();
         let mut openings = Vec::new();
         for (record, index) in records.iter().zip(0..) {
             let unseen = self.store.openings_in(record.id, &record.piece).into_iter().filter(|&id| seen.insert(id));
             for (id, opening) in unseen.filter_map(|id| Some((id, self.opening(id)?))) {
+                let spared = opening.spared.ids().iter().filter_map(index_of).map(|index| PieceId(index as u64));
+                let spared = spared.collect::<Vec<_>>().into();
                 let opening = motion.opening(opening, &record.piece, PieceId(index));
-                openings.push((id, PlacedOpening { damage: 0.0, door_open: false, ..opening }));
+                openings.push((id, PlacedOpening { damage: 0.0, door_open: false, spared, ..opening }));
             }
         }
         openings.sort_by_key(|&(id, _)| id);

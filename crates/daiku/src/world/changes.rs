@@ -8,6 +8,7 @@ use crate::id::{OpeningId, PieceId, SceneryId};
 use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::Piece;
 use crate::refusal::Refusal;
+use crate::rules::overlap::{self, Overlap};
 use crate::scenery::Scenery;
 use crate::storage::{Store, View};
 
@@ -33,6 +34,13 @@ impl<Id, T: Clone + PartialEq> Change<Id, T> {
     /// How it was and how it is, as far as it exists.
     pub(super) fn states(&self) -> impl Iterator<Item = &T> {
         self.before.iter().chain(&self.after)
+    }
+}
+
+impl Change<OpeningId, PlacedOpening> {
+    /// Whether it takes an opening from where it was: it is moved, reshaped or gone.
+    fn displaces(&self) -> bool {
+        self.before.as_ref().is_some_and(|before| !self.after.as_ref().is_some_and(|after| after.is_placed_as(before)))
     }
 }
 
@@ -70,6 +78,8 @@ pub struct Changes {
     pub(super) collapsed: Vec<Fallen>,
     pub(super) reshaped: SmallVec<[PieceId; 8]>,
     pub(super) refused: Vec<Refused>,
+    /// The overlaps, against the rules, that the openings which moved or went had before. An undo may bring them back.
+    old_overlaps: Vec<Overlap>,
     /// Whether the id counter moved, and nothing else.
     only_ids: bool,
 }
@@ -87,6 +97,11 @@ impl Changes {
             });
         }
         self.only_ids = !self.has_things() && next_id != before.next_id;
+        if !before.settings.rules.allow_overlap {
+            let displaced = self.openings.iter().filter(|change| change.displaces()).map(|change| change.id).collect();
+            // This fails only when the budget is spent, and then the command is refused.
+            self.old_overlaps = overlap::with_others(before, after, &displaced).unwrap_or_default();
+        }
     }
 
     /// Every piece that was placed, removed or altered. A piece that only got another joint or opening is not here.
@@ -165,6 +180,7 @@ impl Changes {
             pieces: reversed(&self.pieces),
             openings: reversed(&self.openings),
             scenery: reversed(&self.scenery),
+            old_overlaps: self.old_overlaps.clone(),
         })
     }
 }

@@ -10,10 +10,10 @@ use crate::grid::{fixed, metres};
 use crate::id::{OpeningId, PieceId};
 use crate::limits;
 use crate::math::Vec3;
-use crate::opening::{Anchor, Opening, PlacedOpening};
+use crate::opening::{Anchor, Opening, PlacedOpening, Spared};
 use crate::piece::Piece;
 use crate::refusal::{Refusal, Result, at_most};
-use crate::rules::holes;
+use crate::rules::{holes, overlap};
 use crate::shape::Shape;
 use crate::storage::{IndexedOpening, View};
 
@@ -45,16 +45,32 @@ impl Run<'_> {
             style: opening.style,
             facing: opening.facing.unwrap_or(piece.facing),
             hinge: opening.hinge,
+            tied_facet: 0,
+            spared: Spared::default(),
         };
         let opening = OpeningId(self.draft.new_id());
         self.cut_if_touching(opening, placed, Some(id))
     }
 
+    /// A pasted opening goes on sparing its neighbours until it is moved onto one: its middle, or all that would be left.
     pub fn move_opening(&mut self, id: OpeningId, at: Vec3) -> Result<()> {
         let indexed = self.find_opening(id)?;
         let (_, piece) = self.draft.pieces_cut_by(indexed).next().ok_or(Refusal::MissesPiece)?;
         let at = projection::project(indexed.opening.anchor, piece, self.draft.grid(), at.checked("at")?).map(fixed);
-        self.cut_if_touching(id, PlacedOpening { at, ..indexed.opening.clone() }, None)
+        let moved = PlacedOpening { at, ..indexed.opening.clone() };
+        if !moved.spared.ids().is_empty() && !self.enters_spared(&indexed.opening, &moved) {
+            match self.cut_if_touching(id, moved.clone(), None) {
+                Err(Refusal::MissesPiece) => {}
+                outcome => return outcome,
+            }
+        }
+        self.cut_if_touching(id, PlacedOpening { spared: Spared::default(), ..moved }, None)
+    }
+
+    /// Whether a move takes an opening's middle into a piece that it spares.
+    fn enters_spared(&self, before: &PlacedOpening, after: &PlacedOpening) -> bool {
+        let [from, to] = [before, after].map(|opening| opening.middle_slot(self.draft.grid()));
+        from != to && to.and_then(|slot| self.draft.piece_in(slot)).is_some_and(|(id, _)| after.spared.contains(id))
     }
 
     pub fn reshape_opening(&mut self, id: OpeningId, shape: &Shape, rotate: f64) -> Result<()> {
@@ -83,11 +99,18 @@ impl Run<'_> {
         if !candidates.any(|(_, piece)| holes::touches(&indexed.opening, piece, self.draft.grid())) {
             return Err(Refusal::MissesPiece);
         }
-        self.cut_by_the_rules(id, indexed, &pieces)
+        self.cut_by_the_rules(id, indexed, &pieces, OpeningId(0))
     }
 
-    /// Puts an opening in if it keeps the game's rules and the limits, and lets old ones give way to it.
-    pub fn cut_by_the_rules(&mut self, id: OpeningId, indexed: IndexedOpening, pieces: &CutPieces) -> Result<()> {
+    /// Puts an opening in if it keeps the game's rules and the limits. If the rules have old ones give way to it, those
+    /// before `first_replaceable` neither do so nor count.
+    pub fn cut_by_the_rules(
+        &mut self,
+        id: OpeningId,
+        indexed: IndexedOpening,
+        pieces: &CutPieces,
+        first_replaceable: OpeningId,
+    ) -> Result<()> {
         let rules = self.draft.settings().rules;
         if !rules.allow_overhang && holes::overhangs(&indexed.opening, pieces, self.draft.grid()) {
             return Err(Refusal::Overhang);
@@ -96,22 +119,20 @@ impl Run<'_> {
         at_most("openings", self.draft.opening_count(), limits::OPENINGS)?;
         if let Some(most) = rules.max_openings.filter(|_| rules.replace_oldest) {
             for (piece_id, piece) in pieces {
-                let present = self.draft.openings_in(*piece_id, piece);
+                let mut present = self.draft.openings_in(*piece_id, piece);
+                present.retain(|other| *other >= first_replaceable);
                 let too_many = present.len().saturating_sub(most as usize);
                 for &oldest in present.iter().filter(|&&other| other != id).take(too_many) {
                     self.draft.set_opening(oldest, None);
                 }
             }
         }
-        self.check_beside_others(id, pieces)
-    }
-
-    /// Checks that each piece can take an opening beside its others.
-    pub fn check_beside_others(&mut self, id: OpeningId, pieces: &CutPieces) -> Result<()> {
         for (piece_id, piece) in pieces {
-            holes::check_cap(&self.draft, *piece_id, piece)?;
+            if !rules.replace_oldest {
+                holes::check_cap(&self.draft, *piece_id, piece)?;
+            }
             self.check_holes(*piece_id)?;
-            holes::check_overlap(&self.draft, id, *piece_id, piece)?;
+            overlap::check(&self.draft, id, *piece_id, piece)?;
         }
         Ok(())
     }

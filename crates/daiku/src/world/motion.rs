@@ -1,10 +1,10 @@
 //! Mirrors, turns and moves pieces and openings over the grid.
 
-use crate::geometry::projection::{anchor_axes, shape_axes, unit};
+use crate::geometry::projection::{anchor_axes, facet_at, facet_middles, opening_axes, shape_axes, unit};
 use crate::grid::{Cell, Grid, Side, fixed, metres};
 use crate::id::PieceId;
 use crate::math::{Axes, Vec3, floor};
-use crate::opening::{Anchor, Hinge, PlacedOpening};
+use crate::opening::{Anchor, Hinge, PlacedOpening, Spared};
 use crate::piece::{Edit, FreeWall, Kind, Piece, Site, Tiles};
 
 /// How much of the old u and v make the new.
@@ -12,6 +12,10 @@ type Matrix = [[i32; 2]; 2];
 
 fn apply([u, v]: Matrix, p: [i32; 2]) -> [i32; 2] {
     [u[0] * p[0] + u[1] * p[1], v[0] * p[0] + v[1] * p[1]]
+}
+
+fn moved_hinge(matrix: Matrix, hinge: Hinge) -> Hinge {
+    Hinge::from_across(apply(matrix, hinge.across()))
 }
 
 pub(super) struct Motion {
@@ -38,11 +42,12 @@ impl Motion {
         Side::nearest(self.axes.vector(side.direction()))
     }
 
+    /// The quarter turn or mirror that best takes one pair of axes to another. So it never flattens a shape.
     fn matrix(&self, old: &Axes, new: &Axes) -> Matrix {
-        let matrix = [new.u, new.v].map(|new| [old.u, old.v].map(|old| floor(self.axes.vector(old).dot(new) + 0.5)));
-        // An opening exactly on a fold may land on the other face, where its axes match nothing.
-        let is_rigid = matrix.iter().flatten().map(|c| c.abs()).sum::<i32>() == 2;
-        if is_rigid && matrix[0][0] * matrix[1][1] != matrix[0][1] * matrix[1][0] { matrix } else { [[1, 0], [0, 1]] }
+        let [[uu, uv], [vu, vv]] = [new.u, new.v].map(|new| [old.u, old.v].map(|old| self.axes.vector(old).dot(new)));
+        let sign = |cosine: f64| if cosine < 0.0 { -1 } else { 1 };
+        let is_swapped = uv.abs() + vu.abs() > uu.abs() + vv.abs();
+        if is_swapped { [[0, sign(uv)], [sign(vu), 0]] } else { [[sign(uu), 0], [0, sign(vv)]] }
     }
 
     /// Whether what faced the positive way at a site faces the negative way after the motion.
@@ -66,10 +71,16 @@ impl Motion {
             }
         };
         let mut moved = Piece { site, facing: piece.facing.flipped_if(self.flips(&piece.site)), ..*piece };
-        let tiles = |tiles: Tiles| {
+        let matrix = || {
             let [old, new] = [piece, &Piece::new(site)].map(|p| anchor_axes(Anchor::Piece(PieceId(0)), p, &self.grid));
+            self.matrix(&old, &new)
+        };
+        if let Some(hinge) = piece.door_hinge() {
+            moved.hinged_at_high_u = moved_hinge(matrix(), hinge) == Hinge::HighU;
+        }
+        let tiles = |tiles: Tiles| {
             let side: u8 = if matches!(site.kind(), Kind::Wall | Kind::FreeWall) { 3 } else { 2 };
-            let matrix = self.matrix(&old, &new);
+            let matrix = matrix();
             let last = i32::from(side) - 1;
             let about_middle =
                 |tile| apply(matrix, Tiles::column_and_row(tile, side).map(|c| 2 * c - last)).map(|c| (c + last) / 2);
@@ -84,7 +95,22 @@ impl Motion {
         moved
     }
 
-    /// Moves an opening. If it belongs to a piece, that is `piece`, whose id becomes `id`.
+    /// The facet that an opening must name to lie, with its origin at `at`, in the same face of its piece as before.
+    /// It is 0 if the opening would lie there anyway.
+    fn tied_facet(&self, opening: &PlacedOpening, piece: &Piece, moved: &Piece, at: [i32; 2]) -> u8 {
+        let grid = &self.grid;
+        if !matches!((opening.anchor, piece.site.kind()), (Anchor::Piece(_), Kind::Ramp | Kind::Roof)) {
+            return 0;
+        }
+        let old = facet_at(opening.at, opening.tied_facet, piece, grid);
+        let middle = self.axes.point(facet_middles(piece, grid).nth(old.into()).unwrap_or_default());
+        let distances = facet_middles(moved, grid).map(|other| (other - middle).length()).zip(0..);
+        let same = distances.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, facet)| facet);
+        if same == facet_at(at, 0, moved, grid) { 0 } else { same }
+    }
+
+    /// Moves an opening. If it belongs to a piece, that is `piece`, whose id becomes `id`. It spares no piece, since
+    /// their ids change too.
     pub fn opening(&self, opening: &PlacedOpening, piece: &Piece, id: PieceId) -> PlacedOpening {
         let grid = &self.grid;
         let moved = self.piece(piece);
@@ -101,14 +127,17 @@ impl Motion {
         };
         let local = anchor_axes(anchor, &moved, grid).local(origin);
         let at = [fixed(local.x), fixed(local.y)];
-        let old = shape_axes(opening.anchor, opening.at, piece, grid);
-        let matrix = self.matrix(&old, &shape_axes(anchor, at, &moved, grid));
+        let tied_facet = self.tied_facet(opening, piece, &moved, at);
+        let matrix =
+            self.matrix(&opening_axes(opening, piece, grid), &shape_axes(anchor, at, tied_facet, &moved, grid));
         PlacedOpening {
             anchor,
             at,
             outline: opening.outline.mapped(matrix),
             facing: opening.facing.flipped_if(flips),
-            hinge: Hinge::from_across(apply(matrix, opening.hinge.across())),
+            hinge: moved_hinge(matrix, opening.hinge),
+            tied_facet,
+            spared: Spared::default(),
             ..*opening
         }
     }

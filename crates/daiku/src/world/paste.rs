@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::blueprint::Blueprint;
+use super::blueprint::{Blueprint, Contents};
+use super::cutting::CutPieces;
 use super::motion::Motion;
 use super::run::Run;
 use crate::geometry::projection;
@@ -11,10 +12,12 @@ use crate::id::{OpeningId, PieceId};
 use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::Piece;
 use crate::refusal::{Refusal, Result, require};
-use crate::rules::collapse;
+use crate::rules::{collapse, duplicates};
 use crate::storage::{IndexedOpening, View};
 
 /// A blueprint, and where and how to build it: the content of [`Command::Paste`](crate::Command::Paste).
+///
+/// Its openings cut the pieces that they cut in the original, and none that was already there.
 ///
 /// ```
 /// use daiku::{Command, Paste, Piece, Side, World};
@@ -42,7 +45,8 @@ pub struct Paste {
     /// The owner of all that is built; by default each thing keeps the owner that it was copied with.
     pub owner: Option<u64>,
     /// Whether a piece whose slot is taken is left out, as the shared wall is when a room is pasted beside itself.
-    /// By default the whole paste is refused.
+    /// By default the whole paste is refused. It also leaves out a free wall that already stands there, whichever way
+    /// that runs.
     pub skip_occupied: bool,
 }
 
@@ -92,6 +96,19 @@ impl Paste {
     }
 }
 
+impl Contents {
+    /// Whether one of its openings cuts the piece with this index, given that it reaches it.
+    fn cuts(&self, opening: &PlacedOpening, index: u64) -> bool {
+        match opening.anchor {
+            Anchor::Piece(host) => host.0 == index,
+            Anchor::Plane { owner, .. } => {
+                let is_owners = self.pieces.get(index as usize).is_some_and(|piece| piece.owner == owner);
+                is_owners && !opening.spared.contains(PieceId(index))
+            }
+        }
+    }
+}
+
 impl Run<'_> {
     /// Each of the blueprint's things takes an id, built or left out, so that the ids can be known beforehand.
     pub(super) fn paste(&mut self, paste: &Paste) -> Result<()> {
@@ -101,57 +118,99 @@ impl Run<'_> {
         require!(cell == own, Invalid, "the blueprint is for cells of {cell:?}, not {own:?}");
         self.draft.charge(|| contents.pieces.len() + contents.openings.len() + settings.materials.len() / 4);
         self.draft.check_budget()?;
-        let materials = settings.materials_named(&contents.materials);
-        let mut ids = Vec::with_capacity(contents.pieces.len());
-        for piece in paste.pieces()? {
-            let index = usize::from(piece.material.0);
-            let lacking = || Refusal::Invalid(format!("the world has no material {:?}", contents.materials[index]));
-            let material = materials[index].ok_or_else(lacking)?;
-            let id = PieceId(self.draft.new_id());
-            match self.admit(id, Piece { material, ..piece }) {
-                Err(Refusal::Occupied { .. }) if paste.skip_occupied => {}
-                admitted => admitted?,
-            }
-            ids.push(id);
-        }
+        let first_id = self.draft.next_id;
+        let ids = self.paste_pieces(paste)?;
         if let Some(unsettled) = &mut self.unsettled {
             unsettled.extend(&ids);
         } else if settings.support && !collapse::unheld(&self.draft, &ids, false)?.is_empty() {
             return Err(Refusal::Unsupported);
         }
         let motion = paste.motion()?;
-        for opening in &contents.openings {
-            let host = if let Anchor::Piece(index) = opening.anchor { index.0 as usize } else { 0 };
-            let mut opening = motion.opening(opening, &contents.pieces[host], ids[host]);
+        for original in &contents.openings {
+            let host = if let Anchor::Piece(index) = original.anchor { index.0 as usize } else { 0 };
+            let mut opening = motion.opening(original, &contents.pieces[host], ids[host]);
             opening.owner = paste.owner.unwrap_or(opening.owner);
             if let Anchor::Plane { owner, .. } = &mut opening.anchor {
                 *owner = paste.owner.unwrap_or(*owner);
             }
-            self.paste_opening(opening, ids[0])?;
+            let may_cut = |id: PieceId| id.0.checked_sub(first_id).is_some_and(|index| contents.cuts(original, index));
+            self.paste_opening(opening, OpeningId(first_id), may_cut)?;
         }
         ids.into_iter().try_for_each(|id| self.check_holes(id))
     }
 
-    /// Adds an opening if it cuts a new piece, anchored as this world's rules have it, whatever the copied world's did.
-    fn paste_opening(&mut self, mut opening: PlacedOpening, first_new: PieceId) -> Result<()> {
+    /// Adds the pieces, and gives the id of each, built or left out.
+    fn paste_pieces(&mut self, paste: &Paste) -> Result<Vec<PieceId>> {
+        let names = &paste.blueprint.0.materials;
+        let materials = self.draft.settings().materials_named(names);
+        let pieces = paste.pieces()?;
+        // They are looked for before any is built, so that only what was already there counts.
+        let mut stands_already = Vec::with_capacity(pieces.len());
+        for piece in &pieces {
+            stands_already.push(paste.skip_occupied && duplicates::standing_at(&self.draft, &piece.site).is_some());
+            self.draft.check_budget()?;
+        }
+        let mut ids = Vec::with_capacity(pieces.len());
+        for (piece, stands_already) in pieces.into_iter().zip(stands_already) {
+            let index = usize::from(piece.material.0);
+            let lacking = || Refusal::Invalid(format!("the world has no material {:?}", names[index]));
+            let material = materials[index].ok_or_else(lacking)?;
+            let id = PieceId(self.draft.new_id());
+            ids.push(id);
+            if stands_already {
+                continue;
+            }
+            match self.admit(id, Piece { material, ..piece }) {
+                Err(Refusal::Occupied { .. }) if paste.skip_occupied => {}
+                admitted => admitted?,
+            }
+            self.draft.check_budget()?;
+        }
+        Ok(ids)
+    }
+
+    /// Adds an opening if it reaches a piece that it may cut, and has it spare the others. It is anchored as this
+    /// world's rules have it, whatever the copied world's did. Openings before `first_new` were already there.
+    fn paste_opening(
+        &mut self,
+        opening: PlacedOpening,
+        first_new: OpeningId,
+        may_cut: impl Fn(PieceId) -> bool,
+    ) -> Result<()> {
         let id = OpeningId(self.draft.new_id());
         let grid = self.draft.store.grid();
+        let mut indexed = self.index_opening(self.unconfined(opening))?;
+        let (mut pieces, spared): (CutPieces, CutPieces) =
+            self.cut_pieces(&indexed).into_iter().partition(|&(id, _)| may_cut(id));
+        let Some(&(oldest, piece)) = pieces.iter().min_by_key(|(id, _)| *id) else { return Ok(()) };
+        if self.draft.settings().rules.confine {
+            let at = projection::cut_in(&indexed.opening, &piece, grid).at;
+            indexed = IndexedOpening::new(PlacedOpening { at, anchor: Anchor::Piece(oldest), ..indexed.opening }, grid);
+            pieces.retain(|(id, _)| *id == oldest);
+        } else {
+            indexed.opening.spared = spared.iter().map(|&(id, _)| id).collect::<Vec<_>>().into();
+        }
+        // An opening that was already there reaches into the new pieces too. If it is this one, one is enough.
+        let is_same =
+            |other: &PlacedOpening| other.coincides_with(&indexed.opening) && other.fill == indexed.opening.fill;
+        let older = self.draft.openings_in(oldest, &piece).into_iter().take_while(|&other| other < first_new);
+        if older.filter_map(|other| self.draft.opening(other)).any(is_same) {
+            return Ok(());
+        }
+        self.cut_by_the_rules(id, indexed, &pieces, first_new)
+    }
+
+    /// An opening that was confined to a wall or floor, given to its plane if this world confines none.
+    fn unconfined(&self, mut opening: PlacedOpening) -> PlacedOpening {
         if let Anchor::Piece(host) = opening.anchor
             && let Some(host) = self.draft.piece(host).filter(|host| !self.draft.has_own_openings(host))
             && let Some(slot) = host.site.slot()
         {
             let axis = usize::from(slot.face);
+            let corner = self.draft.grid().face_corner(slot.cell, axis);
             opening.anchor = Anchor::Plane { axis: slot.face, index: slot.cell[axis], owner: host.owner };
-            opening.at = [0, 1].map(|a| opening.at[a] + grid.face_corner(slot.cell, axis)[a]);
+            opening.at = [0, 1].map(|a| opening.at[a] + corner[a]);
         }
-        let mut indexed = self.index_opening(opening)?;
-        let mut pieces = self.cut_pieces(&indexed);
-        let Some(&(host, piece)) = pieces.iter().find(|(id, _)| *id >= first_new) else { return Ok(()) };
-        if self.draft.settings().rules.confine {
-            let at = projection::cut_in(&indexed.opening, &piece, grid).at;
-            indexed = IndexedOpening::new(PlacedOpening { at, anchor: Anchor::Piece(host), ..indexed.opening }, grid);
-            pieces.retain(|(id, _)| *id == host);
-        }
-        self.cut_by_the_rules(id, indexed, &pieces)
+        opening
     }
 }

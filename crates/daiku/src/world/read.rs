@@ -111,7 +111,7 @@ impl World {
     pub fn opening_pose(&self, id: OpeningId) -> Option<Pose> {
         let indexed = self.store.indexed_opening(id)?;
         let (_, piece) = self.store.pieces_cut_by(indexed).next()?;
-        Some(projection::shape_axes(indexed.opening.anchor, indexed.opening.at, piece, self.grid()).pose())
+        Some(projection::opening_axes(&indexed.opening, piece, self.grid()).pose())
     }
 
     /// The openings that cut a piece, oldest first.
@@ -125,13 +125,28 @@ impl World {
         indexed.into_iter().flat_map(|indexed| self.store.pieces_cut_by(indexed)).map(|(id, _)| id).collect()
     }
 
+    /// The pieces that a pasted opening reaches, and would cut if it had been cut there.
+    pub(crate) fn pieces_spared_by(&self, id: OpeningId) -> Vec<PieceId> {
+        let Some(opening) = self.opening(id).filter(|opening| !opening.spared.ids().is_empty()) else {
+            return Vec::new();
+        };
+        let reached = opening.slots(self.grid()).into_iter().filter_map(|slot| self.store.piece_in(slot));
+        reached.map(|(id, _)| id).filter(|&id| opening.spared.contains(id)).collect()
+    }
+
+    /// Which facet of its ramp or roof an opening lies in; 0 in any other piece.
+    pub(crate) fn facet_of(&self, opening: &PlacedOpening) -> u8 {
+        let Anchor::Piece(host) = opening.anchor else { return 0 };
+        self.piece(host).map_or(0, |piece| projection::facet_at(opening.at, opening.tied_facet, piece, self.grid()))
+    }
+
     /// The newest of a piece's openings whose shape holds a world point, projected onto the piece.
     pub fn opening_at(&self, id: PieceId, point: impl Into<Vec3>) -> Option<OpeningId> {
         let piece = self.piece(id)?;
         let surface = self.surface(id, point)?.axes();
         self.store.openings_in(id, piece).into_iter().rev().find(|&id| {
             self.opening(id).is_some_and(|opening| {
-                let axes = projection::shape_axes(opening.anchor, opening.at, piece, self.grid());
+                let axes = projection::opening_axes(opening, piece, self.grid());
                 let local = axes.local(surface.origin) * STEPS;
                 (axes.w - surface.w).largest() < SAME_FACET
                     && loops::contains(opening.outline.rings(), [local.x, local.y])
@@ -145,7 +160,7 @@ impl World {
         let anchor = Anchor::Piece(id);
         let grid = self.grid();
         let at = projection::project(anchor, piece, grid, point.into().checked("the point").ok()?);
-        Some(projection::shape_axes(anchor, at.map(fixed), piece, grid).pose())
+        Some(projection::shape_axes(anchor, at.map(fixed), 0, piece, grid).pose())
     }
 
     /// The tile of a wall, floor or roof that a world point lies over. A roof's tiles stand for its corners.

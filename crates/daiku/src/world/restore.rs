@@ -1,5 +1,7 @@
 //! Taking a step back, unless other work has made that impossible.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::changes::Change;
@@ -10,6 +12,7 @@ use crate::math::without_negative_zero;
 use crate::opening::{Fill, PlacedOpening};
 use crate::piece::Piece;
 use crate::refusal::{Refusal, Result, at_most, require};
+use crate::rules::overlap::{self, Overlap};
 use crate::rules::{collapse, contact};
 use crate::scenery::Scenery;
 use crate::settings::Settings;
@@ -19,7 +22,8 @@ use crate::storage::View;
 ///
 /// It is refused as stale if one of them has been changed since, if a slot that it needs is taken, or if it would
 /// bring down or leave without a wall anything that it does not name. Damage, broken glass and swung doors that came
-/// since do not make it stale.
+/// since do not make it stale. Of the [`Rules`](crate::Rules), only a new overlap or a second free wall does, so the
+/// last step can always be taken back.
 ///
 /// A patch can set anything, so a server should keep its players' histories itself, and accept none from a client.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,6 +31,9 @@ pub struct Patch {
     pub(super) pieces: Vec<Change<PieceId, Piece>>,
     pub(super) openings: Vec<Change<OpeningId, PlacedOpening>>,
     pub(super) scenery: Vec<Change<SceneryId, Scenery>>,
+    /// The overlaps that its openings had when they were last as it makes them, in order.
+    #[serde(default)]
+    pub(super) old_overlaps: Vec<Overlap>,
 }
 
 /// Things with a state that play changes all the time, and that an undo should leave alone.
@@ -100,7 +107,7 @@ struct Doubts {
     /// Openings that have lost a piece.
     orphaned: Vec<OpeningId>,
     /// Openings that are new, or have another place or shape.
-    moved: Vec<OpeningId>,
+    moved: BTreeSet<OpeningId>,
 }
 
 impl Run<'_> {
@@ -141,12 +148,19 @@ impl Run<'_> {
         for &id in doubts.orphaned.iter().chain(&doubts.moved) {
             require!(!self.draft.is_adrift(id), Stale, "opening {id} would have no piece to be in");
         }
-        for id in doubts.moved {
-            let pieces = self.cut_pieces(self.find_opening(id)?);
-            self.check_beside_others(id, &pieces)?;
+        let mut recut: BTreeSet<PieceId> = patch.pieces.iter().map(|change| change.id).collect();
+        for &id in &doubts.moved {
+            recut.extend(self.draft.pieces_cut_by(self.find_opening(id)?).map(|(piece, _)| piece));
         }
-        patch.pieces.iter().try_for_each(|change| self.check_holes(change.id))?;
+        for id in recut {
+            self.check_holes(id)?;
+        }
         self.check_crowded()?;
+        for found @ [_, with] in overlap::with_others(&self.draft, &self.draft, &doubts.moved)? {
+            if patch.old_overlaps.binary_search(&found).is_err() {
+                return Err(Refusal::Overlap { with });
+            }
+        }
         if self.draft.settings().support
             && let Some(id) = collapse::unheld(&self.draft, &doubts.weakened, false)?.into_iter().min()
         {
@@ -212,7 +226,7 @@ impl Run<'_> {
             let indexed = match now {
                 Some(now) if now.opening.is_placed_as(&opening) => now.changed_to(opening, self.draft.grid()),
                 _ => {
-                    doubts.moved.push(change.id);
+                    doubts.moved.insert(change.id);
                     self.index_opening(opening)?
                 }
             };

@@ -10,7 +10,7 @@ use crate::opening::{Fill, PlacedOpening};
 use crate::piece::{Edit, Piece};
 use crate::refusal::{Refusal, Result, at_most, in_range, require};
 use crate::rules::holes::{self, FEW_POINTS};
-use crate::rules::{collapse, contact};
+use crate::rules::{collapse, contact, duplicates};
 use crate::scenery::Scenery;
 use crate::storage::{Draft, IndexedOpening, View};
 
@@ -44,7 +44,7 @@ impl<'s> Run<'s> {
             Command::Place(piece) => self.place(piece),
             Command::Remove(piece) => self.remove(self.find(piece)?.0),
             Command::Edit { piece, edit } => {
-                let id = self.alter(piece, |p| Ok(Piece { edit, door_open: p.door_open && p.edit == edit, ..p }))?;
+                let id = self.alter(piece, |p| Ok(p.edited(edit)))?;
                 self.check_holes(id)
             }
             Command::Damage { piece, amount } => {
@@ -143,6 +143,11 @@ impl<'s> Run<'s> {
         let piece = piece.checked(self.draft.settings(), self.draft.grid())?;
         at_most("pieces", self.draft.piece_count() + 1, limits::PIECES)?;
         if let Some((by, _)) = piece.site.slot().and_then(|slot| self.draft.piece_in(slot)) {
+            return Err(Refusal::Occupied { by });
+        }
+        if self.draft.settings().rules.unique_free_walls
+            && let Some(by) = duplicates::standing_at(&self.draft, &piece.site)
+        {
             return Err(Refusal::Occupied { by });
         }
         self.draft.add_piece(id, piece);

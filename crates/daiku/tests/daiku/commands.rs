@@ -60,8 +60,17 @@ fn groups(depth: usize) -> Command {
 fn the_sample_of_version_1_reads_and_is_written_the_same() {
     assert_eq!(Command::from_bytes(SAMPLE).unwrap(), every_kind());
     assert_eq!(every_kind().to_bytes(), SAMPLE);
-    assert_eq!(Command::Place(front()).to_bytes().len(), 22);
+    assert_eq!(Command::Place(front()).to_bytes().len(), 23);
     assert_eq!(Command::remove(PieceId(1)).to_bytes().len(), 4);
+}
+
+#[test]
+fn json_without_the_fields_that_came_later_still_reads() {
+    let json = serde_json::to_string(&every_kind()).unwrap();
+    let later = [r#","hinged_at_high_u":false"#, r#","tied_facet":0"#, r#","spared":[]"#, r#","old_overlaps":[]"#];
+    assert!(later.iter().all(|field| json.contains(field)));
+    let released = later.iter().fold(json, |json, field| json.replace(field, ""));
+    assert_eq!(serde_json::from_str::<Command>(&released).unwrap(), every_kind());
 }
 
 #[test]
@@ -70,7 +79,7 @@ fn commands_and_their_inverses_do_the_same_after_being_bytes() {
     let mut sender = World::default();
     let mut receiver = World::default();
     for _ in 0..500 {
-        let command = scenes::command(&mut rng, &sender);
+        let command = scenes::any_command(&mut rng, &sender);
         let received = Command::from_bytes(&command.to_bytes()).unwrap();
         assert_eq!(received, command);
         let outcome = sender.apply(command);

@@ -149,8 +149,49 @@ pub fn any_command(rng: &mut Rng, world: &World) -> Command {
     match rng.u8(..20) {
         0 | 1 => Command::Batch((0..4).map(|_| any_command(rng, world)).collect()),
         2 => Command::Group((0..2).map(|_| any_command(rng, world)).collect()),
+        3 => paste_nearby(rng, world).unwrap_or_else(|| command(rng, world)),
+        4 => door_or_skylight(rng, world).unwrap_or_else(|| command(rng, world)),
         _ => command(rng, world),
     }
+}
+
+/// A paste of a few cells beside, above or over themselves.
+fn paste_nearby(rng: &mut Rng, world: &World) -> Option<Command> {
+    let from = [rng.i32(-1..2), rng.i32(0..2), rng.i32(-1..2)];
+    let blueprint = world.copy(from, [rng.i32(-1..2), from[1], from[2] + rng.i32(0..2)]).ok()?;
+    let cell = [rng.i32(-1..1), rng.i32(0..2), from[2]];
+    let paste = Paste::new(blueprint, cell).with_turns(rng.u8(..4)).with_mirror(rng.bool()).with_skip_occupied(true);
+    Some(Command::Paste(paste))
+}
+
+/// The choices of tiles that give a wall a door.
+pub const DOORS: [&[u8]; 5] = [&[4, 7], &[5, 8], &[6, 9], &[4, 6, 7], &[4, 6, 9]];
+
+/// What a turn could get wrong: a tile door, open or shut, or a cut on a line along which ramps and roofs fold.
+pub fn door_or_skylight(rng: &mut Rng, world: &World) -> Option<Command> {
+    let (id, piece) = rng.choice(world.pieces().collect::<Vec<_>>())?;
+    Some(match piece.site.kind() {
+        Kind::Wall | Kind::FreeWall => Command::Group(vec![
+            Command::Edit { piece: id.into(), edit: Edit::tiles(rng.choice(DOORS)?.iter().copied()) },
+            Command::SwingDoor { door: Door::Piece(id), open: rng.u8(..3) > 0 },
+        ]),
+        _ => Command::cut(id, opening_on_a_fold(rng, world, id)),
+    })
+}
+
+/// An opening whose origin lies on a piece, over a diagonal of its cell or a line that halves or thirds it.
+fn opening_on_a_fold(rng: &mut Rng, world: &World, id: PieceId) -> Opening {
+    let along = f64::from(rng.u8(..13)) / 2.0;
+    let across = [along, 6.0 - along, 2.0, 3.0, 4.0][rng.usize(..5)];
+    let [x, z] = if rng.bool() { [along, across] } else { [across, along] };
+    let below = world.geometry(id).unwrap().pose().transform_point([x, 0.0, z]);
+    let mut opening = opening(rng, world, id);
+    opening.at = below;
+    // Rise to the plane of the facet that is nearest.
+    let surface = world.surface(id, below).unwrap();
+    let normal = surface.transform_vector(Vec3::Z);
+    opening.at.y += (surface.position - below).dot(normal) / normal.y;
+    opening
 }
 
 /// Any command of the first release. The pinned digest follows from what it gives, so that must stay as it is.
