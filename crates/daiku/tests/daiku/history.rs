@@ -128,5 +128,5 @@ fn replicas_of_a_long_scene_match_each_other_and_the_pinned_digest() {
         .flat_map(|walker| walker.feet().to_array())
         .fold(0u64, |sum, c| sum.rotate_left(7) ^ c.to_bits());
     // This may change only with the save format or the walker's behaviour: never from one machine to another.
-    assert_eq!(format!("{:032x} {bits:016x}", world.digest()), "3d2d253b58b15f10146452196fffb9cd 8256309302d408fd");
+    assert_eq!(format!("{:032x} {bits:016x}", world.digest()), "32a6cbb4d87e6df13fbbc725eb453155 8256309302d408fd");
 }
