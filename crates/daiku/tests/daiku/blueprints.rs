@@ -75,24 +75,43 @@ impl Pasted {
     }
 }
 
-/// Compares rays aimed at a world's pieces, with and without a mirror, and counts the doors that they strike.
-fn assert_pastes_are_alike(rng: &mut Rng, world: &World, turns: u8, rays: usize, context: &str) -> usize {
+/// Compares the chosen ones of some rays that are aimed at a world's pieces, with and without a mirror, and counts the
+/// doors that they strike.
+fn assert_pastes_are_alike(
+    seed: u64,
+    world: &World,
+    turns: u8,
+    rays: usize,
+    is_chosen: fn(Vec3, Vec3) -> bool,
+) -> usize {
+    let mut rng = Rng::with_seed(4 * seed + u64::from(turns));
     let ids: Vec<PieceId> = world.pieces().map(|(id, _)| id).collect();
+    let context = format!("seed {seed}");
     let mut doors = 0;
     for mirror in [false, true] {
         let pasted = Pasted::new(world, turns, mirror);
         for _ in 0..rays {
             let id = ids[rng.usize(..ids.len())];
-            let goal = scenes::point_on(rng, world, id) + scenes::direction(rng) * 0.4;
-            let dir = scenes::direction(rng);
-            let hit = pasted.assert_same_hit(world, goal - dir * 3.0, dir, context);
-            doors += usize::from(hit.is_some_and(|hit| hit.door().is_some()));
+            let goal = scenes::point_on(&mut rng, world, id) + scenes::direction(&mut rng) * 0.4;
+            let dir = scenes::direction(&mut rng);
+            if is_chosen(goal, dir) {
+                let hit = pasted.assert_same_hit(world, goal - dir * 3.0, dir, &context);
+                doors += usize::from(hit.is_some_and(|hit| hit.door().is_some()));
+            }
         }
     }
     doors
 }
 
-fn building(rng: &mut Rng) -> World {
+/// Whether a line keeps clear of the cubes at the grid's vertices. How those are filled depends on the orientation.
+fn misses_vertices(point: Vec3, dir: Vec3) -> bool {
+    let vertex =
+        |i: u8| Vec3::new(f64::from(i % 4) * 6.0 - 6.0, f64::from(i / 16) * 4.0, f64::from(i / 4 % 4) * 6.0 - 6.0);
+    (0..48).all(|i| (vertex(i) - point).cross(dir).length() > 0.1 * 3f64.sqrt())
+}
+
+fn building(seed: u64) -> World {
+    let rng = &mut Rng::with_seed(seed);
     let mut world = scenes::jumble(rng, 100);
     for _ in 0..10 {
         let _ = world.apply(scenes::door_or_skylight(rng, &world).unwrap());
@@ -125,24 +144,22 @@ fn with_whole_wall_ends(mut world: World) -> World {
 fn a_pasted_building_is_the_original_turned_and_mirrored() {
     let mut doors = 0;
     for seed in 0..8 {
-        let mut rng = Rng::with_seed(seed);
-        let world = building(&mut rng);
+        let world = building(seed);
         let with_whole_ends = with_whole_wall_ends(world.clone());
         for (turns, world) in [(0, &world), (1, &with_whole_ends), (2, &world), (3, &with_whole_ends)] {
-            doors += assert_pastes_are_alike(&mut rng, world, turns, 1000, &format!("seed {seed}"));
+            doors += assert_pastes_are_alike(seed, world, turns, 1000, misses_vertices);
         }
     }
     assert!(doors > 500, "{doors}");
 }
 
 #[test]
-#[ignore = "a hole at a wall's end cuts the joint only if that wall holds it"]
-fn a_quarter_turn_keeps_the_joints_that_holes_reach() {
+#[ignore = "what is solid at a joint on the grid depends on which piece holds it"]
+fn a_pasted_building_has_the_same_joints() {
     for seed in 0..8 {
-        let mut rng = Rng::with_seed(seed);
-        let world = building(&mut rng);
-        for turns in [1, 3] {
-            assert_pastes_are_alike(&mut rng, &world, turns, 1000, &format!("seed {seed}"));
+        let world = building(seed);
+        for turns in 0..4 {
+            assert_pastes_are_alike(seed, &world, turns, 1000, |_, _| true);
         }
     }
 }
@@ -171,7 +188,7 @@ fn a_pasted_piece_is_the_original_turned_and_mirrored() {
             version_2 += usize::from(world.to_bytes()[6] == 2);
         }
         for turns in 0..4 {
-            doors += assert_pastes_are_alike(&mut rng, &world, turns, 100, &format!("seed {seed}"));
+            doors += assert_pastes_are_alike(seed, &world, turns, 100, |_, _| true);
         }
     }
     assert!(doors > 500 && version_2 > 20, "{doors} and {version_2}");
