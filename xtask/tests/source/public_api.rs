@@ -123,6 +123,10 @@ fn add_item(lines: &mut Lines, item: &Item, exported: &Lines) {
                 matches!(&*block.self_ty, Type::Path(t) if exported.contains(&text(&t.path.segments[0].ident)));
             if let Some((_, path, _)) = &block.trait_ {
                 let last = text(&path.segments.last().unwrap().ident);
+                if is_ours && ["Serialize", "Deserialize"].contains(&&*last) {
+                    // As it is listed when it is derived.
+                    return lines.extend([format!("{name}: {last}")]);
+                }
                 let is_common = ["From", "Default", "Display", "Debug", "Deref", "DerefMut", "FromIterator", "Plugin"]
                     .contains(&&*last);
                 let is_shown = exported.contains(&last) || (is_ours && (is_common || name == "Vec3"));
