@@ -1,5 +1,6 @@
 //! Files: saves and blueprints, commands for the network, scenery and drawings coming in, and glTF going out.
 
+mod additions;
 mod building_hash;
 mod choices;
 mod command;
@@ -19,6 +20,7 @@ mod import;
 mod obj;
 mod rows;
 mod save;
+mod sections;
 mod temporary;
 
 #[cfg(feature = "drawing")]
