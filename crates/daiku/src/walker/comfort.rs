@@ -35,7 +35,7 @@ impl Surroundings<'_> {
         }
         // It goes by how far the walker would really get, so one that is held up by a wall is left at rest.
         let forward = Vec3::Y.cross(hand);
-        let progress = (self.glide(feet, want.flat(), Vec3::Y).feet - feet).dot(forward).max(0.0);
+        let progress = (self.glide(feet, want.flat(), None).feet - feet).dot(forward).max(0.0);
         hand * (left + right) * (EASING * progress).min(MOST_EASING)
     }
 }

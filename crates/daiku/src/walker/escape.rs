@@ -9,7 +9,7 @@ use crate::math::{Plane, Vec3, sin_cos};
 use crate::solid::SolidKind;
 
 /// How far past the thickness of what holds it, in its own radii, a walker is moved to find a way out.
-const SEARCH: f64 = 8.0;
+pub(super) const SEARCH: f64 = 8.0;
 /// A slab whose normal's height is more than this lifts a walker; a steeper one pushes it aside.
 const LYING: f64 = 0.3;
 /// The most times that the planes are taken afresh in easing out of a shallow overlap.
@@ -84,7 +84,7 @@ impl Surroundings<'_> {
     }
 
     /// Whether a contact is with a floor, ramp or terrain that the capsule's axis points through.
-    fn lifts(&self, feet: Vec3, contact: &Contact) -> bool {
+    pub fn lifts(&self, feet: Vec3, contact: &Contact) -> bool {
         let solid = self.solid(contact);
         let above = feet + Vec3::Y * (self.ends[1] + 4.0 * self.radius);
         let (_, normal) = solid.middle();
@@ -107,7 +107,7 @@ impl Surroundings<'_> {
 
     /// Slides along a direction, through `intruders` alone, until it is clear of those in `clear_of`; and, if it must
     /// be `wholly` free, until it can be eased out of the rest.
-    fn march(
+    pub fn march(
         &mut self,
         mut feet: Vec3,
         dir: Vec3,
@@ -141,7 +141,7 @@ impl Surroundings<'_> {
     }
 
     /// Takes the shortest way out of overlaps that the axis is not inside, but goes straight up off walkable ground.
-    fn ease_out(&mut self, start: Vec3) -> Option<Vec3> {
+    pub fn ease_out(&mut self, start: Vec3) -> Option<Vec3> {
         let reach = self.radius;
         let mut feet = start;
         let mut contacts = Contacts::new();

@@ -5,10 +5,15 @@
 //! planes at once, takes the planes afresh where that leaves it, and repeats until it arrives or can get no nearer.
 
 mod comfort;
+mod creases;
 mod escape;
+mod glide;
 mod motion;
 mod planes;
 mod settings;
+mod shove;
+mod sills;
+mod stance;
 mod step;
 mod surroundings;
 mod tick;
@@ -25,6 +30,7 @@ use crate::math::Vec3;
 use crate::piece::Piece;
 use crate::query::{Capsule, Query};
 use crate::refusal::Result;
+use shove::Shove;
 use surroundings::Surroundings;
 
 /// A character controller that never goes through, snags on a seam or shakes in a corner.
@@ -56,14 +62,16 @@ pub struct Walker {
     /// What it stands on.
     footing: Option<Footing>,
     crouching: bool,
+    /// The scenery that has pressed it against something, and has not let go.
+    crushed: Option<Shove>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Footing {
     target: Target,
-    /// The height of the last walkable ground that it touched. Steps are measured from here.
+    /// The height of the ground that it touches; in a crease, of its feet; on the edge of a sill, of that sill's foot.
     height: f64,
-    /// The normal of that ground, or straight up while it is on an edge.
+    /// The normal of that ground or crease, or straight up while it is on an edge.
     normal: Vec3,
 }
 
@@ -77,6 +85,7 @@ impl Walker {
             velocity: Vec3::ZERO,
             footing: None,
             crouching: false,
+            crushed: None,
         }
     }
 

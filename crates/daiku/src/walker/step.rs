@@ -46,7 +46,7 @@ pub struct Step {
     pub ground: Option<Target>,
     /// How fast it was falling, in metres a second, if it landed.
     pub landing: Option<f64>,
-    /// Whether it is inside something with no way out. It stays put until there is one.
+    /// Whether it is inside something, or crushed by scenery, with no way out. It stays put until there is one.
     pub stuck: bool,
     /// Whether nothing was done, since a number made no sense.
     pub ignored: bool,

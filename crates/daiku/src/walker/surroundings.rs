@@ -22,6 +22,9 @@ const SLOPE_SLACK: f64 = 0.01;
 /// In a cast, level ground counts as this many contact gaps nearer than a wall. With less, rounding would choose
 /// between a floor and a wall that meet; with more, the capsule would sink visibly into whichever lost.
 const GROUND_BIAS: f64 = 5.0;
+/// A component of a unit normal that is smaller than this is rounding error. Taken as real, it would make a barrier
+/// that points anywhere, or a ceiling of an upright wall.
+pub(super) const NORMAL_NOISE: f64 = 1e-9;
 
 pub(super) type Contacts = SmallVec<[Contact; 64]>;
 
@@ -34,6 +37,14 @@ pub(super) struct Contact {
     pub point: Vec3,
     /// Its index in [`Surroundings::solids`].
     pub solid: usize,
+}
+
+impl Contact {
+    /// Whether it could bear any of the capsule's weight.
+    #[inline]
+    pub fn faces_up(&self) -> bool {
+        self.normal.y > NORMAL_NOISE
+    }
 }
 
 pub(super) struct Surroundings<'a> {
@@ -152,6 +163,13 @@ impl<'a> Surroundings<'a> {
     #[inline]
     pub fn is_walkable(&self, contact: &Contact) -> bool {
         contact.normal.y >= self.slope_cos
+    }
+
+    /// Whether a contact is with a triangle's or a slab's broad face, and not with its rim.
+    #[inline]
+    pub fn is_face(&self, contact: &Contact) -> bool {
+        let (_, face_normal) = self.solid(contact).middle();
+        face_normal.dot(contact.normal).abs() > 1.0 - NORMAL_NOISE
     }
 
     /// The first solid that the capsule strikes along a unit direction, and how far it gets. Walkable ground wins a tie.

@@ -1,7 +1,8 @@
 //! One tick of a walker: out of any overlap, then its move in short strides.
 
 use super::comfort::EASING;
-use super::motion::{Moved, Stance};
+use super::motion::Moved;
+use super::stance::{BEARING_GAP, Stance, Stood};
 use super::surroundings::{CONTACT_GAP, Contact, SKIN, Surroundings};
 use super::{Footing, Input, Step, Walker};
 use crate::id::Target;
@@ -22,9 +23,8 @@ pub(super) const FASTEST_REPORTED: f64 = 1e12;
 const FRICTION: f64 = 25.0;
 /// A surface whose normal points down more than this ends a jump. The capsule slides up a more upright one.
 const CEILING: f64 = -0.3;
-/// A blocker whose normal points down more than this overhangs, and is no sill. With 0, rounding would rule out upright
-/// risers too.
-const OVERHANG: f64 = -0.01;
+/// How fast it leaves a ceiling, in metres a second. With 0 it would look like a walker that has only just been put there.
+const REBOUND: f64 = 1e-9;
 /// A stride on the ground that moves less than this, in metres, ends the tick, since the rest would do the same. With
 /// more, a very slow walker would lose part of its way.
 const AT_REST: f64 = CONTACT_GAP / 100.0;
@@ -49,7 +49,7 @@ impl Walker {
 
         self.gather_for_stride(around, &strides);
         if !around.is_free(self.feet) {
-            let Some(free) = around.escape(self.feet) else {
+            let Some(free) = self.way_out(around) else {
                 self.momentum = Vec3::ZERO;
                 self.velocity = Vec3::ZERO;
                 report.stuck = true;
@@ -61,6 +61,7 @@ impl Walker {
             }
             self.gather_for_stride(around, &strides);
         }
+        self.crushed = None;
         if input.jump && !flies && self.can_jump(around) {
             self.momentum.y = self.momentum.y.max(0.0) + self.settings.jump;
         }
@@ -92,6 +93,20 @@ impl Walker {
         }
         let velocity = if dt > 0.0 { (self.feet - start) / dt } else { Vec3::ZERO };
         self.velocity = velocity.map(|speed| speed.clamp(-FASTEST_REPORTED, FASTEST_REPORTED));
+    }
+
+    /// A free spot for a walker that overlaps something.
+    fn way_out(&mut self, around: &mut Surroundings) -> Option<Vec3> {
+        // A walker that has only just been put here has not been run into.
+        let is_still = self.momentum == Vec3::ZERO && self.velocity == Vec3::ZERO;
+        let is_new = is_still && self.footing.is_none() && self.settings.gravity > 0.0;
+        if !is_new || self.crushed.is_some() {
+            self.crushed = around.shove(self.feet, self.crushed);
+        }
+        match self.crushed {
+            Some(shove) => around.give_way(self.feet, shove),
+            None => around.escape(self.feet),
+        }
     }
 
     #[inline]
@@ -146,7 +161,7 @@ impl Walker {
     fn can_jump(&self, around: &Surroundings) -> bool {
         let footing = self.footing.unwrap_or(Footing { target: Target::Ground, height: f64::MIN, normal: Vec3::Y });
         let has_left = self.footing.is_none() && self.momentum.y != 0.0;
-        !has_left && around.settle(self.feet, 2.0 * SKIN, &footing, Vec3::ZERO).is_some()
+        !has_left && around.settle(self.feet, 2.0 * SKIN, &Stood { feet: self.feet, footing }, Vec3::ZERO).is_some()
     }
 
     #[inline]
@@ -174,35 +189,31 @@ impl Walker {
     fn walk(&mut self, around: &Surroundings, want: Vec3, footing: Footing, report: &mut Step) {
         let start = self.feet;
         let snap = self.snap(around, want.length());
+        let stood = Stood { feet: start, footing };
         let mut moved = if want == Vec3::ZERO {
             Moved { feet: start, ..Moved::default() }
         } else {
-            around.glide(start, want, footing.normal)
+            around.glide(start, want, Some(&footing))
         };
-        let mut ground = None;
-        if moved.blockers.iter().any(|c| c.normal.y > OVERHANG && around.is_low_enough(c, &footing))
-            && let Some(over) = around.climb(start, want, &footing)
-        {
+        let mut ground = around.settle(moved.feet, snap, &stood, want);
+        if moved.blockers.iter().any(|blocker| around.may_be_sill(blocker, moved.feet)) {
+            let blocked = ground.map_or(stood, |Stance { feet, footing, .. }| Stood { feet, footing });
             let shortfall = |feet: Vec3| (start + want - feet).flat().length();
-            if let Some(landed) = around.settle(over.feet, over.feet.y - start.y + snap, &footing, want)
-                && shortfall(landed.feet) < shortfall(moved.feet) - CONTACT_GAP
-                && around.is_low_enough(&landed.contact, &footing)
+            if let Some((over, landed)) = around.step_up(start, want, &blocked, snap)
+                && shortfall(landed.feet) < shortfall(moved.feet) - least_gain(&landed)
             {
                 moved = over;
                 ground = Some(landed);
             }
         }
         self.arrive(around, &moved, report);
-        if ground.is_none() {
-            ground = around.settle(moved.feet, snap, &footing, want);
-        }
         // Ground that lifted it may have put it on a slope that is too steep, to slide back and try again for ever.
         // So a stride must gain, or it is not taken.
         let is_futile = match ground {
             Some(stance) => (stance.feet - start).flat().dot(want) < 0.0,
             None => moved.feet.y > start.y && around.cast(moved.feet, -Vec3::Y, moved.feet.y - start.y).is_some(),
         };
-        if is_futile && let Some(at_start) = around.settle(start, snap, &footing, want) {
+        if is_futile && let Some(at_start) = around.settle(start, snap, &stood, want) {
             ground = Some(at_start);
         }
         match ground {
@@ -214,7 +225,7 @@ impl Walker {
     #[inline]
     fn fall(&mut self, around: &Surroundings, want: Vec3, seconds: f64, report: &mut Step) {
         if want != Vec3::ZERO {
-            self.arrive(around, &around.glide(self.feet, want, Vec3::Y), report);
+            self.arrive(around, &around.glide(self.feet, want, None), report);
         }
         let start = self.feet;
         let speed = self.momentum.y;
@@ -230,16 +241,16 @@ impl Walker {
         }
         if rise > 0.0 {
             if stop.is_some() || moved.feet.y - start.y < rise / 2.0 {
-                self.momentum.y = self.momentum.y.min(0.0);
+                self.momentum.y = self.momentum.y.min(-REBOUND);
             }
             return;
         }
         let stance = if let Some(contact) = stop {
-            Stance { feet: moved.feet, footing: around.footing_on(&contact), contact }
+            around.stance_on(moved.feet, contact)
         } else if !moved.blockers.is_empty()
-            && let Some(contact) = around.wedged(moved.feet)
+            && let Some(stance) = around.wedged(moved.feet)
         {
-            Stance { feet: moved.feet, footing: Footing { normal: Vec3::Y, ..around.footing_on(&contact) }, contact }
+            stance
         } else {
             return;
         };
@@ -247,4 +258,10 @@ impl Walker {
         report.landing = Some(impact.min(-self.momentum.y).max(report.landing.unwrap_or(0.0)));
         self.stand(around, stance, report);
     }
+}
+
+/// How much further a step must get than the move without it, in metres. Beside a steep face a stance can hover a hair
+/// over its ground, and the room that this makes is no gain.
+fn least_gain(landed: &Stance) -> f64 {
+    if landed.contact.gap < CONTACT_GAP { CONTACT_GAP } else { 10.0 * BEARING_GAP }
 }

@@ -1,7 +1,8 @@
 //! Checking a walker that comes from a file or the network.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
+use super::shove::Shove;
 use super::surroundings::STEEPEST;
 use super::tick::FASTEST_REPORTED;
 use super::{Footing, Walker, WalkerSettings};
@@ -27,6 +28,17 @@ pub(super) struct Unchecked {
     velocity: Vec3,
     footing: Option<Footing>,
     crouching: bool,
+    #[serde(default, deserialize_with = "none_if_cut_off")]
+    crushed: Option<Shove>,
+}
+
+/// The first release had no such field. In a format with no field names, its walkers just end here.
+fn none_if_cut_off<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Option<Shove>, D::Error> {
+    let is_binary = !deserializer.is_human_readable();
+    match Option::deserialize(deserializer) {
+        Err(_) if is_binary => Ok(None),
+        read => read,
+    }
 }
 
 impl TryFrom<Unchecked> for Walker {
@@ -34,7 +46,7 @@ impl TryFrom<Unchecked> for Walker {
 
     /// The feet may be anywhere, since [`Walker::at`] takes any point.
     fn try_from(unchecked: Unchecked) -> Result<Self> {
-        let Unchecked { settings, feet, momentum, velocity, footing, crouching } = unchecked;
+        let Unchecked { settings, feet, momentum, velocity, footing, crouching, crushed } = unchecked;
         let settings = settings.checked()?;
         for axis in 0..3 {
             in_range("a walker's momentum", momentum[axis].abs(), 0.0, MOST_MOMENTUM)?;
@@ -42,10 +54,14 @@ impl TryFrom<Unchecked> for Walker {
         }
         if let Some(Footing { height, normal, .. }) = footing {
             in_range("the height of a walker's footing", height.abs(), 0.0, FURTHEST_GROUND)?;
-            let is_unit = (normal.length() - 1.0).abs() <= UNIT_SLACK;
             let (_, least_height) = sin_cos(STEEPEST + 1.0);
-            require!(is_unit && normal.y >= least_height, Invalid, "a walker's footing has no walkable normal");
+            require!(is_unit(normal) && normal.y >= least_height, Invalid, "a walker's footing has no walkable normal");
         }
-        Ok(Self { settings, feet, momentum, velocity, footing, crouching })
+        require!(crushed.is_none_or(|shove| is_unit(shove.toward)), Invalid, "a walker is crushed in no direction");
+        Ok(Self { settings, feet, momentum, velocity, footing, crouching, crushed })
     }
+}
+
+fn is_unit(vector: Vec3) -> bool {
+    (vector.length() - 1.0).abs() <= UNIT_SLACK
 }

@@ -1,8 +1,9 @@
-//! Random walkers in random buildings that are built and broken around them.
+//! Random walkers in random buildings that are built and broken around them, and on awkward ground.
 
-use daiku::{Capsule, Input, Target, Vec3, Walker, WalkerSettings, World};
+use daiku::{Capsule, Input, Pose, Target, Vec3, Walker, WalkerSettings, World};
 use fastrand::Rng;
 
+use crate::courses::{Trail, ditch, dropped, extruded, ledge, rough_ground, tan, world_of};
 use crate::scenes::{any_command, between, direction, jumble, point};
 
 const WALKERS: usize = 8;
@@ -124,6 +125,165 @@ fn cage(seed: u64) {
         );
         assert!(step.stuck || overlaps(&world, &walker).is_empty(), "seed {seed}, tick {tick}: {walker:?}");
     }
+}
+
+/// A walker on foot, of any size and ability.
+fn any_settings(rng: &mut Rng) -> WalkerSettings {
+    let mut settings = *walker(rng).settings();
+    settings.gravity = 20.0;
+    settings.comfort = 0.0;
+    if rng.u8(..4) == 0 {
+        // A high step and a low slope make the most of the ground a sill.
+        (settings.step, settings.slope) = (0.6, 35.0);
+    }
+    settings
+}
+
+fn any_rate(rng: &mut Rng) -> f64 {
+    [20.0, 60.0, 60.0, 240.0][rng.usize(..4)]
+}
+
+fn any_turn(rng: &mut Rng) -> Pose {
+    Pose::default().turned(between(rng, 0.0, 360.0))
+}
+
+/// On a crease, along a ledge and over rough ground, each of them walkable, no tick may snag, bob or leave the ground.
+fn cross_courses(seed: u64) {
+    let mut rng = Rng::with_seed(seed);
+    let settings = any_settings(&mut rng);
+    let WalkerSettings { slope, step, radius, .. } = settings;
+    let hz = any_rate(&mut rng);
+    let speed = between(&mut rng, 1.5, 8.0);
+    let grade = between(&mut rng, -1.0, 1.0) * (slope - 1.0);
+    let pose = any_turn(&mut rng);
+    let along = pose.transform_vector(Vec3::X);
+    let cross = |name: &str, scenery, from: Vec3, aside: f64| {
+        let world = world_of(scenery);
+        let mut walker = dropped(&world, pose.transform_point(from), settings);
+        let trail = Trail::of(&world, &mut walker, pose.transform_vector([speed, 0.0, aside]), 3.0 / speed, hz);
+        let faults = (trail.snags(along * speed), trail.airborne_ticks);
+        assert_eq!(faults, (0, 0), "seed {seed}: snagged and airborne ticks on {name} at {grade}°: {walker:?}");
+        let strayed = pose.inverse_transform_point(walker.feet()).z - pose.inverse_transform_point(trail.feet[0]).z;
+        (trail.deepest_drop(along, grade), strayed / (aside * trail.seconds()))
+    };
+
+    let banks = [between(&mut rng, slope + 1.0, 90.0), between(&mut rng, slope + 1.0, 75.0)];
+    let over_the_crease = Vec3::new(0.0, 6.0 * radius * (1.0 + tan(grade).abs()), radius);
+    let aside = between(&mut rng, -1.0, 1.0) * speed;
+    let (drop, _) = cross("a crease", ditch(banks, grade).with_pose(pose), over_the_crease, aside);
+    assert!(drop < 1e-3, "seed {seed}: it drops {drop} m in a crease");
+
+    let height = between(&mut rng, 0.02, 2.0 * step + 0.1);
+    let beside_the_ledge = Vec3::new(0.0, 2.0 * radius, radius + 0.02);
+    let aside = -between(&mut rng, 0.02, 0.3) * speed;
+    let (drop, share_aside) = cross("a ledge", ledge(height, grade).with_pose(pose), beside_the_ledge, aside);
+    assert!(drop < 1e-3, "seed {seed}: it drops {drop} m by a ledge of {height} m");
+    assert!(height > step || share_aside > 0.99, "seed {seed}: a ledge of {height} m at {grade}° bars {settings:?}");
+
+    cross("rough ground", rough_ground(&mut rng, slope), Vec3::Y * 4.0, 0.0);
+}
+
+/// Along the foot of a steep bank or a wall, pressed into it from walkable ground that rises along it and across it.
+fn skirt_a_bank(seed: u64) {
+    let mut rng = Rng::with_seed(seed);
+    let settings = any_settings(&mut rng);
+    let (hz, speed) = (any_rate(&mut rng), between(&mut rng, 1.5, 8.0));
+    let [grade, across] = [(); 2].map(|()| between(&mut rng, -0.7, 0.7) * settings.slope);
+    let bank = between(&mut rng, settings.slope + 1.0, 100.0).min(90.0);
+    let pose = any_turn(&mut rng);
+    let world = world_of(ditch([bank, across], grade).with_pose(pose));
+    let mut walker = dropped(&world, pose.transform_point([0.0, 3.0, settings.radius + 0.02]), settings);
+    let velocity = pose.transform_vector([speed, 0.0, -between(&mut rng, 0.0, 1.0) * speed]);
+    let trail = Trail::of(&world, &mut walker, velocity, 3.0 / speed, hz);
+    let along = pose.transform_vector(Vec3::X * speed);
+    let faults = (trail.snags(along), trail.airborne_ticks);
+    assert_eq!(faults, (0, 0), "seed {seed}: by a bank of {bank}°, on {grade}° and {across}° across: {walker:?}");
+}
+
+/// At a kerb whose foot slopes both along it and toward it: it is crossed at full pace if it is within a step.
+fn meet_a_kerb(seed: u64) {
+    let mut rng = Rng::with_seed(seed);
+    let settings = any_settings(&mut rng);
+    let (hz, speed) = (any_rate(&mut rng), between(&mut rng, 0.5, 8.0));
+    let [grade, toward] = [(); 2].map(|()| between(&mut rng, -0.7, 0.7) * settings.slope);
+    let is_low = rng.bool();
+    let height = settings.step * if is_low { between(&mut rng, 0.5, 0.98) } else { between(&mut rng, 1.05, 1.5) };
+    let section = [[9.0, -9.0 * tan(toward)], [0.0, 0.0], [0.0, height], [-9.0, height]];
+    let pose = any_turn(&mut rng);
+    let world = world_of(extruded(&section, grade).with_pose(pose));
+    let mut walker = dropped(&world, pose.transform_point([0.0, 3.0, 1.0]), settings);
+    let velocity = pose.transform_vector([between(&mut rng, -3.0, 3.0) * speed, 0.0, -speed]);
+    let trail = Trail::of(&world, &mut walker, velocity, 2.0 / speed, hz);
+    let case = format!("seed {seed}: a kerb of {height} m, on {grade}° and {toward}° toward it: {walker:?}");
+    assert_eq!(trail.airborne_ticks, 0, "{case}");
+    if is_low {
+        assert_eq!(trail.snags(velocity), 0, "{case}");
+    } else {
+        // It rolls over an edge that it meets at a walkable angle, whatever its step.
+        let (sin, cos) = settings.slope.to_radians().sin_cos();
+        let secant = Vec3::new(tan(grade), 1.0, tan(toward)).length();
+        let is_rolled_over = height < (settings.radius + 0.01) * (secant - cos + sin * tan(-toward).max(0.0));
+        assert!(is_rolled_over || pose.inverse_transform_point(walker.feet()).z > 0.0, "{case}");
+    }
+}
+
+fn cross_all_courses(seed: u64) {
+    cross_courses(seed);
+    skirt_a_bank(seed);
+    meet_a_kerb(seed);
+}
+
+/// Presses walkers into a building or into ground that is partly too steep, and gives how many of them never rest.
+fn press_crowd(seed: u64) -> usize {
+    let mut rng = Rng::with_seed(seed);
+    let is_building = seed.is_multiple_of(2);
+    let steepest = between(&mut rng, 55.0, 78.0);
+    let world = if is_building { jumble(&mut rng, 90) } else { world_of(rough_ground(&mut rng, steepest)) };
+    let shakes = |i: &usize| {
+        let on_terrain = Vec3::new(between(&mut rng, -4.0, 4.0), 7.0, between(&mut rng, -4.0, 4.0));
+        let start = if is_building { point(&mut rng) } else { on_terrain };
+        let mut walker = Walker::new(start, any_settings(&mut rng)).unwrap();
+        let speed = if rng.u8(..8) == 0 { 0.0 } else { between(&mut rng, 0.5, 6.0) };
+        let velocity = any_turn(&mut rng).transform_vector(Vec3::X * speed);
+        let hz = any_rate(&mut rng);
+        if walker.step(&world, Input::default(), 0.0).stuck {
+            return false;
+        }
+        let trail = Trail::of(&world, &mut walker, velocity, 4.0, hz);
+        let is_shaking = trail.ends_shaking() || trail.ends_hanging(&walker);
+        if is_shaking {
+            println!("seed {seed}, walker {i} shakes at {velocity:?} and {hz} Hz: {walker:?}");
+        }
+        is_shaking
+    };
+    (0..WALKERS).filter(shakes).count()
+}
+
+fn assert_none_shakes(walkers: usize) {
+    let shaking: usize = (0..walkers.div_ceil(WALKERS) as u64).map(press_crowd).sum();
+    assert_eq!(shaking, 0, "of {walkers} walkers");
+}
+
+#[test]
+fn nothing_snags_on_a_few_courses() {
+    (0..200).for_each(cross_all_courses);
+}
+
+#[test]
+#[ignore = "takes minutes; docs/walking.md has the command"]
+fn nothing_snags_on_many_courses() {
+    (0..10_000).for_each(cross_all_courses);
+}
+
+#[test]
+fn none_of_a_few_walkers_shakes() {
+    assert_none_shakes(240);
+}
+
+#[test]
+#[ignore = "takes minutes; docs/walking.md has the command"]
+fn none_of_many_walkers_shakes() {
+    assert_none_shakes(24_000);
 }
 
 #[test]
