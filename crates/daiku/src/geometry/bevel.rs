@@ -1,4 +1,4 @@
-//! Bevelled joints: ramps and roofs against the grid and against themselves, and free walls end to end.
+//! Bevelled joints: ramps and roofs against the grid and against themselves.
 //!
 //! A bevelled edge is drawn out past the joint and then trimmed back by planes.
 //!
@@ -18,11 +18,14 @@
 
 use smallvec::SmallVec;
 
-use super::facet::Facet;
-use super::recipe::Form;
+use super::facet::{self, Facet};
+use super::polytope::Polytope;
+use super::recipe::{Form, Joints, Stock};
+use super::shard::Shard;
 use crate::grid::{Grid, Side};
-use crate::math::{Plane, Vec3};
+use crate::math::{Axes, Plane, Vec3};
 use crate::piece::{Edit, Flight, Tiles};
+use crate::shape::loops::Rect;
 
 // What stands round a level edge of a ramp's or roof's cell. "Inner" pieces are faces of that cell.
 pub(crate) const INNER_FLOOR: u8 = 1;
@@ -44,8 +47,6 @@ pub(crate) const OVERSHOOT: f64 = 2.0;
 /// Corners and directions that differ by less than this are the same. They come from exact fractions of a cell, so it
 /// need only cover rounding error.
 const SAME: f64 = 1e-9;
-/// Walls that turn by less than twice this, in radians, run straight on, and stay boxes.
-const STRAIGHT_ON: f64 = 1e-4;
 
 /// The number of a level edge of a cell: 0 to 3 at the bottom, and 4 to 7 at the top.
 pub(crate) fn edge(side: Side, top: bool) -> usize {
@@ -155,17 +156,41 @@ fn reach(around: u8, top: bool) -> [f64; 2] {
     [out, over]
 }
 
-/// The bevels of a free wall of this length: each end keeps what is nearer to it than to the walls that it meets.
-pub(super) fn of_free_wall(neighbours: &[[[i32; 2]; 2]; 2], length: f64, half: f64) -> Bevels {
-    let mut bevels = Bevels { margins: smallvec::smallvec![0.0; 4], planes: Vec::new() };
-    for (hands, (end, inward, edge)) in neighbours.iter().zip([(0.0, Vec3::X, 3), (length, -Vec3::X, 1)]) {
-        let directions = hands.iter().filter_map(|&[x, z]| Vec3::new(x.into(), 0.0, z.into()).normalized());
-        let normals: Vec<_> = directions.filter_map(|direction| (direction - inward).normalized()).collect();
-        if normals.iter().any(|normal| normal.z.abs() > STRAIGHT_ON) {
-            bevels.margins[edge] = DRAWN_OUT * half;
-            bevels.planes.extend(normals.iter().map(|&normal| Plane::through(Vec3::X * end, normal)));
-        }
+/// Whether a ramp's foot is cut off short of where its top would come down to the floor: by a floor ahead of it, or by a
+/// wall that stands on that edge.
+#[inline]
+pub(crate) fn has_toe(side: Side, joints: &Joints) -> bool {
+    let Joints::Bevel(around) = joints else { return false };
+    let met = around[edge(side.opposite(), false)];
+    met & INNER_WALL != 0 || (met & (INNER_FLOOR | OUTER_FLOOR | OUTER_WALL | SLOPE_BESIDE) == OUTER_FLOOR)
+}
+
+/// The wedge that carries a ramp's top on down to the floor, so that its foot has no lip; and the space that it is given
+/// in, which is that of the ramp's first facet.
+///
+/// ```text
+///                   ../
+///         toe   ../   /
+///    ________ /_|   /
+///     floor     | /
+/// ```
+pub(crate) fn toe(stock: &Stock, grid: &Grid) -> Option<(Axes, Polytope)> {
+    let (Form::Ramp(side), Joints::Bevel(around)) = (stock.form, &stock.joints) else { return None };
+    if !has_toe(side, &stock.joints) {
+        return None;
     }
-    bevels.planes.dedup();
-    bevels
+    let met = around[edge(side.opposite(), false)];
+    let facet = facet::facets(stock.form, stock.edit, grid).swap_remove(0);
+    let is_foot = |(p, q): (Vec3, Vec3)| p.y.abs() < SAME && q.y.abs() < SAME;
+    let (on_edge, _) = facet.edges().find(|&edge| is_foot(edge))?;
+    let margin = |edge| if is_foot(edge) { DRAWN_OUT * grid.half } else { 0.0 };
+    let outline = facet.outline(&facet.edges().map(margin).collect::<SmallVec<[f64; 4]>>());
+
+    let outward = -side.direction();
+    let [cut_off, _] = reach(met, false);
+    let limit = if met & SLOPE_BESIDE == 0 { 1.0 } else { 0.0 };
+    let floor = if met & (INNER_FLOOR | OUTER_FLOOR) == 0 { 0.0 } else { 1.0 };
+    let planes = [(-outward, -cut_off), (outward, limit), (-Vec3::Y, -floor)]
+        .map(|(normal, halves)| Plane::through(on_edge + normal * (halves * grid.half), normal).seen_from(&facet.axes));
+    Some((facet.axes, Polytope::of(&Shard::through(Rect::around(&outline), grid.half_steps))?.behind(&planes)?))
 }

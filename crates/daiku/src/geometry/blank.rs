@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::facet::{self, Facet};
 use super::recipe::{Cut, Form, Joints, Recipe, Stock, Swing};
+use super::shard::Shard;
 use super::{bevel, boxes, butt, tiles};
 use crate::grid::{Grid, fixed, metres};
 use crate::math::Plane;
@@ -15,6 +16,9 @@ use crate::shape::region::{self, Region};
 
 /// No frame reaches further than this from its hole, in metres.
 pub(super) const FRAME_REACH: f64 = 0.2;
+/// A point this near the outline, in steps, is on the rim. It is less than a lining's tolerance, so that a lining that
+/// ends at the rim keeps its name to the last.
+const ON_RIM: f64 = 1.5;
 /// While the holes that reach out of a piece have up to this many points, they are used whole, and nothing is rounded.
 const POINTS_USED_WHOLE: usize = 256;
 
@@ -29,9 +33,11 @@ pub(crate) struct Blanks {
     pub half: f64,
     /// The windows and the door of a tile edit.
     tile_holes: Vec<(Outline, Fill)>,
+    /// What a tile edit takes off the outline.
+    trims: Vec<Loop>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Blank {
     pub outline: Region,
     /// A rectangle that is all solid. A hole inside it needs no boolean.
@@ -71,35 +77,52 @@ impl Blanks {
         let half = metres(stock.form.half(grid));
         let cutters = tiles::cutters(stock.form, stock.edit, grid);
         let blank = |index: usize| {
-            let (rings, planes) = match (&stock.joints, stock.form.rect(grid)) {
-                (&Joints::Butt(butt::ALONE), Some(rect)) => (vec![rect.corners().to_vec()], Vec::new()),
-                (&Joints::Butt(zones), Some(rect)) => (butt::rectangles(zones, rect.hi, grid.half_steps), Vec::new()),
-                (joints, rect) => {
-                    let bevels = match (joints, rect) {
-                        (Joints::Mitre(ends), Some(rect)) => bevel::of_free_wall(ends, metres(rect.hi[0]), half),
-                        (&Joints::Bevel(around), _) => bevel::of_slope(&facets, index, around, grid),
-                        _ => bevel::of_slope(&facets, index, [0; 8], grid),
-                    };
-                    (vec![facets[index].outline(&bevels.margins)], bevels.planes)
+            let facet = &facets[index];
+            let (rects, planes): (Vec<Rect>, Vec<Plane>) = match (&stock.joints, stock.form.rect(grid)) {
+                (&Joints::Butt(zones), Some(rect)) if zones != butt::ALONE => {
+                    (butt::rectangles(zones, rect.hi, grid.half_steps).collect(), Vec::new())
+                }
+                (Joints::Mitre(claim), _) if let Some(slab) = claim.as_slab(stock.form.half(grid)) => {
+                    (vec![slab.rect], slab.trims().collect())
+                }
+                (_, Some(rect)) => (vec![rect], Vec::new()),
+                (joints, None) => {
+                    let around = if let &Joints::Bevel(around) = joints { around } else { [0; 8] };
+                    let bevels = bevel::of_slope(&facets, index, around, grid);
+                    let planes = bevels.planes.iter().map(|plane| plane.seen_from(&facet.axes)).collect();
+                    return Blank::new(facet, half, vec![facet.outline(&bevels.margins)], &[], planes);
                 }
             };
-            Blank::new(&facets[index], half, rings, &cutters.trims, &planes)
+            let rings = rects.iter().map(|rect| rect.corners().to_vec()).collect();
+            Blank::new(facet, half, rings, &cutters.trims, planes)
         };
         let per_facet = (0..facets.len()).map(blank).collect();
         let windows = cutters.windows.into_iter().map(|ring| (ring, Fill::Open));
         let framed = windows.chain(cutters.door.map(|ring| (ring, Fill::Door)));
         let tile_holes = framed.map(|(ring, fill)| (Outline::new(vec![ring]), fill)).collect();
-        Self { form: stock.form, facets, per_facet, half, tile_holes }
+        Self { form: stock.form, facets, per_facet, half, tile_holes, trims: cutters.trims }
     }
 
     /// The bare facets with their edit, as the rules see a piece: with no joints, not even between its own facets.
     pub fn nominal(form: Form, edit: Edit, grid: &Grid) -> Self {
         let mut blanks = Self::new(&Stock { form, edit, joints: Joints::NONE }, grid);
         if form.rect(grid).is_none() {
-            let bare = |facet: &Facet| Blank::new(facet, blanks.half, vec![facet.outline(&[0.0; 4])], &[], &[]);
-            blanks.per_facet = blanks.facets.iter().map(bare).collect();
+            blanks.per_facet = (0..blanks.facets.len()).map(|facet| blanks.bare(facet)).collect();
         }
         blanks
+    }
+
+    /// A facet with its edit, and no joint.
+    pub fn bare(&self, facet: usize) -> Blank {
+        let facet = &self.facets[facet];
+        Blank::new(facet, self.half, vec![facet.outline(&[0.0; 4])], &self.trims, Vec::new())
+    }
+
+    /// The first facet with its edit, as far as it lies in a shard.
+    pub fn within(&self, shard: &Shard) -> Blank {
+        let rings = vec![shard.rect.corners().to_vec()];
+        let blank = Blank::new(&self.facets[0], self.half, rings, &self.trims, shard.trims().collect());
+        Blank { reach: shard.rect.grown(fixed(FRAME_REACH)), ..blank }
     }
 
     /// The holes in one facet.
@@ -135,23 +158,26 @@ impl Blanks {
 }
 
 impl Blank {
-    fn new(facet: &Facet, half: f64, rings: Vec<Loop>, trims: &[Loop], planes: &[Plane]) -> Self {
+    fn new(facet: &Facet, half: f64, rings: Vec<Loop>, trims: &[Loop], planes: Vec<Plane>) -> Self {
+        let drawn_out = facet.outline(&[bevel::DRAWN_OUT * half; 4]);
+        let reach = Rect::around(rings.iter().flatten().chain(&drawn_out)).grown(fixed(FRAME_REACH));
         let mut outline = if rings.len() == 1 { vec![rings] } else { region::union(&rings) };
         if !trims.is_empty() {
             outline = region::difference(outline.iter().flatten(), region::union(trims).iter().flatten());
         }
         let square = boxes::Square::new(&outline);
-        let local = |plane: &Plane| Plane {
-            normal: facet.axes.local_vector(plane.normal),
-            offset: -plane.height(facet.axes.origin),
-        };
         let inner = square
             .as_ref()
             .filter(|_| outline.len() == 1)
             .and_then(|s| s.split(&[]).into_iter().max_by_key(Rect::area));
-        let drawn_out = facet.outline(&[bevel::DRAWN_OUT * half; 4]);
-        let reach = Rect::around(&drawn_out).grown(fixed(FRAME_REACH));
-        Self { outline, inner, reach, square, planes: planes.iter().map(local).collect() }
+        Self { outline, inner, reach, square, planes: planes.into() }
+    }
+
+    /// Whether a point on a side, in steps, is on the rim, and not on the lining of a hole.
+    pub fn is_rim(&self, [u, v]: [f64; 2]) -> bool {
+        let inside = |a: usize, c: f64, r: Rect| f64::from(r.lo[a] + 2) < c && c < f64::from(r.hi[a] - 2);
+        !self.inner.is_some_and(|r| inside(0, u, r) && inside(1, v, r))
+            && loops::distance(self.outline.iter().flatten(), [u, v]) < ON_RIM
     }
 
     /// The usual case needs no boolean: each hole is a rectangle, or is convex with its box clear of all else.

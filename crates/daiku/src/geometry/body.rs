@@ -1,14 +1,16 @@
 //! The solid of a piece.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::blank::{Blanks, Hole};
-use super::recipe::Recipe;
-use super::slab::{Filling, Slab};
-use super::{Part, pane};
-use crate::grid::{Grid, STEPS};
+use super::blank::{Blank, Blanks, Hole};
+use super::recipe::{Joints, Recipe};
+use super::shard::Shard;
+use super::slab::{Filling, Slab, Source};
+use super::{Part, butt, pane};
+use crate::grid::{Grid, STEPS, metres};
 use crate::math::{Axes, Bounds, Vec3};
 use crate::opening::Fill;
 use crate::shape::loops;
@@ -16,9 +18,6 @@ use crate::shape::region::Region;
 
 /// A point this near a hole's edge, in steps, is on its lining. A boolean moves an edge by up to one as it rounds.
 const ON_LINING: f64 = 2.0;
-/// A point this near the outline, in steps, is on the rim. It is less than [`ON_LINING`], so that a lining that ends
-/// at the rim keeps its name to the last.
-const ON_RIM: f64 = 1.5;
 /// A point this near a face, in metres, is on it. Less, and rounding error would make a hit on a face one on the rim.
 const ON_FACE: f64 = 1e-7;
 /// The cosine of 45°, rounded down. At an edge, a contact belongs to the face if its normal is nearer to that.
@@ -27,43 +26,106 @@ const FACING: f64 = 0.7;
 #[derive(Debug)]
 #[repr(C)] // What a ray reads comes first, to span few cache lines.
 pub(crate) struct Body {
-    /// One for each facet, then one for each pane of glass and door.
+    /// Those of its facets and its portion, then one for each pane of glass and door.
     pub slabs: SmallVec<[Slab; 1]>,
     pub recipe: Recipe,
     pub blanks: Arc<Blanks>,
+    /// See [`Recipe::holed_zones`].
+    pub holed_zones: u32,
 }
 
 impl Body {
-    pub fn new(recipe: Recipe, blanks: Arc<Blanks>) -> Self {
-        let mut slabs = SmallVec::new();
-        let mut panes = Vec::new();
-        for (index, (facet, blank)) in blanks.facets.iter().zip(&blanks.per_facet).enumerate() {
-            let holes = blanks.holes_in(index, &recipe);
-            let mut slab = Slab::new(facet.axes, index, [-blanks.half, blanks.half], &blank.planes);
-            if let Some(rects) = blank.boxes_round(&holes) {
-                slab.add_rects(&rects);
-                for hole in holes.iter().filter(|hole| !hole.outline.is_rect()) {
-                    slab.add_collar(&hole.outline.rings()[0], hole.seat.at, hole.bounds());
-                }
-            } else {
-                slab.add_region(&blank.cut(&holes));
+    pub fn new(recipe: Recipe, blanks: Arc<Blanks>, grid: &Grid) -> Self {
+        let mut body = Self { slabs: SmallVec::new(), holed_zones: recipe.holed_zones(grid), recipe, blanks };
+        let facets = 0..body.blanks.facets.len();
+        let portion = body.recipe.portion.clone();
+        if !portion.as_ref().is_some_and(|portion| portion.replaces_claim) {
+            for facet in facets.clone() {
+                body.add_slab(facet, Source::Blank);
             }
-            slabs.push(slab);
-            panes.extend(pane::regions(&blanks, &holes).iter().map(|(hole, region)| pane::slab(&blanks, hole, region)));
         }
-        slabs.extend(panes);
-        Self { slabs, recipe, blanks }
+        for index in 0..portion.map_or(0, |portion| portion.shards.len()) {
+            body.add_slab(0, Source::Shard(index as u16));
+        }
+        if body.slabs.is_empty() {
+            for facet in facets.clone() {
+                body.add_slab(facet, Source::Bare);
+            }
+        }
+        if body.holes().any(|hole| hole.fill != Fill::Open) {
+            let blanks = &body.blanks;
+            let panes = facets.flat_map(|facet| pane::regions(blanks, &blanks.holes_in(facet, &body.recipe)));
+            body.slabs.extend(panes.map(|(hole, region)| pane::slab(blanks, &hole, &region)));
+        }
+        body
+    }
+
+    /// Adds a slab of the body, unless its holes leave nothing of it.
+    #[inline]
+    fn add_slab(&mut self, facet: usize, source: Source) {
+        let half = self.blanks.half;
+        let depth = self.shard(source).map_or([-half, half], |shard| shard.depth.map(metres));
+        let blank = self.blank(facet, source);
+        let holes = self.holes_in(facet, source);
+        let mut slab = Slab::new(self.blanks.facets[facet].axes, facet, depth, &blank.planes);
+        slab.source = source;
+        if let Some(rects) = blank.boxes_round(&holes) {
+            slab.add_rects(&rects);
+            for hole in holes.iter().filter(|hole| !hole.outline.is_rect()) {
+                slab.add_collar(&hole.outline.rings()[0], hole.seat.at, hole.bounds());
+            }
+        } else {
+            slab.add_region(&blank.cut(&holes));
+        }
+        drop(holes);
+        if slab.parts().next().is_some() {
+            self.slabs.push(slab);
+        }
+    }
+
+    fn shard(&self, source: Source) -> Option<&Shard> {
+        let Source::Shard(index) = source else { return None };
+        self.recipe.portion.as_ref()?.shards.get(usize::from(index))
+    }
+
+    #[inline]
+    fn blank(&self, facet: usize, source: Source) -> Cow<'_, Blank> {
+        match (source, self.shard(source)) {
+            (_, Some(shard)) => Cow::Owned(self.blanks.within(shard)),
+            (Source::Bare, _) => Cow::Owned(self.blanks.bare(facet)),
+            _ => Cow::Borrowed(&self.blanks.per_facet[facet]),
+        }
+    }
+
+    #[inline]
+    fn holes_in(&self, facet: usize, source: Source) -> SmallVec<[Hole<'_>; 4]> {
+        let mut holes = self.blanks.holes_in(facet, &self.recipe);
+        if let Some(shard) = self.shard(source) {
+            holes.retain(|hole| hole.bounds().overlaps(&shard.rect));
+        }
+        holes
     }
 
     /// The body of a piece that is in no world.
     pub fn alone(recipe: Recipe, grid: &Grid) -> Self {
         let blanks = Arc::new(Blanks::new(&recipe.stock, grid));
-        Self::new(recipe, blanks)
+        Self::new(recipe, blanks, grid)
     }
 
-    /// What is left of a facet. It is only needed for drawing, so it is not kept.
-    pub fn region(&self, facet: usize) -> Region {
-        self.blanks.per_facet[facet].cut(&self.blanks.holes_in(facet, &self.recipe))
+    /// The outline of a slab of the body, before holes.
+    pub fn blank_of(&self, slab: &Slab) -> Cow<'_, Blank> {
+        self.blank(slab.facet, slab.source)
+    }
+
+    /// What holes leave of a slab's blank. It is only needed for drawing, so it is not kept.
+    pub fn region(&self, slab: &Slab, blank: &Blank) -> Region {
+        blank.cut(&self.holes_in(slab.facet, slab.source))
+    }
+
+    /// See [`butt::is_notched`].
+    #[inline]
+    pub fn is_notched(&self) -> bool {
+        matches!(self.recipe.stock.joints, Joints::Butt(zones) if butt::is_notched(zones, self.holed_zones))
     }
 
     pub fn holes(&self) -> impl Iterator<Item = Hole<'_>> {
@@ -95,14 +157,6 @@ impl Body {
         bounds
     }
 
-    /// Whether a point on a side of a slab is on its rim, and not on the lining of a hole.
-    pub fn is_rim(&self, facet: usize, [u, v]: [f64; 2]) -> bool {
-        let blank = &self.blanks.per_facet[facet];
-        let inside = |a: usize, c: f64, r: loops::Rect| f64::from(r.lo[a] + 2) < c && c < f64::from(r.hi[a] - 2);
-        !blank.inner.is_some_and(|r| inside(0, u, r) && inside(1, v, r))
-            && loops::distance(blank.outline.iter().flatten(), [u, v]) < ON_RIM
-    }
-
     /// What a point on a slab, with the normal there, belongs to; and which of the piece's openings, if any.
     pub fn part_at(&self, slab: &Slab, point: Vec3, normal: Vec3, backward: bool) -> (Part, Option<u16>) {
         if let Some(Filling { fill, cut }) = slab.pane {
@@ -110,7 +164,8 @@ impl Body {
         }
         let on_face = |w: f64| (point.z - w).abs() < ON_FACE;
         if normal == Vec3::ZERO || (normal.z.abs() > FACING && slab.depth.into_iter().any(on_face)) {
-            let is_upper = point.z * self.blanks.facets[slab.facet].up() > 0.0;
+            let side = if normal == Vec3::ZERO { point.z } else { normal.z };
+            let is_upper = side * self.blanks.facets[slab.facet].up() > 0.0;
             return (if is_upper == backward { Part::Back } else { Part::Front }, None);
         }
         let at = [point.x * STEPS, point.y * STEPS];
@@ -119,7 +174,7 @@ impl Body {
             hole.seat.facet == slab.facet && loops::distance(hole.outline.rings(), from_origin) < ON_LINING
         };
         match self.holes().find(lines) {
-            Some(hole) if !self.is_rim(slab.facet, at) => (Part::Lining, hole.cut),
+            Some(hole) if !self.blanks.per_facet[slab.facet].is_rim(at) => (Part::Lining, hole.cut),
             _ => (Part::Rim, None),
         }
     }

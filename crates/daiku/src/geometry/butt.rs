@@ -1,7 +1,8 @@
 //! Butt joints between walls and floors on the grid.
 //!
 //! Where pieces cross, the bar along the shared edge and the cube at the shared vertex go to exactly one of them. So
-//! there is no notch, no two faces overlap in one plane, and every piece is still made of boxes.
+//! there is no gap, no two faces overlap in one plane, and every piece is still made of boxes. If that piece has a hole
+//! there, the others get their own back: see [`portions`](crate::rules::portions).
 //!
 //! A piece's plane is divided into 5 × 5 zones, by lines at its edges and half a thickness to either side of them.
 //! Bit `i + 5 * j` says that it fills zone `i` along the first axis [`across`] its normal, and `j` along the second.
@@ -21,7 +22,7 @@
 use std::sync::OnceLock;
 
 use crate::grid::{Slot, across};
-use crate::shape::loops::{Loop, Rect};
+use crate::shape::loops::Rect;
 
 /// The zone in the middle, which no neighbour reaches.
 pub(crate) const MIDDLE: u32 = 1 << 12;
@@ -39,11 +40,41 @@ pub(crate) fn shares(mask: u32) -> &'static [u32; 12] {
     TABLE[mask as usize].get_or_init(|| work_out(mask))
 }
 
-/// Zones, already in the order of u and v, as rectangles on a face of this size.
-pub(super) fn rectangles(zones: u32, size: [i32; 2], half: i32) -> Vec<Loop> {
-    let line = |a: usize, i: u32| [-half, 0, half, size[a] - half, size[a], size[a] + half][i as usize];
-    let rect = |(i, j)| Rect { lo: [line(0, i), line(1, j)], hi: [line(0, i + 1), line(1, j + 1)] };
-    crate::grid::bits(zones).map(|bit| rect((bit % 5, bit / 5)).corners().to_vec()).collect()
+/// The line that starts a column or row of zones, on a face of this length.
+fn line(index: u32, length: i32, half: i32) -> i32 {
+    [-half, 0, half, length - half, length, length + half][index as usize]
+}
+
+/// Zones, already in the order of u and v, as few rectangles on a face of this size. Each grows as far as it can along
+/// u, and then along v.
+pub(super) fn rectangles(mut zones: u32, size: [i32; 2], half: i32) -> impl Iterator<Item = Rect> {
+    std::iter::from_fn(move || {
+        let first = (zones != 0).then(|| zones.trailing_zeros())?;
+        let (i, j) = (first % 5, first / 5);
+        let width = (zones >> first).trailing_ones().min(5 - i);
+        let row = ((1 << width) - 1) << first;
+        let mut height = 0;
+        while j + height < 5 && !zones & row << (5 * height) == 0 {
+            zones &= !(row << (5 * height));
+            height += 1;
+        }
+        let corner = |i: u32, j: u32| [line(i, size[0], half), line(j, size[1], half)];
+        Some(Rect { lo: corner(i, j), hi: corner(i + width, j + height) })
+    })
+}
+
+/// The zones that a rectangle reaches, on a face of this size.
+#[inline]
+pub(super) fn reached(rect: &Rect, size: [i32; 2], half: i32) -> u32 {
+    let reaches = |a: usize, i: u32| rect.lo[a] < line(i + 1, size[a], half) && line(i, size[a], half) < rect.hi[a];
+    let columns = (0..5).fold(0, |all, i| all | u32::from(reaches(0, i)) << i);
+    (0..5).filter(|&j| reaches(1, j)).fold(0, |all, j| all | columns << (5 * j))
+}
+
+/// Whether a piece is notched: its holes reach a bar or a cube that it fills, and that a neighbour may rely on.
+#[inline]
+pub(crate) fn is_notched(zones: u32, holed_zones: u32) -> bool {
+    zones & holed_zones & !MIDDLE != 0
 }
 
 /// A face's zones in the order of its u and v, which only a wall along x has as the axes across its normal.

@@ -52,7 +52,7 @@ impl Bodies {
         let blanks = tables.blanks(&recipe.stock, grid);
         // Cutting can be slow, and other copies of the world should not wait for it.
         drop(tables);
-        let body = Arc::new(Body::new(recipe, blanks));
+        let body = Arc::new(Body::new(recipe, blanks, grid));
         self.lock().remember(hash, &body);
         body
     }
@@ -85,5 +85,28 @@ impl Tables {
             }
             self.recent.push_back(body.clone());
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Command, Opening, Piece, Shape, Side, World};
+
+    #[test]
+    fn only_the_bodies_that_something_holds_stay_alive() {
+        let mut world = World::default();
+        let wall = world.place(Piece::wall([0, 0, 0], Side::NegZ)).unwrap();
+        let alive =
+            |world: &World| world.bodies().lock().bodies.values().filter(|body| body.strong_count() > 0).count();
+        let mut kept = Vec::new();
+        for i in 0..100 {
+            let window = Opening::new(Shape::circle(0.02), [0.5 + 0.05 * f64::from(i), 2.0, 0.0]);
+            world.apply(Command::cut(wall, window)).unwrap();
+            kept.extend((i % 10 == 0).then(|| world.checkpoint()));
+        }
+        // The plain wall is kept as a recent one.
+        assert_eq!(alive(&world), 2 + kept.len());
+        kept.clear();
+        assert_eq!(alive(&world), 2);
     }
 }

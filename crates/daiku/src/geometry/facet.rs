@@ -91,7 +91,7 @@ impl Facet {
 /// The facets of a piece. Tiles that are taken out do not show here. Saves depend on their order.
 pub(crate) fn facets(form: Form, edit: Edit, grid: &Grid) -> Facets {
     if let Some(rect) = form.rect(grid) {
-        let axes = if form == Form::Floor { Axes::new(Vec3::ZERO, Vec3::X, Vec3::Z) } else { Axes::IDENTITY };
+        let axes = flat_axes(form);
         let corners = rect.corners().iter().map(|p| axes.point(Vec3::new(metres(p.x), metres(p.y), 0.0))).collect();
         return smallvec![Facet { corners, axes }];
     }
@@ -103,6 +103,11 @@ pub(crate) fn facets(form: Form, edit: Edit, grid: &Grid) -> Facets {
     };
     let scaled = |face: Face| Facet::lying(face.iter().map(|p| p.zip(grid.cell, |a, b| a * b)).collect());
     unit.into_iter().map(scaled).collect()
+}
+
+/// The space of the one facet of a wall or floor, in the piece's.
+pub(crate) fn flat_axes(form: Form) -> Axes {
+    if form == Form::Floor { Axes::new(Vec3::ZERO, Vec3::X, Vec3::Z) } else { Axes::IDENTITY }
 }
 
 /// A polygon in a cell of size 1.

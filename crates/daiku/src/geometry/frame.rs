@@ -34,17 +34,17 @@ pub(super) fn frames(body: &Body, backward: bool) -> Vec<(Option<u16>, Mesh)> {
         let bands: Vec<Vec<Loop>> = holes.iter().zip(blank.rings_in_reach(&holes)).map(band).collect();
         let everything = Rect::around(bands.iter().chain(&blank.outline).flatten().flatten()).grown(1);
         let not_solid = sharing::outside(&blank.cut(&holes), everything);
-        let slab = &body.slabs[index];
+        let half = body.blanks.half;
         for (hole, share) in holes.iter().zip(sharing::share_out(&bands, &not_solid)) {
             // The hole itself is not solid, so a band that nothing comes near is empty.
             let region = share.unwrap_or_default();
             let mut builder = Builder::default();
-            for depth in [[slab.depth[1], slab.depth[1] + PROUD], [slab.depth[0] - PROUD, slab.depth[0]]] {
+            for depth in [[half, half + PROUD], [-half - PROUD, -half]] {
                 builder.add(&Extrusion {
-                    axes: &slab.axes,
+                    axes: &facet.axes,
                     region: &region,
                     depth,
-                    planes: &slab.planes,
+                    planes: &blank.planes,
                     front_is_high: (facet.up() > 0.0) != backward,
                     is_rim: &|_| true,
                 });

@@ -10,11 +10,15 @@ pub(crate) mod cache;
 pub(crate) mod facet;
 mod frame;
 mod mesh;
+pub(crate) mod mitre;
 pub(crate) mod nominal;
 mod pane;
+pub(crate) mod polytope;
 pub(crate) mod projection;
 pub(crate) mod recipe;
+pub(crate) mod shard;
 pub(crate) mod slab;
+pub(crate) mod stake;
 mod tiles;
 mod trim;
 
@@ -172,7 +176,8 @@ impl Geometry {
     pub fn mesh(&self) -> Mesh {
         let mut builder = mesh::Builder::default();
         for slab in self.body.slabs.iter().filter(|slab| slab.pane.is_none()) {
-            self.add(&mut builder, slab, &self.body.region(slab.facet));
+            let blank = self.body.blank_of(slab);
+            self.add(&mut builder, slab, &self.body.region(slab, &blank), &|at| blank.is_rim(at));
         }
         builder.finish()
     }
@@ -201,7 +206,7 @@ impl Geometry {
         let mut panes = Vec::new();
         for ((hole, region), slab) in regions.zip(self.body.slabs.iter().filter(|slab| slab.pane.is_some())) {
             let mut builder = mesh::Builder::default();
-            self.add(&mut builder, slab, &region);
+            self.add(&mut builder, slab, &region, &|_| true);
             let (pivot, axis) = pane::hinge(blanks, &hole);
             panes.push(Pane {
                 opening: self.opening(hole.cut),
@@ -239,7 +244,13 @@ impl Geometry {
         self.openings.get(usize::from(cut?)).copied()
     }
 
-    fn add(&self, builder: &mut mesh::Builder, slab: &Slab, region: &region::Region) {
+    fn add(
+        &self,
+        builder: &mut mesh::Builder,
+        slab: &Slab,
+        region: &region::Region,
+        is_rim: &dyn Fn([f64; 2]) -> bool,
+    ) {
         let facet = &self.body.blanks.facets[slab.facet];
         builder.add(&mesh::Extrusion {
             axes: &facet.axes,
@@ -247,7 +258,7 @@ impl Geometry {
             depth: slab.depth,
             planes: &slab.planes,
             front_is_high: (facet.up() > 0.0) != self.backward,
-            is_rim: &|at| slab.pane.is_some() || self.body.is_rim(slab.facet, at),
+            is_rim,
         });
     }
 }

@@ -1,6 +1,10 @@
 //! All that a piece's geometry depends on. Pieces with equal recipes share one body.
 
-use super::butt;
+use std::sync::Arc;
+
+use super::mitre::Claim;
+use super::shard::Shard;
+use super::{butt, tiles};
 use crate::grid::{Grid, Side};
 use crate::opening::{Fill, Hinge};
 use crate::piece::{Edit, Piece, Site};
@@ -14,14 +18,40 @@ pub(crate) struct Recipe {
     pub door: Option<Swing>,
     /// Its openings, in the order of their ids.
     pub cuts: Vec<Cut>,
+    /// What it gets where it overlaps its neighbours, unless that is just what its joints give it.
+    pub portion: Option<Arc<Portion>>,
 }
 
 impl Recipe {
     pub fn new(piece: &Piece, grid: &Grid, joints: Joints, cuts: Vec<Cut>) -> Self {
         let swing = |hinge| Swing { open: piece.door_open, hinge, backward: super::is_backward(piece) };
         let door = piece.door_hinge().map(swing);
-        Self { stock: Stock { form: Form::of(&piece.site, grid), edit: piece.edit, joints }, door, cuts }
+        Self { stock: Stock { form: Form::of(&piece.site, grid), edit: piece.edit, joints }, door, cuts, portion: None }
     }
+
+    /// A rectangle round each hole that an edit or an opening makes in a wall or floor.
+    pub fn hole_bounds(&self, grid: &Grid) -> impl Iterator<Item = Rect> {
+        let edited = tiles::cutters(self.stock.form, self.stock.edit, grid).into_loops();
+        edited.map(|ring| Rect::around(&ring)).chain(self.cuts.iter().map(Cut::bounds))
+    }
+
+    /// The zones of a wall or floor that its holes may reach. See [`butt`].
+    #[inline]
+    pub fn holed_zones(&self, grid: &Grid) -> u32 {
+        let is_plain = self.cuts.is_empty() && self.stock.edit == Edit::None;
+        let Some(rect) = self.stock.form.rect(grid).filter(|_| !is_plain) else { return 0 };
+        self.hole_bounds(grid).fold(0, |zones, hole| zones | butt::reached(&hole, rect.hi, grid.half_steps))
+    }
+}
+
+/// What a piece gets once overlaps are shared out, in its first facet's space. Its own holes are yet to be cut from it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Portion {
+    pub shards: Vec<Shard>,
+    /// Whether these are all that it gets. If not, they are added to what its joints give it.
+    pub replaces_claim: bool,
+    /// Whether it meets too many others to yield to them.
+    pub is_crowded: bool,
 }
 
 /// A piece before any hole is cut in it.
@@ -78,9 +108,8 @@ pub(crate) enum Joints {
     Butt(u32),
     /// A ramp or roof: what stands round each level edge of its cell. See [`super::bevel`].
     Bevel([u8; 8]),
-    /// A free wall: at its start and its end, the directions of the walls on either hand, in its own x and z as
-    /// millionths; zero for none.
-    Mitre(Box<[[[i32; 2]; 2]; 2]>),
+    /// A free wall that joins another, or lies inside one. See [`super::mitre`].
+    Mitre(Arc<Claim>),
 }
 
 impl Joints {
@@ -98,6 +127,13 @@ pub(crate) struct Cut {
     pub tied_facet: u8,
     pub fill: Fill,
     pub swing: Swing,
+}
+
+impl Cut {
+    /// A rectangle round it, in a wall or floor.
+    pub fn bounds(&self) -> Rect {
+        self.outline.bounds().moved(self.at)
+    }
 }
 
 /// How a door hangs.

@@ -33,10 +33,22 @@ pub(crate) struct Slab {
     /// What it fills a hole with, unless it is part of the body.
     pub pane: Option<Filling>,
     parts: SmallVec<[Convex; 4]>,
+    /// Where its outline comes from, if it is part of the body.
+    pub source: Source,
     /// The small parts between a hole and its box, with that box, so that most queries can pass them by.
     collars: Vec<(Rect, Vec<Convex>)>,
     rings: Vec<Point>,
     hulls: Vec<Vec3>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Source {
+    /// Its facet, with the piece's joints.
+    Blank,
+    /// This shard of the piece's portion.
+    Shard(u16),
+    /// Its facet as it would be alone, since the neighbours would leave the piece with nothing.
+    Bare,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,6 +83,7 @@ impl Slab {
             planes: planes.into(),
             facet,
             pane: None,
+            source: Source::Blank,
             parts: SmallVec::new(),
             collars: Vec::new(),
             rings: Vec::new(),

@@ -16,6 +16,12 @@ pub(super) struct Cutters {
     pub door: Option<Loop>,
 }
 
+impl Cutters {
+    pub fn into_loops(self) -> impl Iterator<Item = Loop> {
+        self.trims.into_iter().chain(self.windows).chain(self.door)
+    }
+}
+
 pub(super) fn cutters(form: Form, edit: Edit, grid: &Grid) -> Cutters {
     let (Edit::Tiles(tiles), Some(rect)) = (edit, form.rect(grid)) else { return Cutters::default() };
     // What reaches an edge goes on past it, through anything that a joint adds there.

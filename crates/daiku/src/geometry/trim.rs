@@ -19,6 +19,7 @@ pub(super) enum Surface {
     Bevel,
 }
 
+#[derive(Clone)]
 pub(super) struct Polygon {
     /// Counter-clockwise from outside.
     pub corners: Vec<Vec3>,
@@ -63,7 +64,7 @@ pub(super) fn prism(ring: &[Point], [low, high]: [f64; 2], planes: &[Plane]) -> 
 }
 
 /// Clips a convex solid by a plane, each face by Sutherland and Hodgman's method, and caps the cut.
-fn behind(mut faces: Vec<Polygon>, plane: &Plane) -> Vec<Polygon> {
+pub(super) fn behind(mut faces: Vec<Polygon>, plane: &Plane) -> Vec<Polygon> {
     let height = |p: Vec3| Some(plane.height(p)).filter(|h| h.abs() > ON_PLANE).unwrap_or(0.0);
     let any = |test: fn(f64) -> bool| faces.iter().flat_map(|f| &f.corners).any(|&p| test(height(p)));
     if !any(|h| h < 0.0) {

@@ -120,6 +120,13 @@ impl Axes {
         Self { origin: self.point(inner.origin), u, v, w }
     }
 
+    /// These axes, in the own space of others that lie in the same space.
+    #[inline]
+    pub fn seen_from(&self, other: &Self) -> Self {
+        let [u, v, w] = [self.u, self.v, self.w].map(|axis| other.local_vector(axis));
+        Self { origin: other.local(self.origin), u, v, w }
+    }
+
     pub fn pose(&self) -> Pose {
         let Self { u, v, w, .. } = *self;
         // Each row is the quaternion times four times one of its components; the largest is the best conditioned.
@@ -145,6 +152,22 @@ pub(crate) struct Plane {
 impl Plane {
     pub fn through(point: Vec3, normal: Vec3) -> Self {
         Self { normal, offset: normal.dot(point) }
+    }
+
+    /// The same plane, facing the other way.
+    pub fn flipped(&self) -> Self {
+        Self { normal: -self.normal, offset: -self.offset }
+    }
+
+    /// This plane, which is given in the axes' own space, in the space outside it.
+    pub fn placed(&self, axes: &Axes) -> Self {
+        let normal = axes.vector(self.normal);
+        Self { normal, offset: self.offset + normal.dot(axes.origin) }
+    }
+
+    /// This plane, in the axes' own space.
+    pub fn seen_from(&self, axes: &Axes) -> Self {
+        Self { normal: axes.local_vector(self.normal), offset: -self.height(axes.origin) }
     }
 
     /// How far a point is in front of it.

@@ -1,25 +1,27 @@
 //! Reads from a piece's neighbours how it should meet them.
 
-use super::contact::level_edge;
-use crate::geometry::recipe::{Form, Joints};
-use crate::geometry::{bevel, butt};
-use crate::grid::{Cell, Grid, Side, Slot, bits, shifted};
-use crate::id::PieceId;
-use crate::math::{Axes, Bounds, Vec3};
-use crate::piece::{FreeWall, Piece, Site};
-use crate::storage::{Record, View};
+use std::cell;
+use std::sync::Arc;
 
-/// Free walls whose ends are this near, in metres, are mitred.
-const JOIN: f64 = 0.001_05;
-/// The cosine of the angle under which one wall lies along another, and is not mitred to it.
-const ALONG: f64 = 0.9999;
-/// Directions are kept in this many parts of a unit.
-const PARTS: f64 = 1e6;
+use smallvec::SmallVec;
+
+use super::contact::level_edge;
+use super::graph::{self, Spoke};
+use crate::geometry::mitre::{Claim, Neighbour};
+use crate::geometry::recipe::{Form, Joints};
+use crate::geometry::stake::{self, Extent};
+use crate::geometry::{bevel, butt};
+use crate::grid::{Cell, Grid, Side, Slot, bits, metres, shifted};
+use crate::id::PieceId;
+use crate::piece::{Piece, Site};
+use crate::storage::{Draft, Record, View};
 
 #[inline]
 pub(crate) fn of(view: &impl View, id: PieceId, piece: &Piece) -> Joints {
     match (&piece.site, piece.site.slot()) {
-        (Site::FreeWall(wall), _) => mitres(view, id, wall),
+        (Site::FreeWall(_), _) => {
+            claim(view, id, &piece.site).map_or(Joints::NONE, |claim| Joints::Mitre(Arc::new(claim)))
+        }
         (_, Some(slot)) if slot.axis().is_some() => {
             let shares = slot.vertices().map(|(vertex, bit)| butt::shares(view.mask(vertex))[bit as usize]);
             Joints::Butt(butt::in_plane(slot, shares.fold(butt::MIDDLE, |all, share| all | share)))
@@ -57,74 +59,67 @@ fn bevels(view: &impl View, cell: Cell, piece: &Piece) -> Joints {
     Joints::Bevel(around)
 }
 
-/// A box round one end of a free wall, which any wall that is mitred to it there meets.
-pub(crate) fn upright_at(wall: &FreeWall, end: Vec3) -> Bounds {
-    Bounds::of([end, end + Vec3::Y * wall.height()]).grown(JOIN)
+fn standing_alone(id: PieceId, site: &Site, grid: &Grid) -> Option<Extent> {
+    Extent::new(id, site, &Joints::NONE, grid)
 }
 
-/// One end of a free wall.
-struct End<'w> {
-    wall: &'w FreeWall,
-    axes: Axes,
-    at: Vec3,
-    /// 1 if the wall runs from here toward its +x, and else −1.
-    inward: f64,
-}
-
-impl<'w> End<'w> {
-    fn both(wall: &'w FreeWall, grid: &Grid) -> [Self; 2] {
-        let axes = Site::FreeWall(*wall).axes(grid);
-        [(wall.start(), 1.0), (wall.end(), -1.0)].map(|(at, inward)| Self { wall, axes, at, inward })
+/// What a free wall claims, unless that is just its own box.
+fn claim(view: &impl View, id: PieceId, site: &Site) -> Option<Claim> {
+    let own = standing_alone(id, site, view.grid())?;
+    if let Some(is_twin) = enclosure(view, &own) {
+        return Some(Claim::enclosed(own.whole, is_twin));
     }
-
-    /// The directions, in this wall's space, in which another leaves this end.
-    fn directions_of(&self, other: &FreeWall) -> impl Iterator<Item = Vec3> {
-        let own = self.wall;
-        let is_alongside = other.from[1] < own.from[1] + own.height && own.from[1] < other.from[1] + other.height;
-        let runs = [(other.start(), other.end()), (other.end(), other.start())].into_iter();
-        runs.filter(move |(near, _)| is_alongside && (*near - self.at).flat().length() <= JOIN)
-            .filter_map(|(near, far)| self.axes.local_vector(far - near).normalized())
-            .filter(|direction| direction.x * self.inward < ALONG)
-    }
-
-    /// A pseudo-angle: a number that grows with the angle from this wall round to a direction.
-    fn angle_to(&self, direction: Vec3) -> f64 {
-        if direction.z >= 0.0 { -direction.x * self.inward } else { 2.0 + direction.x * self.inward }
-    }
+    let ends = Spoke::pair(site, view.grid())?;
+    let joining = ends.map(|end| graph::joining(view, id, &end));
+    let crowded = joining.each_ref().map(Option::is_none);
+    let in_own_space = |&(_, spoke): &(PieceId, Spoke)| Neighbour {
+        at: own.axes.local(spoke.node).flat(),
+        direction: own.axes.local_vector(spoke.direction),
+        half: metres(spoke.half),
+        levels: spoke.levels.map(|level| level - ends[0].levels[0]),
+        is_on_grid: spoke.is_on_grid,
+    };
+    let [start, end] = joining.map(|spokes| spokes.iter().flatten().map(in_own_space).collect::<SmallVec<[_; 4]>>());
+    let claim = Claim::mitred(own.whole.clone(), [&start, &end]);
+    (claim.shards != [own.whole] || crowded != [false; 2]).then_some(Claim { crowded, ..claim })
 }
 
-fn in_parts(direction: Vec3) -> [i32; 2] {
-    [direction.x, direction.z].map(|c| (c * PARTS) as i32)
+/// Whether one free wall lies inside another that is larger or older.
+fn encloses(outer: &Extent, inner: &Extent) -> bool {
+    outer.rank > inner.rank && stake::is_within(&inner.whole, &inner.axes.seen_from(&outer.axes), &outer.whole)
 }
 
-fn mitres(view: &impl View, id: PieceId, wall: &FreeWall) -> Joints {
-    let hands = End::both(wall, view.grid()).map(|end| {
-        let upright = upright_at(wall, end.at);
-        let mut directions = Vec::new();
-        for (other, piece) in view.free_pieces_where(&|bounds| bounds.meets(&upright)) {
-            if let Site::FreeWall(wall) = &piece.site
-                && other != id
-            {
-                directions.extend(end.directions_of(wall));
-            }
+/// If a free wall lies inside others, whether one of them has the very same place.
+fn enclosure(view: &impl View, own: &Extent) -> Option<bool> {
+    let middle = own.bounds.placed(&own.axes).grown(-graph::JOIN / 4.0);
+    let found = cell::Cell::new(None);
+    view.each_piece_where(&|bounds| found.get() != Some(true) && bounds.holds(&middle), &mut |id, piece| {
+        let free = standing_alone(id, &piece.site, view.grid()).filter(|_| piece.site.cell().is_none());
+        if let Some(other) = free.filter(|other| encloses(other, own)) {
+            found.set(found.get().max(Some(other.whole == own.whole)));
         }
-        let by_angle = |a: &&Vec3, b: &&Vec3| end.angle_to(**a).total_cmp(&end.angle_to(**b));
-        [directions.iter().min_by(by_angle), directions.iter().max_by(by_angle)]
-            .map(|hand| hand.map_or([0; 2], |&d| in_parts(d)))
     });
-    if hands == [[[0; 2]; 2]; 2] { Joints::NONE } else { Joints::Mitre(Box::new(hands)) }
+    found.get()
 }
 
-/// Whether a piece's mitres may change as a free wall arrives or leaves. They go by the nearest wall on either hand, so
-/// one that lies between those changes nothing, however many share the end.
-pub(crate) fn mitres_may_change(record: &Record, other: &FreeWall, is_arriving: bool, grid: &Grid) -> bool {
-    let Site::FreeWall(wall) = &record.piece.site else { return false };
-    let hands = if let Joints::Mitre(hands) = &record.body.recipe.stock.joints { **hands } else { [[[0; 2]; 2]; 2] };
-    End::both(wall, grid).iter().zip(hands).any(|(end, hands)| {
-        let [first, last] = hands.map(|[x, z]| end.angle_to(Vec3::new(x.into(), 0.0, z.into()) / PARTS));
-        end.directions_of(other).any(|direction| {
-            let is_between = (first + 2.0 / PARTS..last - 2.0 / PARTS).contains(&end.angle_to(direction));
-            !(is_between || (is_arriving && hands.contains(&in_parts(direction))))
-        })
-    })
+/// Adds the free walls whose claims may change as a wall arrives or leaves.
+pub(crate) fn add_claims_near(draft: &Draft, id: PieceId, site: &Site, is_arriving: bool, found: &mut Vec<PieceId>) {
+    let grid = draft.grid();
+    let (Some(ends), Some(wall)) = (Spoke::pair(site, grid), standing_alone(id, site, grid)) else { return };
+    let may_change = |record: &Record| {
+        let other = &record.piece.site;
+        let claim = if let Joints::Mitre(claim) = &record.body.recipe.stock.joints { Some(claim) } else { None };
+        let stays_crowded = |end: usize| is_arriving && claim.is_some_and(|claim| claim.crowded[end]);
+        let is_joined = |(end, spoke): (usize, Spoke)| !stays_crowded(end) && ends.iter().any(|own| own.joins(&spoke));
+        let is_inside = || standing_alone(record.id, other, grid).is_some_and(|other| encloses(&wall, &other));
+        Spoke::pair(other, grid).into_iter().flatten().enumerate().any(is_joined)
+            || (site.cell().is_none() && is_inside())
+    };
+    let around = Extent { bounds: wall.bounds.grown(graph::JOIN), ..wall.clone() };
+    draft.store.plot.each_loose(around.meeting(), |record| {
+        draft.charge(|| 1);
+        if record.piece.site.cell().is_none() && may_change(record) {
+            found.push(record.id);
+        }
+    });
 }

@@ -4,16 +4,18 @@
 pub(crate) mod collapse;
 pub(crate) mod contact;
 pub(crate) mod duplicates;
+pub(crate) mod graph;
 pub(crate) mod holes;
 pub(crate) mod joints;
 pub(crate) mod overlap;
+pub(crate) mod portions;
 
 use crate::geometry::recipe::Recipe;
 use crate::id::PieceId;
 use crate::piece::Piece;
 use crate::storage::View;
 
-/// All that a piece's body depends on, where it stands.
+/// All that a piece's body depends on where it stands, but for its [portion](portions).
 #[inline]
 pub(crate) fn recipe(view: &impl View, id: PieceId, piece: &Piece) -> Recipe {
     Recipe::new(piece, view.grid(), joints::of(view, id, piece), holes::cuts_in(view, id, piece))

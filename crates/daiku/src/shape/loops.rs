@@ -9,7 +9,7 @@ pub(crate) type Point = IntPoint<i32>;
 pub(crate) type Loop = Vec<Point>;
 
 /// An axis-aligned rectangle.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Rect {
     pub lo: [i32; 2],
     pub hi: [i32; 2],

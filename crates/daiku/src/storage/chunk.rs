@@ -12,6 +12,8 @@ use crate::piece::Piece;
 /// Cells along each side of a chunk. A node of the trie holds as many chunks, or nodes, along each of its own.
 pub(crate) const SIDE: i32 = 4;
 const CELLS: usize = 64;
+/// The bits of a mask that stand for slots.
+const SLOT_BITS: u32 = (1 << 20) - 1;
 
 /// A piece that stands, with its solid.
 #[derive(Clone, Debug)]
@@ -83,7 +85,8 @@ pub(super) struct Chunk {
     hosted: Vec<(u8, Hosted)>,
     /// A bit for each vertex whose mask is not zero.
     used: u64,
-    /// For each vertex, the slots round it that are taken. See [`Slot::at_vertex`].
+    /// For each vertex, the slots round it that are taken. See [`Slot::at_vertex`]. The twelve bits above those say
+    /// which of its walls and floors are [notched](Body::is_notched).
     masks: [u32; CELLS],
     /// For each slot, where its record is. It counts only while the slot's bit is in the masks.
     positions: [u8; 4 * CELLS],
@@ -104,14 +107,23 @@ impl Chunk {
 
     #[inline]
     pub fn mask(&self, vertex: Cell) -> u32 {
-        self.masks[within(vertex)]
+        self.masks[within(vertex)] & SLOT_BITS
+    }
+
+    /// Marks the wall or floor that has this bit in a vertex's mask.
+    pub fn set_notched(&mut self, vertex: Cell, bit: u32, is_notched: bool) {
+        let mask = &mut self.masks[within(vertex)];
+        let bit = (SLOT_BITS + 1) << bit;
+        *mask = if is_notched { *mask | bit } else { *mask & !bit };
     }
 
     #[inline]
     pub fn replace_mask(&mut self, vertex: Cell, mask: u32) -> u32 {
         let number = within(vertex);
         self.used = self.used & !(1 << number) | u64::from(mask != 0) << number;
-        std::mem::replace(&mut self.masks[number], mask)
+        let old = self.masks[number];
+        self.masks[number] = old & !SLOT_BITS | mask;
+        old & SLOT_BITS
     }
 
     #[inline]
@@ -207,6 +219,12 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn mask(&mut self, vertex: Cell) -> u32 {
         self.find(vertex).map_or(0, |chunk| chunk.mask(vertex))
+    }
+
+    /// Whether some wall or floor at a vertex is notched.
+    #[inline]
+    pub fn is_notched(&mut self, vertex: Cell) -> bool {
+        self.find(vertex).is_ok_and(|chunk| chunk.masks[within(vertex)] > SLOT_BITS)
     }
 
     #[inline]

@@ -265,6 +265,31 @@ impl<'s> Draft<'s> {
         delta.next_id = self.next_id;
     }
 
+    /// Whether some wall or floor at a vertex is notched in the store.
+    #[inline]
+    pub fn was_notched(&self, vertex: Cell) -> bool {
+        self.reader.borrow_mut().is_notched(vertex)
+    }
+
+    /// Lets searches find a free piece by another box too, since its joints have come to reach there.
+    pub fn widen(&self, id: PieceId, bounds: Bounds) {
+        let mut arrivals = self.arrivals.borrow_mut();
+        arrivals.has_free = true;
+        arrivals.free.insert(bounds.grown(INDEX_MARGIN), id);
+    }
+
+    fn index(&self, arrivals: &mut Arrivals) {
+        for (id, piece) in arrivals.waiting.drain(..).filter_map(|id| Some((id, self.piece(id)?))) {
+            let nominal = nominal::bounds(&piece.site, self.grid());
+            if piece.site.cell().is_some() {
+                // A butt joint adds half a thickness.
+                arrivals.on_grid.insert(nominal.grown(self.grid().half + INDEX_MARGIN), id);
+            } else {
+                arrivals.free.insert(nominal.grown(INDEX_MARGIN), id);
+            }
+        }
+    }
+
     /// Brings a list of the store's pieces up to date, and adds the draft's own that pass a test.
     fn with_arrivals<'a>(
         &'a self,
@@ -281,10 +306,7 @@ impl<'s> Draft<'s> {
         });
         let arrivals = &mut *self.arrivals.borrow_mut();
         if arrivals.has_free || !free_only {
-            for (id, piece) in arrivals.waiting.drain(..).filter_map(|id| Some((id, self.piece(id)?))) {
-                let tree = if piece.site.cell().is_some() { &mut arrivals.on_grid } else { &mut arrivals.free };
-                tree.insert(nominal::bounds(&piece.site, self.grid()).grown(INDEX_MARGIN), id);
-            }
+            self.index(arrivals);
             let mut add = |&id: &PieceId| pieces.extend(self.piece(id).map(|piece| (id, piece)));
             arrivals.free.each(test, &mut add);
             if !free_only {
@@ -358,6 +380,23 @@ impl View for Draft<'_> {
 
     fn pieces_where(&self, test: &impl Fn(&Bounds) -> bool) -> Pieces<'_> {
         self.with_arrivals(self.store.pieces_where(test), test, false)
+    }
+
+    fn each_piece_where(&self, test: &impl Fn(&Bounds) -> bool, visit: &mut impl FnMut(PieceId, &Piece)) {
+        self.store.each_piece_where(test, &mut |id, stored| {
+            if let Some(piece) = self.pieces.get(&id).map_or(Some(stored), Option::as_ref) {
+                visit(id, piece);
+            }
+        });
+        let arrivals = &mut *self.arrivals.borrow_mut();
+        self.index(arrivals);
+        for tree in [&arrivals.free, &arrivals.on_grid] {
+            tree.each(test, |&id| {
+                if let Some(piece) = self.piece(id) {
+                    visit(id, piece);
+                }
+            });
+        }
     }
 
     fn scenery_near(&self, bounds: Bounds) -> SmallVec<[(SceneryId, &Scenery); 4]> {

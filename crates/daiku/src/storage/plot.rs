@@ -9,6 +9,7 @@ use super::openings::{Host, Hosted, IndexedOpening};
 use super::slot_range::{SlotRange, bounds_of_cells, bounds_of_slot};
 use crate::geometry::body::Body;
 use crate::geometry::nominal;
+use crate::geometry::recipe::Joints;
 use crate::grid::{Cell, Grid, Slot};
 use crate::id::{OpeningId, PieceId};
 use crate::math::Bounds;
@@ -35,6 +36,7 @@ pub(crate) struct Plot {
     /// What does not keep to a slot: free pieces, and pieces with an open door.
     loose: BoxTree<Address>,
     free_count: usize,
+    notched_count: usize,
     pub(super) openings: IdMap<IndexedOpening>,
     /// The openings that belong to a piece, by that piece.
     own_openings: IdMap<Hosted>,
@@ -76,6 +78,7 @@ impl Plot {
             addresses: IdMap::default(),
             loose: BoxTree::default(),
             free_count: 0,
+            notched_count: 0,
             openings: IdMap::default(),
             own_openings: IdMap::default(),
         }
@@ -87,6 +90,12 @@ impl Plot {
 
     pub fn has_free_pieces(&self) -> bool {
         self.free_count > 0
+    }
+
+    /// Whether any wall or floor is [notched](Body::is_notched).
+    #[inline]
+    pub fn has_notches(&self) -> bool {
+        self.notched_count > 0
     }
 
     pub fn openings(&self) -> &IdMap<IndexedOpening> {
@@ -290,6 +299,9 @@ impl Plot {
         let id = record.id;
         let loose_bounds = loose_bounds(&record, &self.grid);
         let address = if let Some(slot) = record.piece.site.slot() {
+            if record.body.is_notched() {
+                self.set_notched(slot, true);
+            }
             self.chunk_mut(slot.cell).put(slot, record);
             slot.into()
         } else {
@@ -306,7 +318,13 @@ impl Plot {
     #[inline]
     pub(super) fn take(&mut self, id: PieceId) -> Option<Record> {
         let record = match self.addresses.remove(id.0)? {
-            Address::Slot { cell, face } => self.chunk_mut(cell).take(Slot { cell, face })?,
+            Address::Slot { cell, face } => {
+                let record = self.chunk_mut(cell).take(Slot { cell, face })?;
+                if record.body.is_notched() {
+                    self.set_notched(Slot { cell, face }, false);
+                }
+                record
+            }
             Address::Free(record) => {
                 self.free_count -= 1;
                 Record::clone(&record)
@@ -326,12 +344,23 @@ impl Plot {
         let old_bounds = loose_bounds(record, &grid);
         std::mem::swap(&mut record.body, body);
         let new_bounds = loose_bounds(record, &grid);
+        let is_notched = record.body.is_notched();
         if let Some(bounds) = old_bounds {
             let record = record.clone();
             self.remove_loose(&record, bounds);
         }
         if let Some(bounds) = new_bounds {
             self.loose.insert(bounds, slot.into());
+        }
+        if is_notched != body.is_notched() {
+            self.set_notched(slot, is_notched);
+        }
+    }
+
+    fn set_notched(&mut self, slot: Slot, is_notched: bool) {
+        self.notched_count = if is_notched { self.notched_count + 1 } else { self.notched_count - 1 };
+        for (vertex, bit) in slot.vertices() {
+            self.chunk_mut(vertex).set_notched(vertex, bit, is_notched);
         }
     }
 
@@ -348,8 +377,10 @@ impl Plot {
 fn loose_bounds(record: &Record, grid: &Grid) -> Option<Bounds> {
     let site = &record.piece.site;
     (site.cell().is_none() || record.body.is_ajar()).then(|| {
-        // Support goes by the whole outline, which a body that is cut down does not show.
-        let solid = record.body.bounds().placed(&site.axes(grid));
+        // Support goes by the whole outline, and portions by the claim, neither of which the body may show.
+        let claimed =
+            if let Joints::Mitre(claim) = &record.body.recipe.stock.joints { claim.bounds() } else { Bounds::EMPTY };
+        let solid = record.body.bounds().union(claimed).placed(&site.axes(grid));
         nominal::bounds(site, grid).union(solid).grown(INDEX_MARGIN)
     })
 }

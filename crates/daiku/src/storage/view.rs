@@ -34,6 +34,8 @@ pub(crate) trait View {
     fn free_pieces_where(&self, test: &impl Fn(&Bounds) -> bool) -> Pieces<'_>;
     /// The pieces of any kind whose boxes pass a test.
     fn pieces_where(&self, test: &impl Fn(&Bounds) -> bool) -> Pieces<'_>;
+    /// Visits the same pieces in no fixed order, and some perhaps twice. To stop early, fail the test.
+    fn each_piece_where(&self, test: &impl Fn(&Bounds) -> bool, visit: &mut impl FnMut(PieceId, &Piece));
     /// The scenery that may meet a box, by id.
     fn scenery_near(&self, bounds: Bounds) -> SmallVec<[(SceneryId, &Scenery); 4]>;
     fn has_scenery(&self) -> bool;
@@ -170,6 +172,15 @@ impl View for Store {
         self.plot.each_on_grid(test, |record| pieces.push((record.id, &record.piece)));
         pieces.sort_unstable_by_key(|&(id, _)| id);
         pieces
+    }
+
+    fn each_piece_where(&self, test: &impl Fn(&Bounds) -> bool, visit: &mut impl FnMut(PieceId, &Piece)) {
+        self.plot.each_loose(test, |record| {
+            if record.piece.site.cell().is_none() {
+                visit(record.id, &record.piece);
+            }
+        });
+        self.plot.each_on_grid(test, |record| visit(record.id, &record.piece));
     }
 
     #[inline]

@@ -6,10 +6,11 @@ use crate::id::{OpeningId, PieceId, SceneryId};
 use crate::opening::{Fill, PlacedOpening};
 use crate::piece::Piece;
 use crate::refusal::{Result, require};
+use crate::rules::portions::Neighbourhood;
 use crate::rules::{self, duplicates, holes};
 use crate::scenery::Scenery;
 use crate::settings::Settings;
-use crate::storage::{IndexedOpening, Loading, Record, View};
+use crate::storage::{IndexedOpening, Loading, Record, Store, View};
 
 /// A world's things, each kind by rising id.
 pub(crate) struct Contents {
@@ -68,6 +69,24 @@ impl World {
             holes::check_limits(piece, &recipe.cuts, grid)?;
             loading.set_body(*id, piece, empty.bodies.get(recipe, grid));
         }
+        for (id, piece) in &contents.pieces {
+            if let Some(recipe) = with_portion(loading.view(), *id, piece) {
+                loading.set_body(*id, piece, empty.bodies.get(recipe, grid));
+            }
+        }
         Ok(Self { store: loading.finish(), ..empty })
     }
+}
+
+/// A piece's recipe with its portion, if it has one. Every piece has been given its joints and openings.
+fn with_portion(store: &Store, id: PieceId, piece: &Piece) -> Option<Recipe> {
+    if let Some(slot) = piece.site.slot().filter(|slot| slot.axis().is_some()) {
+        let mut reader = store.plot.reader();
+        if !store.plot.has_notches() || !slot.vertices().any(|(vertex, _)| reader.is_notched(vertex)) {
+            return None;
+        }
+    }
+    let recipe_of = |id| store.plot.record(id).map(|record| &record.body.recipe);
+    let portion = Neighbourhood { view: store, recipe_of }.portion(id, piece)?;
+    Some(Recipe { portion: Some(portion), ..recipe_of(id)?.clone() })
 }

@@ -15,6 +15,7 @@ mod read;
 mod region;
 mod restore;
 mod run;
+mod stirring;
 
 pub use blueprint::Blueprint;
 pub use changes::{Change, Changes, Fallen, Refused};
@@ -115,6 +116,11 @@ impl World {
         Ok(finish(&mut plan, &mut run.draft, changes))
     }
 
+    #[cfg(test)]
+    pub(crate) fn bodies(&self) -> &Bodies {
+        &self.bodies
+    }
+
     /// The most work that one command may take, if there is such a limit. There is none at first.
     pub fn budget(&self) -> Option<u64> {
         self.budget
@@ -165,5 +171,42 @@ impl std::fmt::Debug for World {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let [pieces, openings, scenery] = [self.piece_count(), self.opening_count(), self.all_scenery().len()];
         write!(f, "World {{ {pieces} pieces, {openings} openings, {scenery} of scenery }}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Shape, Side};
+
+    #[test]
+    fn a_second_exchange_undoes_the_first() {
+        let mut world = World::default();
+        let post = world.place(Piece::wall([0, 0, 0], Side::NegZ)).unwrap();
+        let commands = [
+            Command::Place(Piece::floor([0, 1, 0])),
+            Command::Place(Piece::wall([0, 1, 0], Side::NegZ)),
+            Command::cut(post, Opening::new(Shape::circle(1.0), [3.0, 4.0, 0.0])),
+            Command::Place(Piece::free_wall([0.0; 3], [-2.0, 0.0, 3.0], 2.0)),
+            Command::remove(post),
+        ];
+        let state = |world: &World| {
+            let keys: Vec<u64> = world.pieces().map(|(id, _)| world.geometry(id).unwrap().key()).collect();
+            (world.digest(), keys, world.store.plot.has_notches())
+        };
+        for command in commands {
+            let mut delta = Delta::default();
+            let fill = |plan: &mut Plan, draft: &mut Draft, changes: &Changes| {
+                plan.fill(&mut delta, draft, changes, &world.bodies);
+            };
+            world.draft(&command, None, &mut Changes::default(), fill).unwrap();
+            let before = state(&world);
+            let [after, undone, redone] = [(); 3].map(|()| {
+                world.store.exchange(&mut delta);
+                state(&world)
+            });
+            assert_ne!(after, before);
+            assert_eq!((undone, redone), (before, after));
+        }
     }
 }

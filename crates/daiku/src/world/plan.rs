@@ -1,16 +1,18 @@
 //! Turns a finished draft into its [`Changes`], and those into a [`Delta`].
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::changes::{Change, Changes};
+use super::stirring::{After, Stir, Stirred};
 use crate::geometry::butt;
 use crate::geometry::cache::Bodies;
 use crate::geometry::recipe::{Joints, Recipe, Stock};
 use crate::grid::{Slot, bits};
 use crate::id::PieceId;
-use crate::math::Bounds;
-use crate::piece::{FreeWall, Piece, Site};
+use crate::piece::Piece;
 use crate::refusal::Result;
+use crate::rules::portions::Neighbourhood;
 use crate::rules::{self, holes, joints};
 use crate::storage::{Delta, Draft, Record, Store, View};
 
@@ -21,7 +23,7 @@ pub(super) struct Plan<'s> {
     recipes: SmallVec<[Recipe; 1]>,
     /// Other pieces that get new joints alone.
     rejoined: SmallVec<[(&'s Record, Joints); 8]>,
-    /// Other pieces that get new openings or mitres.
+    /// Other pieces that get new openings, mitres or portions.
     recut: Vec<(&'s Record, Recipe)>,
 }
 
@@ -40,6 +42,18 @@ pub(super) fn is_reshaped(before: &Store, old: &Record, after: &impl View, piece
         || old.piece.site != piece.site
         || old.piece.facing != piece.facing
         || (!recipe.cuts.is_empty() && before.openings_in(old.id, &old.piece) != after.openings_in(old.id, piece))
+}
+
+/// A piece's recipe in a draft. It keeps the portion that it had, until those are worked out again.
+#[inline]
+fn recipe_in(draft: &Draft, id: PieceId, piece: &Piece, old: Option<&Record>) -> Recipe {
+    let portion = old.filter(|old| old.piece.site == piece.site).and_then(|old| old.body.recipe.portion.clone());
+    Recipe { portion, ..rules::recipe(draft, id, piece) }
+}
+
+fn with_joints(recipe: &Recipe, joints: Joints) -> Recipe {
+    let Recipe { stock, door, cuts, portion } = recipe;
+    Recipe { stock: Stock { joints, ..*stock }, door: *door, cuts: cuts.clone(), portion: portion.clone() }
 }
 
 fn charge_for(draft: &Draft, recipe: &Recipe) -> Result<()> {
@@ -62,6 +76,10 @@ impl<'s> Plan<'s> {
         touched.dedup();
         self.touched_pieces(draft, changes, &touched)?;
         self.rejoined_pieces(draft, changes, &touched)?;
+        let stirred = self.stirred_pieces(draft, changes)?;
+        if !stirred.is_empty() {
+            self.share_out(draft, changes, &stirred)?;
+        }
         changes.finish(draft.store, draft, draft.next_id);
         draft.check_budget()
     }
@@ -77,7 +95,7 @@ impl<'s> Plan<'s> {
                 continue;
             };
             if let Some(piece) = after {
-                let recipe = rules::recipe(draft, id, piece);
+                let recipe = recipe_in(draft, id, piece, old);
                 charge_for(draft, &recipe)?;
                 if old.is_some_and(|old| is_reshaped(store, old, draft, piece, &recipe)) {
                     changes.reshaped.push(id);
@@ -86,8 +104,8 @@ impl<'s> Plan<'s> {
             }
             let [from, to] = [&change.before, &change.after].map(|piece| piece.as_ref().map(|piece| &piece.site));
             for (site, is_arriving) in [(from, false), (to, true)] {
-                if let Some(Site::FreeWall(wall)) = site.filter(|_| from != to) {
-                    touch_mitres(draft, wall, is_arriving, touched);
+                if let Some(site) = site.filter(|_| from != to && store.may_have_free_pieces()) {
+                    joints::add_claims_near(draft, id, site, is_arriving, touched);
                     draft.check_budget()?;
                 }
             }
@@ -101,7 +119,7 @@ impl<'s> Plan<'s> {
             if draft.piece(record.id) != Some(&record.piece) {
                 continue;
             }
-            let recipe = rules::recipe(draft, record.id, &record.piece);
+            let recipe = recipe_in(draft, record.id, &record.piece, Some(record));
             charge_for(draft, &recipe)?;
             if is_reshaped(draft.store, record, draft, &record.piece, &recipe) {
                 changes.reshaped.push(record.id);
@@ -137,6 +155,76 @@ impl<'s> Plan<'s> {
         Ok(())
     }
 
+    /// The pieces whose portions may change, by id.
+    #[inline]
+    fn stirred_pieces(&self, draft: &Draft<'s>, changes: &Changes) -> Result<Vec<PieceId>> {
+        let mut stirred = Stirred::new(draft);
+        let mut recipes = self.recipes.iter();
+        for change in &changes.pieces {
+            let before = change.before.and_then(|_| draft.stored(change.id));
+            let after = change.after.as_ref().and_then(|piece| Some((piece, recipes.next()?)));
+            if before
+                .zip(after)
+                .is_none_or(|(old, (new, recipe))| old.piece.site != new.site || old.body.recipe != *recipe)
+            {
+                let after = after.map(|(piece, recipe)| After::recut(&piece.site, recipe, draft.grid()));
+                stirred.add(&Stir { id: change.id, before, after });
+                draft.check_budget()?;
+            }
+        }
+        for (record, recipe) in &self.recut {
+            let after = After::recut(&record.piece.site, recipe, draft.grid());
+            stirred.add(&Stir { id: record.id, before: Some(record), after: Some(after) });
+        }
+        for (record, joints) in &self.rejoined {
+            let after =
+                After { site: &record.piece.site, joints, holed_zones: record.body.holed_zones, is_recut: false };
+            stirred.add(&Stir { id: record.id, before: Some(record), after: Some(after) });
+        }
+        Ok(stirred.finish())
+    }
+
+    /// Works out the portions of some pieces again, now that every piece has its joints and openings.
+    fn share_out(&mut self, draft: &Draft<'s>, changes: &mut Changes, stirred: &[PieceId]) -> Result<()> {
+        let rejoined =
+            self.rejoined.drain(..).map(|(record, joints)| (record, with_joints(&record.body.recipe, joints)));
+        self.recut.extend(rejoined);
+        let standing = changes.pieces.iter().filter(|change| change.after.is_some()).map(|change| change.id);
+        let mut planned: FxHashMap<PieceId, &mut Recipe> = standing.zip(&mut self.recipes).collect();
+        planned.extend(self.recut.iter_mut().map(|(record, recipe)| (record.id, recipe)));
+        for &id in stirred {
+            if let (Some(Joints::Mitre(claim)), Some(piece)) =
+                (planned.get(&id).map(|new| &new.stock.joints), draft.piece(id))
+            {
+                draft.widen(id, claim.bounds().placed(&piece.site.axes(draft.grid())));
+            }
+        }
+
+        let recipe_of = |id| planned.get(&id).map(|recipe| &**recipe).or_else(|| Some(&draft.stored(id)?.body.recipe));
+        let neighbourhood = Neighbourhood { view: draft, recipe_of };
+        let mut differing = Vec::new();
+        for (id, piece) in stirred.iter().filter_map(|&id| Some((id, draft.piece(id)?))) {
+            let portion = neighbourhood.portion(id, piece);
+            if let Some(recipe) = recipe_of(id).filter(|recipe| recipe.portion != portion) {
+                charge_for(draft, recipe)?;
+                differing.push((id, portion));
+            }
+            draft.check_budget()?;
+        }
+
+        let mut others = Vec::new();
+        for (id, portion) in differing {
+            let old = draft.stored(id);
+            changes.reshaped.extend(old.map(|old| old.id));
+            match (planned.get_mut(&id), old) {
+                (Some(recipe), _) => recipe.portion = portion,
+                (None, old) => others.extend(old.map(|old| (old, Recipe { portion, ..old.body.recipe.clone() }))),
+            }
+        }
+        self.recut.extend(others);
+        Ok(())
+    }
+
     /// Builds the bodies, and gathers all that the store must be given.
     #[inline]
     pub fn fill(&mut self, delta: &mut Delta, draft: &mut Draft, changes: &Changes, bodies: &Bodies) {
@@ -151,8 +239,7 @@ impl<'s> Plan<'s> {
             }
         };
         for (record, joints) in self.rejoined.drain(..) {
-            let Recipe { stock, door, cuts } = &record.body.recipe;
-            rebuild(record, Recipe { stock: Stock { joints, ..*stock }, door: *door, cuts: cuts.clone() });
+            rebuild(record, with_joints(&record.body.recipe, joints));
         }
         for (record, recipe) in self.recut.drain(..) {
             rebuild(record, recipe);
@@ -175,20 +262,6 @@ fn changed_openings(draft: &Draft, changes: &mut Changes, touched: &mut Vec<Piec
         if !before.zip(after).is_some_and(|(before, after)| before.cuts_as(after)) {
             touched.extend(states.into_iter().flatten().flat_map(|state| store.pieces_cut_by(state)).map(|(id, _)| id));
         }
-    }
-}
-
-/// Notes the free walls whose mitres may change as another arrives or leaves.
-fn touch_mitres(draft: &Draft, wall: &FreeWall, is_arriving: bool, touched: &mut Vec<PieceId>) {
-    for end in [wall.start(), wall.end()] {
-        let upright = joints::upright_at(wall, end);
-        let touch = |record: &Record| {
-            draft.charge(|| 1);
-            if joints::mitres_may_change(record, wall, is_arriving, draft.grid()) {
-                touched.push(record.id);
-            }
-        };
-        draft.store.plot.each_loose(|bounds: &Bounds| bounds.meets(&upright), touch);
     }
 }
 

@@ -12,6 +12,7 @@ mod export;
 mod gltf;
 mod history;
 mod joints;
+mod junctions;
 mod model;
 mod obj;
 mod openings;

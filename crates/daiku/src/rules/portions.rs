@@ -1,0 +1,173 @@
+//! Shares out what pieces overlap, so that a joint never takes solid away.
+//!
+//! A piece's joints give it a claim, which knows nothing of holes, or of walls that it only crosses. Each point then
+//! goes to the first of these that is solid there, and within each to the piece of highest [`Rank`]:
+//!
+//! 1. the claims of walls and floors on the grid;
+//! 2. those walls and floors as they would be alone;
+//! 3. the claims of free walls;
+//! 4. those free walls as they would be alone.
+//!
+//! That is one order for the whole world, so no point goes to two pieces, and none that a piece would fill alone goes to
+//! nobody. It reads only the neighbours' claims and holes, never their portions, so a change does not spread.
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use crate::geometry::polytope::Polytope;
+use crate::geometry::recipe::{Joints, Portion, Recipe};
+use crate::geometry::shard::{self, Shard};
+use crate::geometry::stake::{Extent, Rank, Stake};
+use crate::geometry::{bevel, butt};
+use crate::grid::{Slot, bits};
+use crate::id::PieceId;
+use crate::piece::{Piece, Site};
+use crate::storage::View;
+
+/// A free wall that would have to yield to more than this many free walls is crowded, and overlaps them.
+const MOST_FREE_RIVALS: usize = 32;
+/// The same, for walls and floors on the grid.
+const MOST_GRID_RIVALS: usize = 512;
+
+/// A view, with the joints and openings of each piece in it.
+pub(crate) struct Neighbourhood<'a, V, R> {
+    pub view: &'a V,
+    pub recipe_of: R,
+}
+
+impl<'a, V: View, R: Fn(PieceId) -> Option<&'a Recipe>> Neighbourhood<'a, V, R> {
+    /// What a piece gets, unless that is just what its joints give it.
+    pub fn portion(&self, id: PieceId, piece: &Piece) -> Option<Arc<Portion>> {
+        let portion = match (piece.site, piece.site.slot()) {
+            (Site::Ramp { .. }, _) => self.of_ramp(id, piece),
+            (_, Some(slot)) => self.on_grid(&self.stake(id, piece)?, slot),
+            (_, None) => self.of_free_wall(id, &self.stake(id, piece)?),
+        };
+        portion.map(Arc::new)
+    }
+
+    fn stake(&self, id: PieceId, piece: &Piece) -> Option<Stake<'a>> {
+        Stake::new(id, piece, (self.recipe_of)(id)?, self.view.grid())
+    }
+
+    /// A wall or floor gets back the part of a bar or a cube that its owner has cut away.
+    fn on_grid(&self, own: &Stake, slot: Slot) -> Option<Portion> {
+        let Joints::Butt(zones) = own.recipe.stock.joints else { return None };
+        if butt::ALONE & !zones == 0 {
+            return None;
+        }
+        let mut slots = Vec::with_capacity(32);
+        for (vertex, _) in slot.vertices() {
+            slots.extend(bits(self.view.mask(vertex) & Slot::FACE_BITS).map(|bit| Slot::at_vertex(vertex, bit)));
+        }
+        slots.sort_unstable_by(|a, b| b.cmp(a));
+        slots.dedup();
+        self.view.charge(|| slots.len() / 4);
+        let others = slots.into_iter().filter(|&other| other != slot).filter_map(|other| self.view.piece_in(other));
+        let rivals: Vec<Stake> = others.filter_map(|(id, piece)| self.stake(id, piece)).collect();
+
+        let mut ceded = own.ceded();
+        let axes = &own.extent.axes;
+        ceded.retain(|shard| {
+            let bounds = shard.bounds();
+            rivals.iter().any(|rival| rival.has_holes_near(bounds, axes) && rival.extent.overlaps(bounds, axes))
+        });
+        let shards = shard::joined(self.regained(own, &ceded, &rivals).iter().map(Polytope::to_shard));
+        (!shards.is_empty()).then_some(Portion { shards, replaces_claim: false, is_crowded: false })
+    }
+
+    fn of_free_wall(&self, id: PieceId, own: &Stake) -> Option<Portion> {
+        let (claimed, ceded) = (own.claimed(), own.ceded());
+        let Some(rivals) = self.rivals_of_free_wall(id, own, &ceded) else {
+            return Some(Portion { shards: [claimed, ceded].concat(), replaces_claim: true, is_crowded: true });
+        };
+        let mut kept: Vec<Polytope> = claimed.iter().filter_map(Polytope::of).collect();
+        let untouched: Vec<Shard> = kept.iter().map(Polytope::to_shard).collect();
+        for rival in rivals.iter().filter(|rival| rival.extent.rank > own.extent.rank) {
+            if let Rank::OnGrid(_) = rival.extent.rank {
+                self.take(&mut kept, own, rival, [rival.extent.whole.clone()]);
+            }
+            self.take(&mut kept, own, rival, rival.claimed());
+        }
+        kept.extend(self.regained(own, &ceded, &rivals));
+        let shards: Vec<Shard> = kept.iter().map(Polytope::to_shard).collect();
+        let is_one_slab = match &own.recipe.stock.joints {
+            Joints::Mitre(claim) => claim.as_slab(own.extent.whole.depth[1]).is_some(),
+            _ => true,
+        };
+        (!is_one_slab || shards != untouched).then(|| Portion {
+            shards: shard::joined(shards),
+            replaces_claim: true,
+            is_crowded: false,
+        })
+    }
+
+    /// All that has a bearing on a free wall, from the highest rank down; or `None` if it is crowded.
+    fn rivals_of_free_wall(&self, id: PieceId, own: &Stake, ceded: &[Shard]) -> Option<Vec<Stake<'a>>> {
+        let mut rivals: Vec<Stake> = Vec::new();
+        let mut free_count = 0;
+        let is_crowded = Cell::new(false);
+        let meets = own.extent.meeting();
+        self.view.each_piece_where(&|bounds| !is_crowded.get() && meets(bounds), &mut |other, piece| {
+            let Some(rival) = (other != id).then(|| self.stake(other, piece)).flatten() else { return };
+            let is_new = || rivals.iter().all(|known| known.extent.rank != rival.extent.rank);
+            if bears_on(&rival.extent, &own.extent, ceded) && is_new() {
+                free_count += usize::from(piece.site.cell().is_none());
+                rivals.push(rival);
+                is_crowded.set(free_count > MOST_FREE_RIVALS || rivals.len() - free_count > MOST_GRID_RIVALS);
+            }
+        });
+        self.view.charge(|| if is_crowded.get() { MOST_FREE_RIVALS } else { rivals.len() });
+        rivals.sort_unstable_by_key(|rival| std::cmp::Reverse(rival.extent.rank));
+        (!is_crowded.get()).then_some(rivals)
+    }
+
+    /// What a piece has ceded, and nothing that comes before it fills.
+    fn regained(&self, own: &Stake, ceded: &[Shard], rivals: &[Stake]) -> Vec<Polytope> {
+        let mut solids: Vec<Polytope> = ceded.iter().filter_map(Polytope::of).collect();
+        for rival in rivals {
+            if !solids.is_empty() {
+                self.take(&mut solids, own, rival, rival.claimed());
+            }
+        }
+        for rival in rivals.iter().filter(|rival| rival.extent.rank > own.extent.rank) {
+            self.take(&mut solids, own, rival, [rival.extent.whole.clone()]);
+        }
+        solids
+    }
+
+    fn take(&self, solids: &mut Vec<Polytope>, own: &Stake, rival: &Stake, within: impl IntoIterator<Item = Shard>) {
+        for shard in within {
+            let work = rival.take_from(solids, &own.extent.axes, &shard);
+            self.view.charge(|| work);
+        }
+    }
+
+    /// A ramp gets its toe, as far as the wall at its foot is open.
+    fn of_ramp(&self, id: PieceId, piece: &Piece) -> Option<Portion> {
+        let (grid, stock) = (self.view.grid(), &(self.recipe_of)(id)?.stock);
+        let Site::Ramp { cell, side } = piece.site else { return None };
+        let foot = Slot::wall(cell, side.opposite());
+        let wall = self.view.piece_in(foot).and_then(|(id, piece)| self.stake(id, piece));
+        if wall.as_ref().is_some_and(|wall| wall.recipe.hole_bounds(grid).next().is_none()) {
+            return None;
+        }
+        let (axes, toe) = bevel::toe(stock, grid)?;
+        let mut solids = vec![toe];
+        if let Some(wall) = wall {
+            let work = wall.take_from(&mut solids, &piece.site.axes(grid).then(&axes), &wall.extent.whole);
+            self.view.charge(|| work);
+        }
+        let shards: Vec<Shard> = solids.iter().map(Polytope::to_shard).collect();
+        (!shards.is_empty()).then_some(Portion { shards, replaces_claim: false, is_crowded: false })
+    }
+}
+
+/// Whether a piece can make a difference to the portion of a free wall, which has ceded these shards.
+pub(crate) fn bears_on(rival: &Extent, own: &Extent, ceded: &[Shard]) -> bool {
+    if rival.rank > own.rank {
+        rival.overlaps(own.bounds, &own.axes)
+    } else {
+        ceded.iter().any(|shard| rival.overlaps(shard.bounds(), &own.axes))
+    }
+}

@@ -1,0 +1,126 @@
+//! Finds the pieces whose [portions](crate::rules::portions) may change with a command.
+
+use crate::geometry::recipe::{Joints, Recipe};
+use crate::geometry::stake::Extent;
+use crate::geometry::{bevel, butt};
+use crate::grid::{Cell, Grid, Slot, bits, shifted};
+use crate::id::PieceId;
+use crate::piece::Site;
+use crate::rules::portions;
+use crate::storage::{Draft, Record, View};
+
+/// A piece that arrives or leaves, or gets other joints or holes.
+pub(super) struct Stir<'a> {
+    pub id: PieceId,
+    pub before: Option<&'a Record>,
+    pub after: Option<After<'a>>,
+}
+
+pub(super) struct After<'a> {
+    pub site: &'a Site,
+    pub joints: &'a Joints,
+    /// See [`Recipe::holed_zones`].
+    pub holed_zones: u32,
+    /// Whether more than its joints may differ.
+    pub is_recut: bool,
+}
+
+impl<'a> After<'a> {
+    #[inline]
+    pub fn recut(site: &'a Site, recipe: &'a Recipe, grid: &Grid) -> Self {
+        Self { site, joints: &recipe.stock.joints, holed_zones: recipe.holed_zones(grid), is_recut: true }
+    }
+}
+
+/// Gathers the pieces that stirs may affect. Most stirs affect none, and cost a glance at four masks.
+pub(super) struct Stirred<'d, 's> {
+    draft: &'d Draft<'s>,
+    /// Vertices at which some wall or floor was or is notched.
+    vertices: Vec<Cell>,
+    pieces: Vec<PieceId>,
+}
+
+impl<'d, 's> Stirred<'d, 's> {
+    pub fn new(draft: &'d Draft<'s>) -> Self {
+        Self { draft, vertices: Vec::new(), pieces: Vec::new() }
+    }
+
+    #[inline]
+    pub fn add(&mut self, stir: &Stir) {
+        if let Some(old) = stir.before.filter(|old| stir.after.as_ref().is_none_or(|new| *new.site != old.piece.site)) {
+            self.round_slot(&old.piece.site, false);
+        }
+        if let Some(new) = &stir.after {
+            let is_notched = matches!(*new.joints, Joints::Butt(zones) if butt::is_notched(zones, new.holed_zones));
+            self.round_slot(new.site, is_notched);
+            let had_portion = stir.before.is_some_and(|old| old.body.recipe.portion.is_some());
+            match *new.site {
+                Site::FreeWall(_) => self.pieces.push(stir.id),
+                Site::Ramp { side, .. } if had_portion || bevel::has_toe(side, new.joints) => self.pieces.push(stir.id),
+                Site::Wall { cell, side } if new.is_recut => self.ramps_beside(Slot::wall(cell, side)),
+                _ => {}
+            }
+        }
+        if self.draft.store.may_have_free_pieces() {
+            self.free_walls_near(stir);
+        }
+    }
+
+    #[inline]
+    fn round_slot(&mut self, site: &Site, is_notched: bool) {
+        if is_notched || self.draft.store.plot.has_notches() {
+            let vertices = site.slot().filter(|slot| slot.axis().is_some()).into_iter().flat_map(Slot::vertices);
+            let notched = vertices.filter(|&(vertex, _)| is_notched || self.draft.was_notched(vertex));
+            self.vertices.extend(notched.map(|(vertex, _)| vertex));
+        }
+    }
+
+    #[inline]
+    fn ramps_beside(&mut self, wall: Slot) {
+        if self.draft.mask(wall.cell) > Slot::FACE_BITS {
+            for cell in [wall.cell, shifted(wall.cell, wall.face.into(), -1)] {
+                self.pieces.extend(self.draft.piece_in(Slot::inside(cell)).map(|(id, _)| id));
+            }
+        }
+    }
+
+    /// Adds the free walls that stood before. One that is itself stirred is added for that.
+    fn free_walls_near(&mut self, stir: &Stir) {
+        let grid = self.draft.grid();
+        let before = stir.before.map(|old| (&old.piece.site, &old.body.recipe.stock.joints));
+        let after = stir.after.as_ref().map(|new| (new.site, new.joints));
+        for (site, joints) in [before, after].into_iter().flatten() {
+            let Some(extent) = Extent::new(stir.id, site, joints, grid) else { continue };
+            self.draft.store.plot.each_loose(extent.meeting(), |record| {
+                let Recipe { stock, portion, .. } = &record.body.recipe;
+                let stays_crowded = stir.before.is_none() && portion.as_ref().is_some_and(|portion| portion.is_crowded);
+                if record.piece.site.cell().is_some() || stays_crowded {
+                    return;
+                }
+                let ceded = if let Joints::Mitre(claim) = &stock.joints { &claim.ceded[..] } else { &[] };
+                let other = Extent::new(record.id, &record.piece.site, &stock.joints, grid);
+                if other.is_some_and(|other| portions::bears_on(&extent, &other, ceded)) {
+                    self.draft.charge(|| 1);
+                    self.pieces.push(record.id);
+                }
+            });
+        }
+    }
+
+    /// The pieces, by id. Some may no longer stand.
+    #[inline]
+    pub fn finish(mut self) -> Vec<PieceId> {
+        if self.vertices.is_empty() && self.pieces.is_empty() {
+            return self.pieces;
+        }
+        self.vertices.sort_unstable();
+        self.vertices.dedup();
+        for &vertex in &self.vertices {
+            let slots = bits(self.draft.mask(vertex) & Slot::FACE_BITS).map(|bit| Slot::at_vertex(vertex, bit));
+            self.pieces.extend(slots.filter_map(|slot| self.draft.piece_in(slot)).map(|(id, _)| id));
+        }
+        self.pieces.sort_unstable();
+        self.pieces.dedup();
+        self.pieces
+    }
+}
