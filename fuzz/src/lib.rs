@@ -2,7 +2,7 @@
 
 use daiku::{Command, Input, Scenery, Vec3, Walker, World};
 
-/// Draws, shoots at, walks in, saves and demolishes a world, and panics if anything is amiss.
+/// Draws, shoots at, walks in, saves, demolishes and rolls back a world, and panics if anything is amiss.
 pub fn exercise(mut world: World) {
     let ids: Vec<_> = world.pieces().map(|(id, _)| id).take(24).collect();
     for geometry in ids.iter().filter_map(|&id| world.geometry(id)) {
@@ -16,7 +16,10 @@ pub fn exercise(mut world: World) {
     let bytes = world.to_bytes();
     assert_eq!(World::from_bytes(&bytes).expect("a world's own save loads").to_bytes(), bytes);
     if let Some(&id) = ids.first() {
-        world.apply(Command::Remove(id.into())).expect("any piece can be removed");
+        let checkpoint = world.checkpoint();
+        let removal = world.apply(Command::Remove(id.into())).expect("any piece can be removed");
+        assert_eq!(world.rollback(&checkpoint).placed().count(), removal.removed().count());
+        assert_eq!(world.to_bytes(), bytes, "a rollback is exact");
     }
 }
 
