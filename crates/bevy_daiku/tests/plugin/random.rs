@@ -123,14 +123,24 @@ impl Timeline {
             0 => self.checkpoints.push(building.checkpoint()),
             1 => {
                 // One of the latest, so that the world grows.
-                let checkpoint = self.dice.pick(self.checkpoints.iter().rev().take(4)).unwrap();
-                let changes = building.rollback(checkpoint);
-                let both = changes.pieces().iter().filter_map(|change| change.before.zip(change.after));
-                self.ids_used_again += both.filter(|(before, after)| before.site != after.site).count();
+                let checkpoint = self.dice.pick(self.checkpoints.iter().rev().take(4)).unwrap().clone();
+                self.go_back(&mut building, &checkpoint);
             }
             2 => {
                 let commands = (0..4).map(|_| self.dice.command(&building)).collect();
                 building.apply(Command::Batch(commands)).unwrap();
+            }
+            3 => {
+                // Two futures give the same ids to other pieces.
+                let fork = building.checkpoint();
+                self.place_some(&mut building);
+                let first = building.checkpoint();
+                self.go_back(&mut building, &fork);
+                self.place_some(&mut building);
+                if self.dice.roll(2) == 0 {
+                    game.update();
+                    self.go_back(&mut game.building(), &first);
+                }
             }
             _ => {
                 let command = self.dice.command(&building);
@@ -140,6 +150,16 @@ impl Timeline {
         if self.dice.roll(3) == 0 {
             game.update();
         }
+    }
+
+    fn place_some(&mut self, building: &mut Building) {
+        building.apply(Command::Batch((0..3).map(|_| Command::Place(self.dice.piece())).collect())).unwrap();
+    }
+
+    fn go_back(&mut self, building: &mut Building, checkpoint: &Checkpoint) {
+        let changes = building.rollback(checkpoint);
+        let both = changes.pieces().iter().filter_map(|change| change.before.zip(change.after));
+        self.ids_used_again += both.filter(|(before, after)| before.site != after.site).count();
     }
 
     pub fn assert_it_used_ids_again(&self) {

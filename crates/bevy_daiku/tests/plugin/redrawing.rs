@@ -85,7 +85,8 @@ fn assert_same<T: std::fmt::Debug>(mut found: Vec<T>, expected: Vec<T>, is_same:
 
 /// Every entity that is drawn or holds a model, with its mesh.
 fn entities(game: &mut Game) -> Vec<(Entity, Option<AssetId<Mesh>>)> {
-    let mut query = game.world_mut().query_filtered::<(Entity, Option<&Mesh3d>), With<Visibility>>();
+    let mut query =
+        game.world_mut().query_filtered::<(Entity, Option<&Mesh3d>), Or<(With<Visibility>, With<Mesh3d>)>>();
     let mut all: Vec<_> = query.iter(game.world()).map(|(entity, mesh)| (entity, mesh.map(|it| it.id()))).collect();
     all.sort();
     all

@@ -39,6 +39,13 @@ impl Shard {
         self.trims.push([parts.x, parts.y, parts.z, offset].map(|c| c as i64));
     }
 
+    /// Its box, with each face drawn in by so many steps, or by a quarter of its size.
+    pub fn shrunk(&self, by: i32) -> Self {
+        let shrink = |low: i32, high: i32| [low + by.min((high - low) / 4), high - by.min((high - low) / 4)];
+        let [u, v] = [0, 1].map(|axis| shrink(self.rect.lo[axis], self.rect.hi[axis]));
+        Self::new(Rect { lo: [u[0], v[0]], hi: [u[1], v[1]] }, shrink(self.depth[0], self.depth[1]))
+    }
+
     /// That of its box, in cubed steps.
     pub fn volume(&self) -> i128 {
         i128::from(self.rect.area()) * i128::from(self.depth[1] - self.depth[0])

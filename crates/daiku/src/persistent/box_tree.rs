@@ -18,6 +18,7 @@ pub(crate) struct BoxTree<T> {
 type Entries<T> = SmallVec<[(Bounds, T); FAN_OUT + 1]>;
 
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "both hold as many entries, and Clippy takes an item to have no size")]
 enum Node<T> {
     Branch(Entries<Shared<Node<T>>>),
     Leaf(Entries<T>),

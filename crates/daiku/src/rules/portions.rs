@@ -28,6 +28,8 @@ use crate::storage::View;
 const MOST_FREE_RIVALS: usize = 32;
 /// The same, for walls and floors on the grid.
 const MOST_GRID_RIVALS: usize = 512;
+/// How far a free wall that others swallow whole draws in its faces, in steps. With none they would flicker.
+const HIDDEN: i32 = 20;
 
 /// A view, with the joints and openings of each piece in it.
 pub(crate) struct Neighbourhood<'a, V, R> {
@@ -90,7 +92,10 @@ impl<'a, V: View, R: Fn(PieceId) -> Option<&'a Recipe>> Neighbourhood<'a, V, R> 
             self.take(&mut kept, own, rival, rival.claimed());
         }
         kept.extend(self.regained(own, &ceded, &rivals));
-        let shards: Vec<Shard> = kept.iter().map(Polytope::to_shard).collect();
+        let mut shards: Vec<Shard> = kept.iter().map(Polytope::to_shard).collect();
+        if shards.is_empty() {
+            shards.push(own.extent.whole.shrunk(HIDDEN));
+        }
         let is_one_slab = match &own.recipe.stock.joints {
             Joints::Mitre(claim) => claim.as_slab(own.extent.whole.depth[1]).is_some(),
             _ => true,

@@ -102,10 +102,10 @@ impl Dda {
             [0, 1, 2].map(|a| if self.signs[a] > 0 { last[a] - self.vertex[a] } else { self.vertex[a] - first[a] });
         let exits = [0, 1, 2].map(|a| self.exits[a] + self.strides[a] * f64::from(room[a]));
         let leaving = least_axis(exits);
-        for axis in 0..3 {
+        for (axis, room) in room.into_iter().enumerate() {
             // Rounding error may leave this one short, which the next round makes up.
             let crossed = ((exits[leaving] - self.exits[axis]) / self.strides[axis] + 1.0 - SLACK) as i32;
-            self.advance(axis, if axis == leaving { room[axis] } else { crossed.clamp(0, room[axis]) });
+            self.advance(axis, if axis == leaving { room } else { crossed.clamp(0, room) });
         }
     }
 }

@@ -96,3 +96,14 @@ fn a_shape_over_many_walls_cuts_each_as_it_would_alone() {
     let hole = 100.0 * 34.0 * 0.1 + 0.5 * 19.9;
     assert!((36.0 * 24.0 - solid - hole).abs() < 0.05 && (glass - hole).abs() < 0.05, "{solid} and {glass}");
 }
+
+#[test]
+fn the_work_of_plain_commands_is_as_the_manual_says() {
+    let mut world = World::default();
+    let work = world.work(&Command::Place(crate::scenes::front())).unwrap();
+    let post = world.place(crate::scenes::front()).unwrap();
+    for cell in 0..900 {
+        world.place(daiku::Piece::floor([cell / 30, 1, cell % 30])).unwrap();
+    }
+    assert_eq!((work, world.work(&Command::remove(post)).unwrap() / 900), (3, 4));
+}

@@ -22,9 +22,23 @@ fn built(pieces: impl IntoIterator<Item = Piece>) -> (World, Vec<PieceId>) {
 
 /// How deep a point is in each collider of the world's bodies; negative outside.
 fn depths(world: &World) -> impl Fn(Vec3) -> Vec<f64> + use<> {
-    let geometries = world.pieces().map(|(id, _)| world.geometry(id).unwrap());
+    depths_of(world, |_| true)
+}
+
+fn depths_of(world: &World, is_wanted: impl Fn(PieceId) -> bool) -> Box<dyn Fn(Vec3) -> Vec<f64>> {
+    let geometries = world.pieces().filter(|&(id, _)| is_wanted(id)).map(|(id, _)| world.geometry(id).unwrap());
     let solids: Vec<_> = geometries.map(|geometry| (geometry.pose(), oracle::depths(&geometry))).collect();
-    move |point| solids.iter().flat_map(|(pose, depths)| depths(pose.inverse_transform_point(point))).collect()
+    Box::new(move |point| {
+        solids.iter().flat_map(|(pose, depths)| depths(pose.inverse_transform_point(point))).collect()
+    })
+}
+
+/// Whether a piece is hidden well inside others, where it cannot flicker. It must keep some solid, and so overlaps them.
+fn is_swallowed(world: &World, id: PieceId) -> bool {
+    let others = depths_of(world, |other| other != id);
+    let geometry = world.geometry(id).unwrap();
+    let mut corners = geometry.colliders().iter().flat_map(oracle::corners).collect::<Vec<_>>().into_iter();
+    corners.all(|corner| deepest(others(geometry.pose().transform_point(corner))) > SLACK)
 }
 
 fn deepest(depths: Vec<f64>) -> f64 {
@@ -46,10 +60,11 @@ fn assert_whole(world: &World, mut sample: impl FnMut() -> Vec3, what: &str) {
     };
     let alone: Vec<_> = world.pieces().map(|(id, _)| alone(id)).collect();
     let together = depths(world);
+    let visible = depths_of(world, |id| !is_swallowed(world, id));
     for _ in 0..400 {
         let point = sample();
         let depths = together(point);
-        assert!(depths.iter().filter(|&&depth| depth > SLACK).count() <= 1, "{what}: an overlap at {point:?}");
+        assert!(visible(point).iter().filter(|&&depth| depth > SLACK).count() <= 1, "{what}: an overlap at {point:?}");
         let is_needed = alone.iter().any(|depths| deepest(depths(point)) > SLACK);
         assert!(!is_needed || deepest(depths) > -SLACK, "{what}: a gap at {point:?}");
     }
@@ -224,6 +239,13 @@ fn a_wall_drawn_over_another_is_seen_and_does_not_flicker() {
         let struck = [1.0, 3.0].map(|x| world.ray([x, 1.0, 2.0], -Vec3::Z, 4.0).unwrap().piece().unwrap());
         assert_eq!(struck, ids[..]);
     }
+}
+
+#[test]
+fn a_free_wall_drawn_over_a_grid_wall_lies_hidden_in_it() {
+    let (world, ids) = built([front(), Piece::free_wall([0.0; 3], [6.0, 0.0, 0.0], 4.0)]);
+    assert!(is_swallowed(&world, ids[1]) && !world.geometry(ids[1]).unwrap().colliders().is_empty());
+    assert_eq!(world.ray([3.0, 2.0, 2.0], -Vec3::Z, 4.0).unwrap().piece(), Some(ids[0]));
 }
 
 #[test]

@@ -30,6 +30,9 @@ pub(super) fn in_plain_terms(mut text: Cow<'_, str>) -> Result<Cow<'_, str>> {
             .into();
         }
     }
+    if text.contains("--") {
+        text = without_variables(&text).into();
+    }
     if text.contains("light-dark(") {
         text = replace_calls(&text, "light-dark(", |both| Some(both[..find_outer(both, b',')?].into()))?.into();
     }
@@ -56,6 +59,27 @@ fn variables(text: &str) -> FxHashMap<&str, Option<&str>> {
         }
     }
     variables
+}
+
+/// Takes out the declarations of custom properties, since `usvg` reads no further in a style that has one.
+fn without_variables(text: &str) -> String {
+    let mut kept = String::new();
+    let mut rest = text;
+    while let Some(start) = rest.find("--") {
+        let (before, from_here) = rest.split_at(start);
+        kept.push_str(before);
+        let near = &from_here[..from_here.floor_char_boundary(LONGEST)];
+        let declaration = near.find([';', '}', '"', '\'', '<', '>']).map_or("", |end| &near[..end]);
+        let last_mark = kept.chars().rev().take(LONGEST).find(|mark| !mark.is_whitespace());
+        if declaration.contains(':') && matches!(last_mark, Some('{' | ';' | '"' | '\'')) {
+            rest = &from_here[declaration.len()..];
+            rest = rest.strip_prefix(';').unwrap_or(rest);
+        } else {
+            kept.push_str("--");
+            rest = &from_here[2..];
+        }
+    }
+    kept + rest
 }
 
 /// Replaces each call of a function whose arguments have a meaning.

@@ -154,10 +154,9 @@ impl Surface {
     fn skin(&mut self, model: &Model, attributes: &Attributes, joints: &[Axes]) -> Result<()> {
         let open = |index| Items::<4>::open_matching(model, index, self.count);
         let mut sets = Vec::new();
-        for set in [attributes.joints_0.zip(attributes.weights_0), attributes.joints_1.zip(attributes.weights_1)] {
-            if let Some((joints, weights)) = set {
-                sets.push((open(joints)?, open(weights)?));
-            }
+        let named = [attributes.joints_0.zip(attributes.weights_0), attributes.joints_1.zip(attributes.weights_1)];
+        for (joints, weights) in named.into_iter().flatten() {
+            sets.push((open(joints)?, open(weights)?));
         }
         // How much of the mesh its joints mirror, less how much they do not.
         let mut mirrored = 0.0;
