@@ -146,6 +146,7 @@ fn resolve(document: &Document) -> Result<usvg::Tree> {
     // By default, `usvg` would open any file that an image names.
     let image_href =
         usvg::ImageHrefResolver { resolve_data: Box::new(|_, _, _, _| None), resolve_string: Box::new(|_, _, _| None) };
+    #[allow(clippy::needless_update, reason = "it has another field if a game turns on `usvg`'s text")]
     let resolvers = usvg::Resolvers { image_href, ..Default::default() };
     usvg::Tree::from_xmltree(document, &usvg::Options::default(), &resolvers)
         .map_err(|error| Refusal::Corrupt(format!("it is not a sound SVG drawing: {error}")))
