@@ -1,6 +1,7 @@
 //! Daiku beside Rapier and Manifold, on the same scenes in one run. It prints Markdown.
 
 mod cuts;
+mod plots;
 mod rapier;
 mod rollback;
 mod scale;
@@ -29,6 +30,7 @@ enum Part {
     Cuts,
     Scale,
     Rollback,
+    Plots,
 }
 
 fn main() -> Result<(), String> {
@@ -50,6 +52,9 @@ fn main() -> Result<(), String> {
     }
     if wants(Part::Rollback) {
         rollback::measure(if million { 1_000_000 } else { 100_000 });
+    }
+    if wants(Part::Plots) {
+        plots::measure();
     }
     if wants(Part::Cuts) { cuts::measure() } else { Ok(()) }
 }

@@ -3,11 +3,18 @@
 
 use std::sync::LazyLock;
 
-use daiku::{Command, World};
+use daiku::{Command, Piece, Plot, Pose, Scenery, World};
 
-/// A world with every kind of piece and opening, and with scenery, so that small ids name something.
+/// A world with every kind of piece and opening, and with plots and scenery, so that small ids name something.
 static WORLD: LazyLock<World> = LazyLock::new(|| {
-    World::from_bytes(include_bytes!("../../crates/daiku/tests/samples/version-1.daiku")).expect("the sample loads")
+    let sample = include_bytes!("../../crates/daiku/tests/samples/version-1.daiku");
+    let mut world = World::from_bytes(sample).expect("the sample loads");
+    for plot in [Plot::default(), Plot::vehicle(Pose::IDENTITY.turned(30.0)).with_cell([3.0; 3])] {
+        let plot = world.add_plot(plot).expect("the plot is sound");
+        let _ = world.place(Piece::floor([0, 0, 0]).with_plot(plot).with_footing(3.0));
+    }
+    world.add_scenery(Scenery::height_field(&[0.5; 12], 4, 3.0).expect("it has whole rows")).expect("it is sound");
+    world
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

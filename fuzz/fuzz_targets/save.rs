@@ -1,7 +1,7 @@
 //! Any bytes as a save or a blueprint. What loads must be usable, and must save and load again.
 #![no_main]
 
-use daiku::{Blueprint, Command, Paste, World};
+use daiku::{Blueprint, Command, Paste, Scenery, World};
 
 /// Mends the length and the checksum, or hardly any input would get past them.
 fn resealed(bytes: &[u8]) -> Option<Vec<u8>> {
@@ -15,7 +15,7 @@ fn resealed(bytes: &[u8]) -> Option<Vec<u8>> {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = World::from_bytes(bytes);
     let Some(sealed) = resealed(bytes) else { return };
-    if let Ok(world) = World::from_bytes(&sealed) {
+    if let Ok(world) = World::from_bytes_with(&sealed, |_| Scenery::height_field(&[0.0; 4], 2, 4.0).ok()) {
         daiku_fuzz::exercise(world);
     }
     if let Ok(blueprint) = Blueprint::from_bytes(&sealed) {

@@ -1,6 +1,6 @@
 //! What the fuzz targets do with a world that they were able to make.
 
-use daiku::{Command, Input, Scenery, Vec3, Walker, World};
+use daiku::{Command, Input, Pose, Scenery, Vec3, Walker, World};
 
 /// Draws, shoots at, walks in, saves, demolishes and rolls back a world, and panics if anything is amiss.
 pub fn exercise(mut world: World) {
@@ -13,13 +13,36 @@ pub fn exercise(mut world: World) {
         walker.step(&world, Input::walk([1.0, 0.0, 2.0]), 0.02);
         assert!(walker.feet().length().is_finite());
     }
+    ride(world.clone());
     let bytes = world.to_bytes();
-    assert_eq!(World::from_bytes(&bytes).expect("a world's own save loads").to_bytes(), bytes);
+    // Items under one key are all given the same scenery, so such a world may load as another.
+    if world.all_scenery().all(|(_, scenery)| scenery.key().is_none()) {
+        assert_eq!(World::from_bytes(&bytes).expect("a world's own save loads").to_bytes(), bytes);
+    }
     if let Some(&id) = ids.first() {
         let checkpoint = world.checkpoint();
         let removal = world.apply(Command::Remove(id.into())).expect("any piece can be removed");
         assert_eq!(world.rollback(&checkpoint).placed().count(), removal.removed().count());
         assert_eq!(world.to_bytes(), bytes, "a rollback is exact");
+    }
+}
+
+/// Moves each of the first plots under a walker, and digs under another.
+fn ride(mut world: World) {
+    let plots: Vec<_> = world.plots().map(|(id, plot)| (id, plot.pose)).take(4).collect();
+    for (id, pose) in plots {
+        let mut walker = Walker::at(pose.transform_point([1.0, 0.1, 1.0]));
+        for degrees in [0.0, 40.0] {
+            let _ = world.move_plot(id, Pose { position: pose.position + Vec3::X, ..pose.turned(degrees) });
+            walker.step(&world, Input::walk([1.0, 0.0, 2.0]), 0.02);
+        }
+        assert!(walker.feet().length().is_finite());
+    }
+    let field = world.all_scenery().find(|(_, scenery)| scenery.heights().is_some()).map(|(id, it)| (id, it.pose));
+    if let Some((scenery, pose)) = field {
+        let dig = Command::SetHeights { scenery, from: [0, 1], columns: 2, heights: vec![-1.0, 2.0] };
+        world.apply(dig).expect("every field has two columns and two rows");
+        Walker::at(pose.position).step(&world, Input::walk([1.0, 0.0, 2.0]), 0.02);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Aiming, the ghost, and holding the button to build.
 
 use bevy::prelude::*;
-use daiku::{Command, Hit, Kind, MaterialId, Piece, Refusal};
+use daiku::{Command, Hit, Kind, MaterialId, Piece, PlotId, Refusal};
 
 use crate::{
     building::{BuildHistory, Building, BuildingLookup, InBuilding},
@@ -34,6 +34,22 @@ pub struct Builder {
     pub repeat: f32,
     /// Whether to show a [`Ghost`] of the target.
     pub ghost: bool,
+    /// Which grid to build on.
+    #[reflect(ignore)]
+    pub on: BuildOn,
+}
+
+/// The grid on which a [`Builder`] builds.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BuildOn {
+    /// The plot with the nearest piece, within a cell of the world's; or else the world's own grid.
+    #[default]
+    NearestPlot,
+    /// The world's own grid.
+    WorldGrid,
+    /// This plot.
+    Plot(PlotId),
 }
 
 impl Default for Builder {
@@ -46,13 +62,19 @@ impl Default for Builder {
             data: 0,
             repeat: 0.05,
             ghost: true,
+            on: BuildOn::NearestPlot,
         }
     }
 }
 
 impl Builder {
     fn target(&self, world: &daiku::World, kind: Kind, feet: daiku::Vec3, gaze: &Gaze) -> Result<Piece, Refusal> {
-        let piece = Piece::new(world.aim(kind, feet, gaze.eye.to_daiku(), gaze.look.to_daiku())?);
+        let plot = match self.on {
+            BuildOn::NearestPlot => world.plot_near(feet, world.settings().cell[0]),
+            BuildOn::WorldGrid => None,
+            BuildOn::Plot(plot) => Some(plot),
+        };
+        let piece = world.aim_in(plot, kind, feet, gaze.eye.to_daiku(), gaze.look.to_daiku())?;
         Ok(piece.with_material(self.material).with_owner(self.owner).with_style(self.style).with_data(self.data))
     }
 }
@@ -126,7 +148,7 @@ impl Aim {
 #[reflect(Component, Debug, Default, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Ghost {
-    /// The pieces. With none, nothing is drawn.
+    /// The pieces. It moves with the first one's plot. With none, nothing is drawn.
     #[reflect(ignore)]
     pub pieces: Vec<Piece>,
     /// Whether to draw them as refused.

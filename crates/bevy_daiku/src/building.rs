@@ -6,7 +6,7 @@ use std::{
 };
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use daiku::{Changes, Checkpoint, Command, History, Opening, OpeningId, Piece, PieceId, Refusal};
+use daiku::{Changes, Checkpoint, Command, History, Opening, OpeningId, Piece, PieceId, Plot, PlotId, Pose, Refusal};
 
 /// A [`daiku::World`] in the scene. Read it through `Deref`, and change it through the methods here or a
 /// [`Request`](crate::Request), so that the plugin sees every change.
@@ -14,7 +14,7 @@ use daiku::{Changes, Checkpoint, Command, History, Opening, OpeningId, Piece, Pi
 /// Leave its `Transform` at the identity: walkers, cameras and colliders work in the world's own coordinates.
 #[derive(Component, Reflect)]
 #[reflect(opaque, Component, Default, Clone)]
-#[require(Transform)]
+#[require(Transform, Bodies)]
 #[cfg_attr(feature = "render", require(Visibility))]
 pub struct Building {
     world: daiku::World,
@@ -62,6 +62,18 @@ impl Building {
         let changes = self.apply(Command::Cut { piece: piece.into(), opening })?;
         let made = changes.openings().iter().find(|change| change.before.is_none());
         Ok(made.expect("a cut that succeeds makes an opening").id)
+    }
+
+    /// Adds a plot.
+    pub fn add_plot(&mut self, plot: Plot) -> Result<PlotId, Refusal> {
+        let id = PlotId(self.next_id());
+        self.apply(Command::AddPlot(plot)).map(|_| id)
+    }
+
+    /// Moves a plot. Move a vehicle in `FixedUpdate`, before [`DaikuSystems::Walk`](crate::DaikuSystems::Walk), so that
+    /// it is drawn in step with its riders.
+    pub fn move_plot(&mut self, plot: PlotId, pose: Pose) -> Result<Changes, Refusal> {
+        self.apply(Command::MovePlot { plot, pose })
     }
 
     /// Applies a command so that the player whose `history` it is can undo it.
@@ -129,6 +141,12 @@ impl Deref for Building {
         &self.world
     }
 }
+
+/// On a [`Building`]: the bodies of its walkers that have a [`WalkerBody`](crate::WalkerBody), as of their last step.
+///
+/// Shoot at them with [`among`](daiku::World::among). Each is numbered by its entity's `to_bits`.
+#[derive(Component, Debug, Default, Deref)]
+pub struct Bodies(pub(crate) daiku::Crowd);
 
 /// One player's undo and redo. It is emptied when the building that it is of is replaced, or when it is used with another.
 #[derive(Component, Default, Clone, Deref, DerefMut, Reflect)]

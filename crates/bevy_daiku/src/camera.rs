@@ -19,7 +19,7 @@ const SHORTEST_LEG: f32 = 1e-4;
 
 /// Moves its entity to follow a target, in first or third person, and keeps it out of walls. [`LookInput`] turns it.
 ///
-/// It also sets the target's [`Gaze`], if the target has one. Neither entity should have a parent that moves.
+/// It turns with the vehicle that its target rides. It also sets the target's [`Gaze`], if the target has one. Neither entity should have a parent that moves.
 #[derive(Component, Debug, Clone, Reflect)]
 #[reflect(Component, Debug, Clone)]
 #[require(Transform, LookInput)]
@@ -141,8 +141,12 @@ pub(crate) fn follow(
         let Ok((target, walker, gaze)) = targets.get_mut(camera.target) else { continue };
         let world = lookup.of(&[entity, camera.target]).and_then(|home| buildings.get(home).ok());
         let stature = walker.map_or(1.0, |walker| walker.height() / walker.settings().height) as f32;
-        let followed = camera.advance(world.map(|world| &**world), target.translation, stature, time.delta_secs());
-        transform.set_if_neq(followed);
+        camera.yaw += walker.map_or(0.0, Walker::turned);
+        // A vehicle's walls are where the world has them, a little ahead of where they are drawn.
+        let lag = walker.map_or(Vec3::ZERO, Walker::lag);
+        let feet = target.translation + lag;
+        let followed = camera.advance(world.map(|world| &**world), feet, stature, time.delta_secs());
+        transform.set_if_neq(followed.with_translation(followed.translation - lag));
         if let Some(mut gaze) = gaze {
             gaze.set_if_neq(Gaze::new(followed.translation, *followed.forward()));
         }

@@ -6,6 +6,7 @@
 //! | component | on | what it does | driven by |
 //! |---|---|---|---|
 //! | [`Walker`] | the player | walks, jumps and crouches at a fixed step | [`WalkInput`] |
+//! | [`WalkerBody`] | the player | blocks other walkers that have one, and can be shot | |
 //! | [`Builder`] | the player | aims, shows a ghost, and builds | [`BuildInput`], [`Gaze`] |
 //! | [`FollowCamera`] | the camera | orbits, zooms, and stays out of walls | [`LookInput`] |
 //! | [`DefaultControls`] | the player | fills in those inputs from keyboard and mouse | |
@@ -33,39 +34,43 @@ mod convert;
 #[cfg(feature = "render")]
 mod draw;
 mod messages;
+mod plots;
 mod plugin;
 mod schedule;
 #[cfg(any(feature = "render", feature = "avian"))]
 mod stale;
+#[cfg(any(feature = "render", feature = "avian"))]
+mod terrain;
 mod walker;
 
 pub use daiku;
 
 #[cfg(feature = "avian")]
 pub use avian::{AvianColliders, ColliderOfBuilding};
-pub use builder::{Aim, BuildInput, Builder, Gaze, Ghost};
-pub use building::{BuildHistory, Building, InBuilding};
+pub use builder::{Aim, BuildInput, BuildOn, Builder, Gaze, Ghost};
+pub use building::{Bodies, BuildHistory, Building, InBuilding};
 pub use camera::{FollowCamera, LookInput};
 pub use controls::DefaultControls;
 pub use convert::{ToBevy, ToDaiku};
 #[cfg(feature = "render")]
 pub use draw::{Arriving, CutOut, CutOutMaterial, Debris, DrawStats, Effects, Finish, Look, Looks, Model, Paint};
 pub use messages::{BuildingChanged, BuildingReplaced, Refused, Request};
+pub use plots::{PlotEntities, PlotOfBuilding};
 pub use plugin::DaikuPlugin;
 pub use schedule::DaikuSystems;
-pub use walker::{Landed, WalkInput, Walker};
+pub use walker::{Landed, WalkInput, Walker, WalkerBody};
 
 /// The whole plugin, and those of Daiku's names that do not clash with Bevy's.
 pub mod prelude {
     pub use daiku::{
-        self, Changes, Edit, Facing, Fill, Kind, MaterialId, Opening, OpeningId, Piece, PieceId, Refusal, Shape, Side,
-        Site, WalkerSettings,
+        self, Changes, Edit, Facing, Fill, Kind, MaterialId, Opening, OpeningId, Piece, PieceId, Plot, PlotId, Refusal,
+        Shape, Side, Site, WalkerSettings,
     };
 
     pub use crate::{
-        Aim, BuildHistory, BuildInput, Builder, Building, BuildingChanged, BuildingReplaced, DaikuPlugin, DaikuSystems,
-        DefaultControls, FollowCamera, Gaze, Ghost, InBuilding, Landed, LookInput, Refused, Request, ToBevy, ToDaiku,
-        WalkInput, Walker,
+        Aim, Bodies, BuildHistory, BuildInput, BuildOn, Builder, Building, BuildingChanged, BuildingReplaced,
+        DaikuPlugin, DaikuSystems, DefaultControls, FollowCamera, Gaze, Ghost, InBuilding, Landed, LookInput,
+        PlotEntities, PlotOfBuilding, Refused, Request, ToBevy, ToDaiku, WalkInput, Walker, WalkerBody,
     };
     #[cfg(feature = "render")]
     pub use crate::{Arriving, CutOut, CutOutMaterial, Debris, DrawStats, Effects, Finish, Look, Looks, Model, Paint};

@@ -8,8 +8,9 @@ use crate::{
     camera::{self, FollowCamera, LookInput},
     controls::{self, DefaultControls},
     messages::{self, BuildingChanged, BuildingReplaced, Refused, Request},
+    plots::{self, PlotEntities, PlotOfBuilding},
     schedule::DaikuSystems,
-    walker::{self, Landed, WalkInput, Walker},
+    walker::{self, Landed, WalkInput, Walker, WalkerBody},
 };
 
 /// Adds all of Daiku. Each part does nothing until an entity has its component.
@@ -33,7 +34,11 @@ impl Plugin for DaikuPlugin {
             .add_message::<BuildingReplaced>()
             .add_message::<Landed>();
 
+        app.register_required_components::<Building, PlotEntities>();
+
         app.register_type::<Building>()
+            .register_type::<PlotOfBuilding>()
+            .register_type::<WalkerBody>()
             .register_type::<InBuilding>()
             .register_type::<BuildHistory>()
             .register_type::<Walker>()
@@ -48,17 +53,24 @@ impl Plugin for DaikuPlugin {
             .register_type::<DefaultControls>();
 
         app.add_systems(RunFixedMainLoop, controls::read.run_if(any_with_component::<DefaultControls>).in_set(Input))
-            .add_systems(FixedUpdate, walker::step.in_set(Walk))
+            .add_systems(FixedUpdate, (walker::step, plots::note_poses).in_set(Walk))
             .add_systems(
                 Update,
                 (
-                    walker::interpolate.in_set(Interpolate),
+                    (walker::interpolate, plots::interpolate).in_set(Interpolate),
                     camera::follow.in_set(Camera),
                     (builder::aim, builder::build, builder::show_ghosts).chain().in_set(Build),
                     messages::carry_out.in_set(Apply),
                 ),
             )
-            .add_systems(PostUpdate, messages::publish.in_set(Publish))
+            .add_systems(
+                PostUpdate,
+                (
+                    (messages::publish, plots::spawn_new, plots::interpolate).chain().in_set(Publish),
+                    plots::despawn_gone.after(Sync).before(TransformSystems::Propagate),
+                ),
+            )
+            .add_observer(plots::clear)
             .add_observer(builder::drop_ghost);
 
         #[cfg(feature = "render")]

@@ -9,9 +9,9 @@ pub enum DaikuSystems {
     /// In `RunFixedMainLoop`, before the fixed steps. Write [`WalkInput`](crate::WalkInput),
     /// [`LookInput`](crate::LookInput) and [`BuildInput`](crate::BuildInput) here.
     Input,
-    /// In `FixedUpdate`. Walkers take a step.
+    /// In `FixedUpdate`. Walkers take a step. Move vehicles before it.
     Walk,
-    /// In `Update`. Walkers' transforms are set between their last two steps.
+    /// In `Update`. Walkers' and vehicles' transforms are set between their last two steps.
     Interpolate,
     /// In `Update`. Cameras follow, and set their target's [`Gaze`](crate::Gaze).
     Camera,
@@ -20,7 +20,7 @@ pub enum DaikuSystems {
     /// In `Update`. [`Request`](crate::Request)s are carried out.
     Apply,
     /// In `PostUpdate`. [`BuildingChanged`](crate::BuildingChanged) and
-    /// [`BuildingReplaced`](crate::BuildingReplaced) are written.
+    /// [`BuildingReplaced`](crate::BuildingReplaced) are written, and new plots get their entities.
     Publish,
     /// In `PostUpdate`, before transforms are propagated. Meshes and colliders follow the changes.
     Sync,

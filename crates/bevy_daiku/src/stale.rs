@@ -57,12 +57,19 @@ fn differs<Id, T: Clone + PartialEq>(change: &Change<Id, T>, clear: fn(&mut T)) 
     before != after
 }
 
+/// Whether a change only moves scenery that carries, whose colliders go with its body.
+#[cfg(feature = "avian")]
+pub(crate) fn is_only_carried_on(change: &Change<daiku::SceneryId, Scenery>) -> bool {
+    let pair = change.before.as_ref().zip(change.after.as_ref());
+    pair.is_some_and(|(before, after)| before.carries && before.clone().with_pose(after.pose) == *after)
+}
+
 /// The triangles of scenery and nothing else of it, to compare. It shares them, so it is cheap.
 #[derive(PartialEq)]
 pub(crate) struct SceneryShape(pub(crate) Scenery);
 
 impl SceneryShape {
     pub(crate) fn of(scenery: &Scenery) -> Self {
-        Self(scenery.clone().with_pose(daiku::Pose::IDENTITY).with_support(true))
+        Self(scenery.clone().with_pose(daiku::Pose::IDENTITY).with_support(true).with_carrying(false))
     }
 }

@@ -197,6 +197,13 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
+    /// What tells it from any other.
+    #[inline]
+    pub fn key(&self) -> [i32; 4] {
+        let [x, y, z] = self.steps;
+        [x, y, z, self.half_steps]
+    }
+
     pub fn new(cell: [f64; 3], thickness: f64) -> Self {
         let steps = cell.map(fixed);
         let half_steps = fixed(thickness / 2.0);

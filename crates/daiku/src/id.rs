@@ -29,6 +29,50 @@ id!(
     /// Names an item of scenery. It survives saving, loading, undo and redo.
     SceneryId
 );
+id!(
+    /// Names a plot. It survives saving, loading, undo and redo.
+    PlotId
+);
+
+/// A plot, or the world's own grid, which comes first. It is half the size of an `Option<PlotId>`.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "Option<PlotId>", into = "Option<PlotId>")]
+pub(crate) struct PlotKey(u64);
+
+impl PlotKey {
+    pub const WORLD: Self = Self(0);
+
+    #[inline]
+    pub fn id(self) -> Option<PlotId> {
+        self.0.checked_sub(1).map(PlotId)
+    }
+}
+
+impl From<PlotId> for PlotKey {
+    /// No world gives out the last two numbers, so it does no harm that they share a key.
+    #[inline]
+    fn from(id: PlotId) -> Self {
+        Self(id.0.saturating_add(1))
+    }
+}
+
+impl From<Option<PlotId>> for PlotKey {
+    fn from(id: Option<PlotId>) -> Self {
+        id.map_or(Self::WORLD, Self::from)
+    }
+}
+
+impl From<PlotKey> for Option<PlotId> {
+    fn from(key: PlotKey) -> Self {
+        key.id()
+    }
+}
+
+impl std::fmt::Debug for PlotKey {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.id().fmt(f)
+    }
+}
 
 /// Something solid: what a query hit, or a walker touched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -40,6 +84,8 @@ pub enum Target {
     Scenery(SceneryId),
     /// The endless plane of [`Settings::ground`](crate::Settings::ground).
     Ground,
+    /// One of the bodies in a [`Crowd`](crate::Crowd), by the game's own number for it.
+    Body(u64),
 }
 
 impl Target {
@@ -47,6 +93,14 @@ impl Target {
     pub fn piece(self) -> Option<PieceId> {
         match self {
             Self::Piece(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// The body, if this is one.
+    pub fn body(self) -> Option<u64> {
+        match self {
+            Self::Body(id) => Some(id),
             _ => None,
         }
     }

@@ -22,7 +22,8 @@
 //! | build, cut and demolish | [`World`], [`Command`], [`Piece`], [`Opening`], [`World::aim`] |
 //! | draw it, or hand it to a physics engine | [`Changes`], [`Geometry`] |
 //! | shoot and look | [`World::ray`], [`World::sweep`], [`World::boom`] |
-//! | walk | [`Walker`] |
+//! | walk | [`Walker`], [`Crowd`] |
+//! | build on hills and on boats | [`Plot`], [`World::aim_plot`], [`Scenery::height_field`] |
 //! | predict, and take it back | [`World::checkpoint`], [`World::rollback`] |
 //! | undo, copy and save | [`History`], [`Blueprint`], [`World::save`] |
 //!
@@ -43,6 +44,7 @@ mod math;
 mod opening;
 mod persistent;
 mod piece;
+mod plot;
 mod query;
 mod refusal;
 mod rules;
@@ -65,16 +67,17 @@ pub use format::ImportOptions;
 pub use geometry::{Collider, Frame, Geometry, Mesh, Pane, Part};
 pub use grid::Side;
 pub use history::History;
-pub use id::{OpeningId, PieceId, SceneryId, Target};
+pub use id::{OpeningId, PieceId, PlotId, SceneryId, Target};
 pub use math::{Pose, Vec3};
 pub use opening::{Fill, Hinge, Opening, PlacedOpening};
 pub use piece::{Edit, Facing, Flight, FreeWall, Kind, Piece, Site, Tiles};
-pub use query::{Capsule, Filter, Hit, Query};
+pub use plot::Plot;
+pub use query::{Capsule, Crowd, Filter, Hit, Query};
 pub use refusal::{Refusal, Result};
-pub use scenery::Scenery;
+pub use scenery::{HeightField, Scenery};
 pub use settings::{Material, MaterialId, Rules, Settings};
 pub use shape::{FillRule, Shape};
-pub use walker::{Input, Step, Touch, Walker, WalkerSettings};
+pub use walker::{Input, Step, Touch, Walker, WalkerSettings, WalkerState};
 pub use world::{
     Blueprint, Change, Changes, Checkpoint, Command, Door, Fallen, Paste, Patch, PieceRef, Refused, Region, World,
 };
@@ -84,6 +87,7 @@ pub use world::{
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/building.md")]
 #[doc = include_str!("../../../docs/openings.md")]
+#[doc = include_str!("../../../docs/plots.md")]
 #[doc = include_str!("../../../docs/walking.md")]
 #[doc = include_str!("../../../docs/importing.md")]
 #[doc = include_str!("../../../docs/other-engines.md")]

@@ -5,7 +5,7 @@
 
 /// How far anything may be from the origin along each axis, in metres.
 pub const EXTENT: f64 = 100_000.0;
-/// The longest side of a cell, a free wall or a shape, in metres.
+/// The longest side of a cell, a free wall, a footing or a shape, in metres.
 pub const SIZE: f64 = 1_000.0;
 /// Pieces in a world or a blueprint.
 pub const PIECES: usize = 16_000_000;
@@ -25,6 +25,10 @@ pub const SLOTS_UNDER_AN_OPENING: usize = 4_096;
 pub const MATERIALS: usize = 4_096;
 /// Triangles, and vertices, in one item of scenery.
 pub const TRIANGLES: usize = 16_000_000;
+/// Plots in a world.
+pub const PLOTS: usize = 1_000_000;
+/// Bytes in the key of an item of scenery.
+pub const KEY_BYTES: usize = 1_024;
 /// How deep groups and batches of commands may nest.
 pub const GROUP_DEPTH: usize = 32;
 /// How often a batch may start again because leaving out unsupported commands left others unsupported. Each round after

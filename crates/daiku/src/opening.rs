@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::grid::{Grid, Slot, fixed, plane_axes};
-use crate::id::PieceId;
+use crate::id::{PieceId, PlotId, PlotKey};
 use crate::limits;
 use crate::math::Vec3;
 use crate::piece::Facing;
@@ -163,6 +163,8 @@ pub struct PlacedOpening {
     pub(crate) tied_facet: u8,
     #[serde(default)]
     pub(crate) spared: Spared,
+    #[serde(default)]
+    pub(crate) plot: PlotKey,
 }
 
 /// The pieces that an opening in a plane does not cut, though it reaches them and they are its owner's: those that
@@ -213,6 +215,11 @@ impl PlacedOpening {
     /// Its loops in u and v about its origin, as turned. Outer loops run counter-clockwise, and islands clockwise.
     pub fn outline(&self) -> Vec<Vec<[f64; 2]>> {
         self.outline.to_metres()
+    }
+
+    /// The plot that it is in, unless it is on the world's own grid.
+    pub fn plot(&self) -> Option<PlotId> {
+        self.plot.id()
     }
 
     /// Checks what a file or the network could have got wrong.
@@ -291,7 +298,7 @@ impl PlacedOpening {
 
     /// Whether the two have the same shape in the same place.
     pub(crate) fn coincides_with(&self, other: &Self) -> bool {
-        let place = |opening: &Self| (opening.anchor, opening.at, opening.tied_facet);
+        let place = |opening: &Self| (opening.plot, opening.anchor, opening.at, opening.tied_facet);
         place(self) == place(other) && self.outline == other.outline
     }
 }

@@ -67,6 +67,14 @@ pub enum Refusal {
     /// A file is truncated, altered, of another kind, or from a newer release.
     #[error("{0}")]
     Corrupt(String),
+    /// The piece would cut through one in another plot, and [`Rules::separate_plots`](crate::Rules::separate_plots)
+    /// is on. Its code is `occupied`.
+    #[error("it would cut through piece {piece}, which is in another plot")]
+    #[non_exhaustive]
+    CutsThrough {
+        /// The piece in the way.
+        piece: PieceId,
+    },
 }
 
 impl Refusal {
@@ -75,7 +83,7 @@ impl Refusal {
         match self {
             Self::Invalid(_) => "invalid",
             Self::NotFound(_) => "not_found",
-            Self::Occupied { .. } => "occupied",
+            Self::Occupied { .. } | Self::CutsThrough { .. } => "occupied",
             Self::Unsupported => "unsupported",
             Self::MissesPiece => "misses_piece",
             Self::NothingLeft { .. } => "nothing_left",

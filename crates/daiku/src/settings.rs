@@ -36,7 +36,7 @@ pub struct Settings {
     pub materials: Vec<Material>,
     /// The damage that destroys an opening, which restores the wall: 100 by default.
     pub opening_health: f64,
-    /// Restrictions on openings and free walls; none by default.
+    /// Restrictions on openings, free walls and plots; none by default.
     pub rules: Rules,
 }
 
@@ -62,6 +62,24 @@ const LEAST_HEALTH: f64 = 1e-6;
 const SHORTEST_SIDE: f64 = 0.1;
 /// The least thickness, in metres. Half of it is ten steps of fixed point, and rounding would deform thinner pieces.
 const THINNEST: f64 = 0.002;
+
+/// The grid with these sizes, if they make sense.
+pub(crate) fn checked_grid(cell: [f64; 3], thickness: f64) -> Result<Grid> {
+    for side in cell {
+        in_range("cell", side, SHORTEST_SIDE, limits::SIZE)?;
+    }
+    in_range("thickness", thickness, THINNEST, limits::SIZE)?;
+    let grid = Grid::new(cell, thickness);
+    let shortest = grid.steps.into_iter().min().unwrap_or(0);
+    require!(
+        8 * grid.half_steps <= shortest,
+        Invalid,
+        "thickness must be at most a quarter of the cell's shortest side: {} m, not {}",
+        metres(shortest / 8 * 2),
+        thickness
+    );
+    Ok(grid)
+}
 
 impl Settings {
     /// The material with this name, in any letter case.
@@ -91,19 +109,7 @@ impl Settings {
 
     /// The same settings with sizes rounded to fixed point, if they make sense.
     pub(crate) fn checked(mut self) -> Result<Self> {
-        for side in self.cell {
-            in_range("cell", side, SHORTEST_SIDE, limits::SIZE)?;
-        }
-        in_range("thickness", self.thickness, THINNEST, limits::SIZE)?;
-        let grid = Grid::new(self.cell, self.thickness);
-        let shortest = grid.steps.into_iter().min().unwrap_or(0);
-        require!(
-            8 * grid.half_steps <= shortest,
-            Invalid,
-            "thickness must be at most a quarter of the cell's shortest side: {} m, not {}",
-            metres(shortest / 8 * 2),
-            self.thickness
-        );
+        let grid = checked_grid(self.cell, self.thickness)?;
         self.cell = grid.cell.to_array();
         self.thickness = 2.0 * grid.half;
         if let Some(ground) = &mut self.ground {
@@ -172,6 +178,9 @@ pub struct Rules {
     /// Whether a free wall is refused as [`Occupied`](Refusal::Occupied) where one with the same ends, height and
     /// thickness stands, whichever way that runs. Off by default.
     pub unique_free_walls: bool,
+    /// Whether a piece is refused as [`CutsThrough`](Refusal::CutsThrough) where it would sink over 2 cm into one in
+    /// another plot. It applies to placing and pasting, and not to moving a plot or to an undo. Off by default.
+    pub separate_plots: bool,
 }
 
 impl Default for Rules {
@@ -183,6 +192,7 @@ impl Default for Rules {
             max_openings: None,
             replace_oldest: false,
             unique_free_walls: false,
+            separate_plots: false,
         }
     }
 }

@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use crate::geometry::body::Body;
 use crate::geometry::slab::{Convex, Slab};
 use crate::id::{SceneryId, Target};
-use crate::math::{Axes, Bounds, Vec3, convex};
-use crate::scenery::Scenery;
+use crate::math::{Axes, Bounds, Vec3, convex, segment};
+use crate::scenery::{Corners, HeightField, Scenery};
 
 /// Enough room for all near a walker in any building, so that a tick takes no memory. Denser scenery spills over.
 pub(crate) type Solids<'a> = SmallVec<[Solid<'a>; 128]>;
@@ -28,12 +28,20 @@ pub(crate) enum SolidKind<'a> {
     Triangle([Vec3; 3]),
     /// All below this height.
     Ground(f64),
+    /// All within a radius of a segment.
+    Capsule([Vec3; 2], f64),
+    /// What is under a height field, whose own space lies at `axes`. It alone is not convex: it is near nothing that
+    /// is not in it, and leaves the rest to the field's triangles.
+    Underground {
+        axes: Axes,
+        field: &'a HeightField,
+    },
 }
 
 /// Where a solid is nearest to a segment.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Nearest {
-    /// Zero if they intersect; less if the segment is in the ground.
+    /// Zero if they intersect; less if the segment is in the ground or a capsule.
     pub distance: f64,
     /// From the solid toward the segment; zero if they intersect.
     pub normal: Vec3,
@@ -94,6 +102,17 @@ impl Solid<'_> {
                 };
                 Some(Nearest::new(axes.vector(gap), axes.point(point)))
             }
+            &SolidKind::Capsule(axis, radius) => {
+                let [own, on_axis] = segment::nearest_pair([a, b], axis);
+                let Nearest { distance, normal, .. } = Nearest::new(own - on_axis, on_axis);
+                Some(Nearest { distance: distance - radius, normal, point: on_axis + normal * radius })
+            }
+            SolidKind::Underground { axes, field } => {
+                let low = if (b - a).dot(axes.v) >= 0.0 { a } else { b };
+                let depth = field.depth_of(axes.local(low));
+                let point = low + axes.v * depth.unwrap_or(0.0);
+                Some(Nearest { distance: depth.map_or(f64::INFINITY, |depth| -depth), normal: axes.v, point })
+            }
             SolidKind::Triangle(_) => None,
         }
     }
@@ -112,7 +131,7 @@ impl Solid<'_> {
                 let (gap, point) = convex::separation(ends(Vec3::ZERO, b - a), |dir| convex::furthest(&corners, dir));
                 Nearest::new(gap, a + point)
             }
-            SolidKind::Ground(_) => self.nearest(a, b),
+            SolidKind::Ground(_) | SolidKind::Capsule(..) | SolidKind::Underground { .. } => self.nearest(a, b),
         }
     }
 
@@ -126,7 +145,8 @@ impl Solid<'_> {
             }
             SolidKind::Triangle(corners) => (convex::furthest(corners, normal) - point).dot(normal),
             &SolidKind::Ground(height) if normal == Vec3::Y => height - point.y,
-            SolidKind::Ground(_) => f64::INFINITY,
+            SolidKind::Capsule(axis, radius) => (convex::furthest(axis, normal) - point).dot(normal) + radius,
+            SolidKind::Ground(_) | SolidKind::Underground { .. } => f64::INFINITY,
         }
     }
 
@@ -136,6 +156,8 @@ impl Solid<'_> {
             SolidKind::Part { axes, .. } => (axes.origin, axes.w),
             SolidKind::Triangle([a, b, c]) => (a, (b - a).cross(c - a).normalized().unwrap_or(Vec3::Y)),
             SolidKind::Ground(height) => (Vec3::Y * height, Vec3::Y),
+            SolidKind::Capsule([a, _], _) => (a, Vec3::X),
+            SolidKind::Underground { axes, .. } => (axes.origin, axes.v),
         }
     }
 
@@ -181,12 +203,26 @@ pub(crate) fn add_parts<'a>(
     }
 }
 
-/// Adds the triangles of scenery that may meet a box.
-pub(crate) fn add_triangles(solids: &mut Solids, id: SceneryId, scenery: &Scenery, bounds: Bounds) {
+/// Adds what may meet a box of an item of scenery: its triangles, and for a height field its sides and what is under it.
+pub(crate) fn add_scenery<'a>(solids: &mut Solids<'a>, id: SceneryId, scenery: &'a Scenery, bounds: Bounds) {
     let axes = scenery.pose.axes();
-    let mut near: SmallVec<[u32; 128]> = scenery.triangles_near(bounds.seen_from(&axes)).collect();
-    near.sort_unstable();
-    let placed = near.into_iter().map(|index| scenery.triangle(index).map(|corner| axes.point(corner)));
-    let met = placed.filter(|&corners| Bounds::of(corners).meets(&bounds));
-    solids.extend(met.map(|corners| Solid { target: Target::Scenery(id), kind: SolidKind::Triangle(corners) }));
+    let local = bounds.seen_from(&axes);
+    let mut near: SmallVec<[(u32, Corners); 128]> = SmallVec::new();
+    scenery.each_near(&local, |index, corners| near.push((index, corners)));
+    near.sort_unstable_by_key(|&(index, _)| index);
+
+    let target = Target::Scenery(id);
+    let mut add = |corners: Corners| {
+        let corners = corners.map(|corner| axes.point(corner));
+        if Bounds::of(corners).meets(&bounds) {
+            solids.push(Solid { target, kind: SolidKind::Triangle(corners) });
+        }
+    };
+    for &(_, corners) in &near {
+        add(corners);
+    }
+    if let Some(field) = scenery.heights().filter(|field| !near.is_empty() || field.may_reach(local)) {
+        field.each_skirt_near(&local, add);
+        solids.push(Solid { target, kind: SolidKind::Underground { axes, field } });
+    }
 }

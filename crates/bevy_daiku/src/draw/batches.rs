@@ -1,4 +1,4 @@
-//! Merged meshes: one for each paint in each chunk of the grid.
+//! Merged meshes: one for each paint in each chunk of each grid.
 
 use std::collections::BTreeSet;
 
@@ -53,16 +53,31 @@ struct Batch {
     entity: Option<Entity>,
 }
 
-pub(super) struct Batches {
+/// The entity of the grid, the chunk there, and the paint.
+type BatchKey = (Entity, IVec3, MergeKey);
+
+impl Shell {
     /// In metres.
-    chunk_size: DVec3,
-    batches: HashMap<(IVec3, MergeKey), Batch>,
-    stale: HashSet<(IVec3, MergeKey)>,
+    fn chunk_size(&self) -> DVec3 {
+        CHUNK * DVec3::from(self.cell)
+    }
+
+    fn batch_keys(&self) -> impl Iterator<Item = BatchKey> {
+        let chunk = (DVec3::from(self.position.to_array()) / self.chunk_size() + BORDER_NUDGE).floor().as_ivec3();
+        self.layers.iter().map(move |layer| (self.parent, chunk, layer.merge_key()))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Batches {
+    batches: HashMap<BatchKey, Batch>,
+    stale: HashSet<BatchKey>,
 }
 
 impl Batches {
-    pub(super) fn new(cell: [f64; 3]) -> Self {
-        Self { chunk_size: CHUNK * DVec3::from(cell), batches: default(), stale: default() }
+    /// The meshes that are not under `root`, and so do not go with it.
+    pub(super) fn entities_outside(&self, root: Entity) -> impl Iterator<Item = Entity> {
+        self.batches.iter().filter(move |((parent, ..), _)| *parent != root).filter_map(|(_, batch)| batch.entity)
     }
 
     pub(super) fn len(&self) -> usize {
@@ -71,7 +86,7 @@ impl Batches {
 
     /// Puts a piece in its batches.
     pub(super) fn insert(&mut self, id: PieceId, shell: &Shell) {
-        for key in self.keys(shell) {
+        for key in shell.batch_keys() {
             self.batches.entry(key).or_default().pieces.insert(id);
             self.stale.insert(key);
         }
@@ -79,7 +94,7 @@ impl Batches {
 
     /// Takes a piece out of its batches.
     pub(super) fn remove(&mut self, id: PieceId, shell: &Shell) {
-        for key in self.keys(shell) {
+        for key in shell.batch_keys() {
             if let Some(batch) = self.batches.get_mut(&key) {
                 batch.pieces.remove(&id);
                 self.stale.insert(key);
@@ -87,26 +102,16 @@ impl Batches {
         }
     }
 
-    fn keys<'a>(&self, shell: &'a Shell) -> impl Iterator<Item = (IVec3, MergeKey)> + use<'a> {
-        let chunk = (DVec3::from(shell.position.to_array()) / self.chunk_size + BORDER_NUDGE).floor().as_ivec3();
-        shell.layers.iter().map(move |layer| (chunk, layer.merge_key()))
-    }
-
     /// Makes the meshes of the batches that have changed.
-    pub(super) fn rebuild<'a>(
-        &mut self,
-        context: &mut DrawContext,
-        parent: Entity,
-        shell: impl Fn(PieceId) -> &'a Shell,
-    ) {
-        for key @ (chunk, merge_key) in std::mem::take(&mut self.stale) {
+    pub(super) fn rebuild<'a>(&mut self, context: &mut DrawContext, shell: impl Fn(PieceId) -> &'a Shell) {
+        for key @ (parent, chunk, merge_key) in std::mem::take(&mut self.stale) {
             let Some(batch) = self.batches.get_mut(&key) else { continue };
             let mut layers = Vec::new();
             for shell in batch.pieces.iter().map(|&id| shell(id)) {
                 let in_batch = shell.layers.iter().filter(|layer| layer.merge_key() == merge_key);
                 layers.extend(in_batch.map(|layer| (shell, layer)));
             }
-            let Some(&(_, layer)) = layers.first() else {
+            let Some(&(first, layer)) = layers.first() else {
                 if let Some(entity) = batch.entity {
                     context.commands.entity(entity).try_despawn();
                 }
@@ -114,7 +119,7 @@ impl Batches {
                 continue;
             };
             // Vertices are kept near the chunk's corner, so that they stay exact far from the origin.
-            let corner = daiku::Vec3::from((chunk.as_dvec3() * self.chunk_size).to_array());
+            let corner = daiku::Vec3::from((chunk.as_dvec3() * first.chunk_size()).to_array());
             let mut merged = TriangleList::with_room(layers.iter().map(|(_, layer)| &*layer.triangles));
             for (shell, layer) in &layers {
                 merged.append(&layer.triangles, shell.rotation, (shell.position - corner).to_bevy(), shell.uv_offset);

@@ -3,6 +3,7 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{cache::TriangleCache, looks::Looks};
+use crate::{PlotEntities, PlotOfBuilding};
 
 /// How much drawing the plugin has done, over all buildings.
 #[derive(Resource, Debug, Default, Clone, Copy, PartialEq, Eq, Reflect)]
@@ -26,4 +27,6 @@ pub(super) struct DrawContext<'w, 's> {
     pub(super) meshes: ResMut<'w, Assets<Mesh>>,
     pub(super) cache: ResMut<'w, TriangleCache>,
     pub(super) stats: ResMut<'w, DrawStats>,
+    pub(super) plot_entities: Query<'w, 's, &'static PlotEntities>,
+    pub(super) plot_transforms: Query<'w, 's, &'static Transform, With<PlotOfBuilding>>,
 }

@@ -10,22 +10,18 @@ use super::{
     effects::{Arriving, Debris, EffectSeconds},
     fittings::{Fitting, refit},
     plan::{DrawPlan, Shell},
-    triangles::TriangleList,
+    scenery::DrawnScenery,
 };
-use crate::{ToBevy, stale::SceneryShape};
+use crate::ToBevy;
 
 #[derive(Component)]
 pub(super) struct DrawnBuilding {
-    /// A child of the building, and the parent of all that is drawn.
-    pub(super) root: Entity,
+    building: Entity,
+    /// A child of the building, and the parent of all that is drawn and is in no plot.
+    root: Entity,
     pieces: HashMap<PieceId, DrawnPiece>,
     scenery: HashMap<SceneryId, DrawnScenery>,
     batches: Batches,
-}
-
-struct DrawnScenery {
-    entity: Entity,
-    shape: SceneryShape,
 }
 
 struct DrawnPiece {
@@ -56,14 +52,14 @@ impl DrawnPiece {
         self.mount.as_ref().is_none_or(|mount| mount.alone.is_none())
     }
 
-    fn take_mount(&mut self, commands: &mut Commands, parent: Entity) -> Box<Mount> {
+    fn take_mount(&mut self, commands: &mut Commands) -> Box<Mount> {
         if let Some(mount) = self.mount.take() {
             return mount;
         }
         let origin = self.bounds[0].midpoint(self.bounds[1]);
         let rest = Transform::from_translation(self.shell.position.to_bevy() + self.shell.rotation * origin)
             .with_rotation(self.shell.rotation);
-        let entity = commands.spawn((rest, Visibility::default(), ChildOf(parent))).id();
+        let entity = commands.spawn((rest, Visibility::default(), ChildOf(self.shell.parent))).id();
         Box::new(Mount { entity, origin, rest, fittings: Vec::new(), alone: None })
     }
 
@@ -91,10 +87,19 @@ impl Mount {
 }
 
 impl DrawnBuilding {
-    pub(super) fn new(commands: &mut Commands, building: Entity, world: &daiku::World) -> Self {
+    pub(super) fn new(commands: &mut Commands, building: Entity) -> Self {
         let root =
             commands.spawn((Name::new("Pieces"), Transform::default(), Visibility::default(), ChildOf(building)));
-        Self { root: root.id(), pieces: default(), scenery: default(), batches: Batches::new(world.settings().cell) }
+        Self { building, root: root.id(), pieces: default(), scenery: default(), batches: default() }
+    }
+
+    /// Despawns all that is drawn, and leaves the plots' own entities.
+    pub(super) fn despawn(&self, commands: &mut Commands) {
+        let in_plots = self.pieces.values().filter(|drawn| drawn.shell.parent != self.root);
+        let mounts = in_plots.filter_map(|drawn| drawn.mount.as_ref()).map(|mount| mount.entity);
+        for entity in mounts.chain(self.batches.entities_outside(self.root)).chain([self.root]) {
+            commands.entity(entity).try_despawn();
+        }
     }
 
     pub(super) fn shows(&self, id: PieceId, site: Site) -> bool {
@@ -113,14 +118,17 @@ impl DrawnBuilding {
 
     /// Draws a piece as it is now. With `arrival`, it is [`Arriving`] for that many seconds.
     pub(super) fn draw(&mut self, context: &mut DrawContext, world: &daiku::World, id: PieceId, arrival: Option<f32>) {
+        let plot = world.piece(id).and_then(daiku::Piece::plot);
+        let parent =
+            plot.and_then(|plot| context.plot_entities.get(self.building).ok()?.get(plot)).unwrap_or(self.root);
         let Some(DrawPlan { site, shell, fittings, bounds }) =
-            DrawPlan::new(world, id, &context.looks, &mut context.cache, &mut context.meshes)
+            DrawPlan::new(world, id, parent, &context.looks, &mut context.cache, &mut context.meshes)
         else {
             return self.erase(context, id);
         };
         context.stats.pieces_rebuilt += 1;
-        if !self.shows(id, site) {
-            // Whatever has this id at another site is another piece.
+        if !self.shows(id, site) || self.pieces[&id].shell.parent != parent {
+            // Whatever has this id at another site, or in another plot, is another piece.
             self.erase(context, id);
         }
 
@@ -134,7 +142,7 @@ impl DrawnBuilding {
             drawn.mount = old.mount;
         }
         if drawn.mount.is_some() || arrival.is_some() || !fittings.is_empty() {
-            let mut mount = drawn.take_mount(&mut context.commands, self.root);
+            let mut mount = drawn.take_mount(&mut context.commands);
             let old = std::mem::take(&mut mount.fittings);
             mount.fittings = refit(&mut context.commands, mount.entity, mount.origin, old, fittings);
             if let Some(seconds) = arrival {
@@ -184,14 +192,15 @@ impl DrawnBuilding {
     pub(super) fn release(&mut self, context: &mut DrawContext, removal: &Removal, seconds: f32) {
         let Removal { id, piece, distance, .. } = *removal;
         let Some(mut drawn) = self.take(id) else { return };
-        let mut mount = drawn.take_mount(&mut context.commands, self.root);
+        let mut mount = drawn.take_mount(&mut context.commands);
         mount.carry_shell(context, &drawn.shell);
         let debris = Debris { piece, distance, half_size: drawn.half_size(), progress: 0.0 };
+        let in_world = context.plot_transforms.get(drawn.shell.parent).map_or(mount.rest, |plot| *plot * mount.rest);
         let mut entity = context.commands.entity(mount.entity);
         entity.try_remove::<(ChildOf, Arriving)>().try_insert((
             debris,
             EffectSeconds(seconds),
-            mount.rest,
+            in_world,
             Visibility::Inherited,
         ));
     }
@@ -199,29 +208,23 @@ impl DrawnBuilding {
     /// Draws scenery as it is now. Scenery that has only moved keeps its entity and its mesh.
     pub(super) fn draw_scenery(&mut self, context: &mut DrawContext, world: &daiku::World, id: SceneryId) {
         let scenery = world.scenery(id);
-        if let Some(old) = self.scenery.get(&id) {
-            let mut entity = context.commands.entity(old.entity);
-            if let Some(scenery) = scenery
-                && SceneryShape::of(scenery) == old.shape
-            {
-                entity.try_insert(scenery.pose.to_bevy());
-                return;
-            }
-            entity.try_despawn();
+        if let Some(old) = self.scenery.get_mut(&id)
+            && !scenery.is_some_and(|scenery| old.reshape(context, scenery))
+        {
+            context.commands.entity(old.entity).try_despawn();
             self.scenery.remove(&id);
         }
-        if let Some(scenery) = scenery
-            && let Some(paint) = &context.looks.scenery
-        {
-            let mesh = Mesh3d(context.meshes.add(TriangleList::of_scenery(scenery).into_mesh()));
-            let mut entity = context.commands.spawn((mesh, scenery.pose.to_bevy(), ChildOf(self.root)));
-            paint.put_on(&mut entity);
-            self.scenery.insert(id, DrawnScenery { entity: entity.id(), shape: SceneryShape::of(scenery) });
+        let Some(scenery) = scenery else { return };
+        if !self.scenery.contains_key(&id) {
+            self.scenery.extend(DrawnScenery::new(context, self.root, scenery).map(|drawn| (id, drawn)));
+        }
+        if let Some(drawn) = self.scenery.get(&id) {
+            drawn.pose(&mut context.commands, self.building, id, scenery);
         }
     }
 
     /// Brings the merged meshes up to date with all of the above.
     pub(super) fn merge_batches(&mut self, context: &mut DrawContext) {
-        self.batches.rebuild(context, self.root, |id| &self.pieces[&id].shell);
+        self.batches.rebuild(context, |id| &self.pieces[&id].shell);
     }
 }

@@ -38,7 +38,7 @@ impl Default for Effects {
 pub struct Arriving {
     /// The piece.
     pub piece: PieceId,
-    /// The transform at which it stands in its place.
+    /// The transform at which it stands in its place, in its plot's space.
     pub rest: Transform,
     /// Half the size of its bounding box, along its own axes.
     pub half_size: Vec3,

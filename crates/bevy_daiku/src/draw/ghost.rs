@@ -4,10 +4,11 @@ use bevy::{
     light::{NotShadowCaster, NotShadowReceiver},
     prelude::*,
 };
+use daiku::{Piece, PlotId};
 
 use super::{looks::Looks, paint::Paint, triangles::TriangleList};
 use crate::{
-    Building, Ghost, ToBevy,
+    Building, Ghost, PlotEntities, ToBevy,
     building::{BuildingLookup, Era},
 };
 
@@ -23,8 +24,16 @@ pub(super) struct DrawnGhost {
     era: Era,
 }
 
+/// On a ghost in a plot: that plot, and where the ghost's mesh stands in it.
+#[derive(Component)]
+pub(super) struct GhostInPlot {
+    building: Entity,
+    plot: PlotId,
+    origin: Vec3,
+}
+
 pub(super) fn clear(removed: On<Remove, Ghost>, mut commands: Commands) {
-    commands.entity(removed.entity).try_remove::<(Mesh3d, DrawnGhost)>();
+    commands.entity(removed.entity).try_remove::<(Mesh3d, DrawnGhost, GhostInPlot)>();
 }
 
 pub(super) fn draw(
@@ -36,7 +45,8 @@ pub(super) fn draw(
     lookup: BuildingLookup,
 ) {
     for (entity, ghost, drawn) in &ghosts {
-        let Some(building) = lookup.of(&[entity]).and_then(|home| buildings.get(home).ok()) else {
+        let Some((home, building)) = lookup.of(&[entity]).and_then(|home| Some((home, buildings.get(home).ok()?)))
+        else {
             if drawn.is_some() {
                 commands.entity(entity).remove::<(Mesh3d, DrawnGhost)>();
             }
@@ -60,23 +70,43 @@ pub(super) fn draw(
         paint.put_on(&mut entity);
         let drawn = DrawnGhost { ghost: Ghost::clone(&ghost), paint: paint.clone(), era: building.era() };
         entity.insert((drawn, NotShadowCaster, NotShadowReceiver));
-        match mesh_of(&ghost, building) {
-            Some((mesh, origin)) => entity.insert((Mesh3d(meshes.add(mesh)), Transform::from_translation(origin))),
-            None => entity.remove::<Mesh3d>(),
+        entity.remove::<GhostInPlot>();
+        let Some((mesh, origin)) = mesh_of(&ghost, building) else {
+            entity.remove::<Mesh3d>();
+            continue;
         };
+        entity.insert((Mesh3d(meshes.add(mesh)), Transform::from_translation(origin)));
+        if let Some(plot) = ghost.pieces.first().and_then(Piece::plot) {
+            entity.insert(GhostInPlot { building: home, plot, origin });
+        }
     }
 }
 
-/// One mesh of all of a ghost's pieces, and where it stands, unless it has none that can be drawn.
+pub(super) fn follow_plots(
+    mut ghosts: Query<(&GhostInPlot, &mut Transform)>,
+    buildings: Query<&PlotEntities>,
+    plots: Query<&Transform, Without<GhostInPlot>>,
+) {
+    for (ghost, mut transform) in &mut ghosts {
+        let entity = buildings.get(ghost.building).ok().and_then(|entities| entities.get(ghost.plot));
+        if let Some(plot) = entity.and_then(|entity| plots.get(entity).ok()) {
+            transform.set_if_neq(*plot * Transform::from_translation(ghost.origin));
+        }
+    }
+}
+
+/// One mesh of all of a ghost's pieces, and where it stands in the first one's plot, unless it has none that can be drawn.
 fn mesh_of(ghost: &Ghost, world: &daiku::World) -> Option<(Mesh, Vec3)> {
     let geometries: Vec<_> = ghost.pieces.iter().filter_map(|piece| world.preview(piece).ok()).collect();
-    let origin = geometries.first()?.pose().position;
+    let origin = geometries.first()?.pose_in_plot().position;
+    let plot = ghost.pieces.first()?.plot().and_then(|plot| world.plot(plot)).map(|plot| plot.pose).unwrap_or_default();
+    let unturn = plot.to_bevy().rotation.inverse();
     let mut merged = TriangleList::default();
     for geometry in geometries {
         let pose = geometry.pose();
         let mesh = geometry.mesh();
-        let offset = (pose.position - origin).to_bevy();
-        merged.append(&TriangleList::new(&mesh, &mesh.indices), pose.to_bevy().rotation, offset, Vec2::ZERO);
+        let offset = (plot.inverse_transform_point(pose.position) - origin).to_bevy();
+        merged.append(&TriangleList::new(&mesh, &mesh.indices), unturn * pose.to_bevy().rotation, offset, Vec2::ZERO);
     }
     for (position, normal) in merged.positions.iter_mut().zip(&merged.normals) {
         *position += normal * PROUD;

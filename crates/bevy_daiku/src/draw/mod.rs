@@ -16,6 +16,7 @@ mod looks;
 mod paint;
 mod plan;
 mod rect;
+mod scenery;
 mod sync;
 mod triangles;
 mod weak_asset;
@@ -52,7 +53,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(cut_walls::note_new_material)
         .add_systems(
             PostUpdate,
-            (effects::advance, sync::follow, doors::swing, cut_walls::apply_cut_outs, ghost::draw)
+            (effects::advance, sync::follow, doors::swing, cut_walls::apply_cut_outs, ghost::draw, ghost::follow_plots)
                 .chain()
                 .in_set(DaikuSystems::Sync)
                 .before(AssetEventSystems),

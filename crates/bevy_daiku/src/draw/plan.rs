@@ -27,6 +27,11 @@ pub(super) struct Layer {
 /// The parts of a piece that stand still, and so can be merged with its neighbours'.
 #[derive(PartialEq)]
 pub(super) struct Shell {
+    /// The entity that it is drawn under: its plot's, or the building's root.
+    pub(super) parent: Entity,
+    /// The size of a cell there.
+    pub(super) cell: [f64; 3],
+    /// In its plot's space, as is its rotation.
     pub(super) position: daiku::Vec3,
     pub(super) rotation: Quat,
     pub(super) uv_offset: Vec2,
@@ -45,6 +50,7 @@ impl DrawPlan {
     pub(super) fn new(
         world: &daiku::World,
         id: PieceId,
+        parent: Entity,
         looks: &Looks,
         cache: &mut TriangleCache,
         meshes: &mut Assets<Mesh>,
@@ -54,7 +60,8 @@ impl DrawPlan {
         let body = cache.body(&geometry);
         let [front_face, ..] = &body;
         let front = front_face.normals.first().copied().unwrap_or(Vec3::Z);
-        let fitter = ModelFitter { world, id, piece, geometry: &geometry, front };
+        let cell = piece.plot().and_then(|plot| world.plot(plot)?.cell).unwrap_or(world.settings().cell);
+        let fitter = ModelFitter { world, id, piece, cell, geometry: &geometry, front };
 
         let mut planner = Planner { fitter, looks, cache, layers: Vec::new(), fittings: Vec::new() };
         planner.add_body(body);
@@ -65,9 +72,10 @@ impl DrawPlan {
         let Planner { mut layers, fittings, .. } = planner;
         layers.shrink_to_fit();
 
-        let pose = geometry.pose();
+        let pose = geometry.pose_in_plot();
         let uv_offset = DVec2::from(geometry.uv_offset()).as_vec2();
-        let shell = Shell { position: pose.position, rotation: pose.to_bevy().rotation, uv_offset, layers };
+        let shell =
+            Shell { parent, cell, position: pose.position, rotation: pose.to_bevy().rotation, uv_offset, layers };
         Some(Self { site: piece.site, shell, fittings, bounds: geometry.bounds().map(Vec3::from) })
     }
 }
@@ -163,6 +171,7 @@ struct ModelFitter<'a> {
     world: &'a daiku::World,
     id: PieceId,
     piece: Piece,
+    cell: [f64; 3],
     geometry: &'a Geometry,
     /// The way that its front faces.
     front: Vec3,
@@ -170,7 +179,7 @@ struct ModelFitter<'a> {
 
 impl ModelFitter<'_> {
     fn wall(&self, model: &Model) -> Option<Fitting> {
-        let [x, y, z] = self.world.settings().cell;
+        let [x, y, z] = self.cell;
         let size = match self.piece.site {
             Site::Wall { side: Side::NegX | Side::PosX, .. } => DVec2::new(z, y),
             Site::Wall { .. } => DVec2::new(x, y),

@@ -16,7 +16,7 @@ use crate::{Building, BuildingChanged, BuildingReplaced, stale};
 
 pub(super) fn clear(removed: On<Remove, Building>, mut commands: Commands, buildings: Query<&DrawnBuilding>) {
     if let Ok(drawn) = buildings.get(removed.entity) {
-        commands.entity(drawn.root).try_despawn();
+        drawn.despawn(&mut commands);
         commands.entity(removed.entity).try_remove::<DrawnBuilding>();
     }
 }
@@ -43,9 +43,9 @@ pub(super) fn follow(
             }
             old => {
                 if let Some(old) = old {
-                    context.commands.entity(old.root).try_despawn();
+                    old.despawn(&mut context.commands);
                 }
-                let mut drawn = DrawnBuilding::new(&mut context.commands, entity, building);
+                let mut drawn = DrawnBuilding::new(&mut context.commands, entity);
                 for (id, _) in building.pieces() {
                     drawn.draw(&mut context, building, id, None);
                 }

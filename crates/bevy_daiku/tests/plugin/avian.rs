@@ -94,26 +94,31 @@ fn colliders(game: &mut Game) -> Vec<(Target, Option<OpeningId>, Entity)> {
     all
 }
 
-/// Each collider in words: what it stands for, its pose to a millimetre, its bounds and its volume.
-fn described(game: &mut Game) -> Vec<String> {
+/// Each collider in words: what it stands for, its bounds and its volume. With it are its origin and its x axis.
+fn described(game: &mut Game) -> Vec<(String, [Vec3; 2])> {
     let mut query = game.world_mut().query::<(&ColliderOfBuilding, &Position, &Rotation, &Collider)>();
     let describe = |(of, position, rotation, collider): (&ColliderOfBuilding, &Position, &Rotation, &Collider)| {
-        let pose = [position.0, rotation.0 * Vec3::X].map(|vector| (vector * 1000.0).round().as_ivec3());
         let bounds = collider.shape().compute_local_aabb();
         let volume = collider.shape().mass_properties(1.0).mass();
-        format!("{:?} {:?} {pose:?} {bounds:?} {volume}", of.target, of.opening)
+        (format!("{:?} {:?} {bounds:?} {volume}", of.target, of.opening), [position.0, rotation.0 * Vec3::X])
     };
     let mut all: Vec<_> = query.iter(game.world()).map(describe).collect();
-    all.sort();
+    all.sort_by(|a, b| a.0.cmp(&b.0));
     all
 }
 
 fn assert_matches_a_fresh_load(game: &mut Game) {
-    game.update();
     let mut fresh = physics();
     fresh.building().replace(daiku::World::clone(&game.building()));
-    fresh.update();
-    assert_eq!(described(game), described(&mut fresh));
+    // A vehicle's body takes a few steps to come to its pose.
+    let [own, theirs] = [game, &mut fresh].map(|game| {
+        game.wait(0.1);
+        described(game)
+    });
+    assert_eq!(own.len(), theirs.len());
+    for (own, theirs) in own.iter().zip(&theirs) {
+        assert!(own.0 == theirs.0 && (0..2).all(|i| own.1[i].distance(theirs.1[i]) < 5e-4), "{own:?}, not {theirs:?}");
+    }
 }
 
 /// A wall with glass at x 1.5 and a door at x 4.5.
@@ -275,4 +280,38 @@ fn after_any_batches_and_rollbacks_the_colliders_are_those_of_a_fresh_load() {
         }
     }
     timeline.assert_it_used_ids_again();
+}
+
+#[test]
+fn a_vehicle_is_one_kinematic_body_that_takes_a_crate_along() {
+    let mut game = physics();
+    let boat = game.building().add_plot(Plot::vehicle(Pose::at([0.0, 5.0, 0.0]))).unwrap();
+    game.place(Piece::floor([0, 0, 0]).with_plot(boat));
+    let cargo = game.spawn((RigidBody::Dynamic, Collider::cuboid(1.0, 1.0, 1.0), Transform::from_xyz(3.0, 5.6, 3.0)));
+    game.wait(1.5);
+    let colliders = game.all::<With<ColliderOfBuilding>>();
+
+    let course = |seconds: f64| Pose::at([0.5 * seconds * seconds, 5.0, 0.0]).turned(2.0 * seconds * seconds);
+    crate::plots::sail(&mut game, boat, course);
+    game.wait(4.0);
+    let pose = game.building().plot(boat).unwrap().pose;
+    let aboard = pose.inverse_transform_point(game.the::<Position>(cargo).0.to_daiku()).to_bevy();
+    assert!(pose.position.x > 7.0 && aboard.distance(vec3(3.0, 0.6, 3.0)) < 0.1, "{aboard}");
+    assert_eq!(game.all::<With<ColliderOfBuilding>>(), colliders);
+
+    game.apply(Command::RemovePlot(boat));
+    let mut bodies = game.world_mut().query::<&RigidBody>();
+    assert!(bodies.iter(game.world()).all(|body| !body.is_kinematic()));
+    game.wait(2.0);
+    assert!(game.the::<Position>(cargo).y < 1.0);
+}
+
+#[test]
+fn digging_makes_only_the_colliders_of_its_tiles_again() {
+    let mut game = physics();
+    game.apply(Command::AddScenery(crate::plots::meadow()));
+    let before = game.all::<With<ColliderOfBuilding>>();
+    game.apply(Command::SetHeights { scenery: daiku::SceneryId(1), from: [64, 3], columns: 1, heights: vec![2.0] });
+    let after = game.all::<With<ColliderOfBuilding>>();
+    assert_eq!((after.len(), after.iter().filter(|entity| !before.contains(entity)).count()), (10, 2));
 }

@@ -13,6 +13,7 @@ mod gpu;
 #[cfg(feature = "render")]
 mod models;
 mod playing;
+mod plots;
 #[cfg(any(feature = "render", feature = "avian"))]
 mod random;
 #[cfg(feature = "render")]

@@ -23,11 +23,12 @@ impl Dice {
 
     /// A command for the cells round the origin, where four chunks meet. It may well be refused.
     pub fn command(&mut self, world: &daiku::World) -> Command {
-        let command = match self.roll(10) {
+        let command = match self.roll(12) {
             0..3 => None,
             3..6 => self.piece_command(world),
             6..9 => self.opening_command(world),
-            _ => self.scenery_command(world),
+            9 => self.scenery_command(world),
+            _ => self.plot_command(world),
         };
         command.unwrap_or_else(|| Command::Place(self.piece()))
     }
@@ -90,6 +91,18 @@ impl Dice {
                 let piece = *world.pieces_cut_by(opening).first()?;
                 Command::Group(vec![Command::RemoveOpening(opening), Command::cut(piece, again)])
             }
+        })
+    }
+
+    fn plot_command(&mut self, world: &daiku::World) -> Option<Command> {
+        let pose = Pose::at([60.0 + f64::from(self.roll(9)), 0.0, 0.0]).turned(f64::from(self.roll(360)));
+        let existing = self.pick(world.plots()).map(|(id, _)| id);
+        Some(match (self.roll(12), existing) {
+            (0, Some(plot)) => Command::RemovePlot(plot),
+            (1..4, Some(plot)) => Command::MovePlot { plot, pose },
+            (4..11, Some(plot)) => Command::Place(self.piece().with_plot(plot)),
+            _ if self.roll(2) == 0 => Command::AddPlot(Plot::vehicle(pose).with_cell([4.0; 3])),
+            _ => Command::AddPlot(Plot::new(pose)),
         })
     }
 

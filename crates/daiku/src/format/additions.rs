@@ -14,14 +14,16 @@ const MOST_RULES: usize = 1024;
 
 impl SectionWriter {
     pub fn add_rules(&mut self, rules: &Rules) {
-        let switched_on = rules.unique_free_walls.then_some(rule::UNIQUE_FREE_WALLS);
-        self.list(section::RULES, switched_on.into_iter(), |writer, number| writer.put(&number));
+        let all = [(rules.unique_free_walls, rule::UNIQUE_FREE_WALLS), (rules.separate_plots, rule::SEPARATE_PLOTS)];
+        let switched_on = all.into_iter().filter_map(|(is_on, number)| is_on.then_some(number));
+        self.list(section::RULES, switched_on, |writer, number| writer.put(&number));
     }
 
     pub fn add_to_pieces(&mut self, pieces: &[(PieceId, &Piece)]) {
         let rehung = pieces.iter().filter(|(_, piece)| piece.hinged_at_high_u);
         let mut last_id = 0;
         self.list(section::HINGES, rehung, |writer, (id, _)| writer.id(id.0, &mut last_id));
+        self.add_footings(pieces);
     }
 
     pub fn add_to_openings(&mut self, openings: &[(OpeningId, &PlacedOpening)]) {
@@ -50,6 +52,7 @@ impl Sections<'_> {
         for number in self.list(section::RULES, "rules", MOST_RULES, |reader| reader.take())? {
             match number {
                 rule::UNIQUE_FREE_WALLS => rules.unique_free_walls = true,
+                rule::SEPARATE_PLOTS => rules.separate_plots = true,
                 _ => return Err(from_a_newer_release("rule", number)),
             }
         }
@@ -63,7 +66,7 @@ impl Sections<'_> {
             require!(piece.has_door(), Corrupt, "it gives a hinge to piece {id}, which has no door");
             piece.hinged_at_high_u = true;
         }
-        Ok(())
+        self.add_footings(pieces)
     }
 
     pub fn add_to_openings(&self, openings: &mut [(OpeningId, PlacedOpening)]) -> Result<()> {
@@ -91,7 +94,11 @@ impl Sections<'_> {
 }
 
 /// The thing that a section names, among rows by rising id.
-fn row_of<'r, Id: Copy + Ord + std::fmt::Display, T>(rows: &'r mut [(Id, T)], kind: &str, id: Id) -> Result<&'r mut T> {
+pub(super) fn row_of<'r, Id: Copy + Ord + std::fmt::Display, T>(
+    rows: &'r mut [(Id, T)],
+    kind: &str,
+    id: Id,
+) -> Result<&'r mut T> {
     match rows.binary_search_by_key(&id, |&(id, _)| id) {
         Ok(index) => Ok(&mut rows[index].1),
         Err(_) => Err(Refusal::Corrupt(format!("a section names {kind} {id}, which is not in the file"))),

@@ -6,6 +6,7 @@ use crate::grid::Side;
 use crate::id::OpeningId;
 use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::{Edit, FreeWall, Piece, Site, Tiles};
+use crate::plot::Plot;
 use crate::world::World;
 
 // What starts the bytes of each thing, so that a piece and an opening never hash alike.
@@ -14,6 +15,9 @@ const OPENING: u8 = 1;
 // What starts each part that only some openings have.
 const FACET: u8 = 2;
 const SPARED: u8 = 3;
+// What starts a plot, and each part that only some pieces have.
+const PLOT: u8 = 4;
+const FOOTING: u8 = 5;
 
 fn hash(write: impl FnOnce(&mut Writer)) -> u128 {
     let mut writer = Writer::default();
@@ -37,6 +41,12 @@ fn write_site(writer: &mut Writer, site: Site) {
     }
 }
 
+fn write_plot(writer: &mut Writer, plot: Option<&Plot>) {
+    if let Some(plot) = plot {
+        writer.put(&(PLOT, plot.pose.position, plot.pose.rotation, plot.grid().key(), plot.vehicle));
+    }
+}
+
 /// A piece's site and edit in their canonical form: a wall can be named from either side, or from either end.
 struct Canonical {
     site: Site,
@@ -53,7 +63,8 @@ impl Canonical {
                 canonical.site = Site::Wall { cell: slot.cell, side: Side::along(side.axis(), false) };
             }
             (Site::FreeWall(wall), _) => {
-                let canonical_wall = wall.canonical(world.grid());
+                let canonical_wall =
+                    wall.canonical(world.store.view(piece.plot).map_or(world.grid(), |view| &view.built.grid));
                 canonical.site = Site::FreeWall(canonical_wall);
                 if canonical_wall.from != wall.from {
                     canonical.reversed_length = Some(wall.size()[0]);
@@ -80,6 +91,10 @@ fn piece_hash(piece: &Piece, material: &str, world: &World) -> u128 {
         write_site(writer, site);
         writer.edit(edit);
         writer.put(&material);
+        if piece.footing != 0 {
+            writer.put(&(FOOTING, piece.footing));
+        }
+        write_plot(writer, piece.plot().and_then(|id| world.plot(id)));
     })
 }
 
@@ -113,6 +128,7 @@ fn opening_hash(id: OpeningId, opening: &PlacedOpening, world: &World) -> u128 {
     hash(|writer| {
         writer.put(&(OPENING, host_hash, rings));
         writer.choice(opening.fill);
+        write_plot(writer, opening.plot().and_then(|id| world.plot(id)));
         if let Some(facet) = unusual_facet(opening, world) {
             writer.put(&(FACET, facet));
         }
@@ -126,7 +142,8 @@ fn opening_hash(id: OpeningId, opening: &PlacedOpening, world: &World) -> u128 {
 impl World {
     /// A hash that is equal for equal buildings, whatever the order, ids and history that led to them.
     ///
-    /// It covers the grid's sizes, and the sites, edits, materials and openings; not health, owners, hinges or scenery.
+    /// It covers the grids' sizes and poses, and the sites, edits, materials and openings; not health, owners, hinges or
+    /// scenery.
     /// To compare replicas, use [`digest`](Self::digest).
     pub fn building_hash(&self) -> u128 {
         let grid = self.grid();
@@ -134,7 +151,8 @@ impl World {
         let pieces = self.pieces().map(|(_, piece)| piece_hash(piece, &names[usize::from(piece.material.0)], self));
         let openings = self.openings().map(|(id, opening)| opening_hash(id, opening, self));
         let grid_hash = hash(|writer| writer.put(&(grid.steps, grid.half_steps)));
+        let plots = self.plots().map(|(_, plot)| hash(|writer| write_plot(writer, Some(plot))));
         // A sum does not depend on the order.
-        pieces.chain(openings).fold(grid_hash, u128::wrapping_add)
+        pieces.chain(openings).chain(plots).fold(grid_hash, u128::wrapping_add)
     }
 }

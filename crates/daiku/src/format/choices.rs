@@ -66,11 +66,17 @@ pub(super) mod section {
     pub const HINGES: u32 = 2;
     pub const FACETS: u32 = 3;
     pub const SPARED: u32 = 4;
+    pub const PLOTS: u32 = 5;
+    pub const FOOTINGS: u32 = 6;
+    pub const HEIGHT_FIELDS: u32 = 7;
+    pub const KEYED: u32 = 8;
+    pub const CARRYING: u32 = 9;
 }
 
 /// The rules that version 1 has no field for.
 pub(super) mod rule {
     pub const UNIQUE_FREE_WALLS: u32 = 0;
+    pub const SEPARATE_PLOTS: u32 = 1;
 }
 
 /// The byte that starts a piece's row: its kind and side, and which of its rarer fields follow.

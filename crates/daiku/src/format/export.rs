@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::file;
 use crate::geometry::{Geometry, Mesh, Pane};
+use crate::id::PlotId;
 use crate::limits;
 use crate::math::{Bounds, Pose, Vec3};
 use crate::opening::Fill;
@@ -39,16 +40,21 @@ impl ExportOptions {
 }
 
 impl World {
-    /// The world as a .glb file's content: a node for each piece, with its frames, glass and doors, and one for each
-    /// item of scenery. Materials are plain colours that carry the world's names, to be replaced in an editor.
+    /// The world as a .glb file's content: a node for each piece, with its frames, glass and doors; one for each plot,
+    /// over its pieces; and one for each item of scenery. Materials are plain colours that carry the world's names, to be replaced in an editor.
     pub fn to_glb(&self, options: ExportOptions) -> Result<Vec<u8>> {
         let mut document = Document::default();
         let mut roots = Vec::new();
+        let mut in_plots: BTreeMap<PlotId, Vec<usize>> = BTreeMap::new();
         for (id, piece) in self.pieces() {
             let Some(geometry) = self.geometry(id) else { continue };
             let material = &self.settings().materials[usize::from(piece.material.0)].name;
-            roots.push(document.piece(&format!("{}_{id}", piece.site.kind().name()), &geometry, material, options));
+            let node = document.piece(&format!("{}_{id}", piece.site.kind().name()), &geometry, material, options);
+            piece.plot().map_or(&mut roots, |plot| in_plots.entry(plot).or_default()).push(node);
             at_most("bytes in an export", document.size(), limits::FILE_BYTES)?;
+        }
+        for (id, plot) in self.plots() {
+            roots.push(document.node(&format!("plot_{id}"), plot.pose, &[], &in_plots.remove(&id).unwrap_or_default()));
         }
         for (id, scenery) in self.all_scenery() {
             let positions: Vec<_> = scenery.vertices().iter().map(|vertex| vertex.to_f32()).collect();
@@ -165,7 +171,7 @@ impl Document {
             let primitive = json!({ "attributes": { "POSITION": positions } });
             children.push(self.node(&format!("{name}_collider_{i}-convcolonly"), Pose::IDENTITY, &[primitive], &[]));
         }
-        self.node(name, geometry.pose(), &primitives, &children)
+        self.node(name, geometry.pose_in_plot(), &primitives, &children)
     }
 
     fn node(&mut self, name: &str, pose: Pose, primitives: &[Value], children: &[usize]) -> usize {

@@ -21,6 +21,7 @@ mod obj;
 mod rows;
 mod save;
 mod sections;
+mod sites;
 mod temporary;
 
 #[cfg(feature = "drawing")]

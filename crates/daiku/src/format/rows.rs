@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::choices::{Choice, anchor, edit, tag};
-use crate::id::{OpeningId, PieceId, SceneryId};
+use crate::id::{OpeningId, PieceId, PlotKey, SceneryId};
 use crate::limits;
 use crate::math::{Pose, Vec3, without_negative_zero};
 use crate::opening::{Anchor, PlacedOpening, Spared};
@@ -121,8 +121,7 @@ impl Writer {
 
     pub fn settings(&mut self, settings: &Settings) {
         let Settings { cell, thickness, ground, support, materials, opening_health, rules } = settings;
-        let Rules { allow_overhang, allow_overlap, confine, max_openings, replace_oldest, unique_free_walls: _ } =
-            rules;
+        let Rules { allow_overhang, allow_overlap, confine, max_openings, replace_oldest, .. } = rules;
         self.put(&(cell, thickness, ground, support, opening_health));
         self.put(&(allow_overhang, allow_overlap, confine, max_openings, replace_oldest));
         self.put(&materials.iter().map(|Material { name, health }| (name, health)).collect::<Vec<_>>());
@@ -343,6 +342,7 @@ impl<'a> Reader<'a> {
                 hinge,
                 tied_facet: 0,
                 spared: Spared::default(),
+                plot: PlotKey::WORLD,
             };
             Ok((id, opening))
         })

@@ -4,38 +4,59 @@ use std::path::Path;
 
 use super::choices::section;
 use super::envelope::Content;
-use super::file;
 use super::rows::Writer;
 use super::sections::{SectionWriter, Sections, senseless};
+use super::{file, sites};
 use crate::id::{OpeningId, PieceId};
 use crate::limits;
 use crate::refusal::Result;
+use crate::scenery::Scenery;
 use crate::world::{Blueprint, World, assemble, blueprint};
 
-const WORLD_SECTIONS: &[u32] = &[section::ROWS, section::RULES, section::HINGES, section::FACETS, section::SPARED];
-const BLUEPRINT_SECTIONS: &[u32] = &[section::ROWS, section::HINGES, section::FACETS, section::SPARED];
+const WORLD_SECTIONS: &[u32] = {
+    use section::*;
+    &[ROWS, RULES, HINGES, FACETS, SPARED, PLOTS, FOOTINGS, HEIGHT_FIELDS, KEYED, CARRYING]
+};
+const BLUEPRINT_SECTIONS: &[u32] =
+    &[section::ROWS, section::HINGES, section::FACETS, section::SPARED, section::FOOTINGS];
 
 impl World {
-    /// The world as a save: its settings, pieces, openings, scenery and ids. Equal worlds give equal bytes.
+    /// The world as a save: its settings, plots, pieces, openings, scenery and ids. Equal worlds give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let pieces: Vec<_> = self.pieces().collect();
         let openings: Vec<_> = self.openings().collect();
+        let scenery: Vec<_> = self.all_scenery().collect();
         let mut rows = Writer::default();
         rows.settings(self.settings());
         rows.put(&self.next_id());
         rows.pieces(&pieces);
         rows.openings(&openings);
-        rows.scenery(&self.all_scenery().collect::<Vec<_>>());
+        rows.scenery(&scenery.iter().copied().filter(|(_, scenery)| sites::has_row(scenery)).collect::<Vec<_>>());
 
         let mut sections = SectionWriter::new(rows);
         sections.add_rules(&self.settings().rules);
         sections.add_to_pieces(&pieces);
         sections.add_to_openings(&openings);
+        sections.add_plots(self, &pieces, &openings);
+        sections.add_scenery(&scenery);
         sections.seal(Content::World)
     }
 
     /// The world in a save. One that is truncated, altered or from a newer release is refused with the cause.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_bytes_with(bytes, |_| None)
+    }
+
+    /// As [`from_bytes`](Self::from_bytes), for a save whose scenery is kept out of it under [keys](Scenery::with_key).
+    /// `supply` is asked once for each key. If it has nothing, the save is refused as not found.
+    ///
+    /// What it gives is put where the saved scenery lay, with any heights that had been set. It may differ from what was
+    /// saved, as after a game's update; then the [`digest`](Self::digest) does too.
+    pub fn from_bytes_with(bytes: &[u8], mut supply: impl FnMut(&str) -> Option<Scenery>) -> Result<Self> {
+        Self::from_supplied_bytes(bytes, &mut supply)
+    }
+
+    fn from_supplied_bytes(bytes: &[u8], supply: &mut sites::Supply) -> Result<Self> {
         let sections = Sections::open(Content::World, bytes, WORLD_SECTIONS)?;
         let mut contents = sections.rows(|reader| {
             let settings = reader.settings()?;
@@ -43,11 +64,13 @@ impl World {
             let pieces = reader.pieces()?;
             let openings = reader.openings()?;
             let scenery = reader.scenery()?;
-            Ok(assemble::Contents { settings, next_id, pieces, openings, scenery })
+            Ok(assemble::Contents { settings, next_id, pieces, openings, scenery, plots: Vec::new() })
         })?;
         sections.add_rules(&mut contents.settings.rules)?;
         sections.add_to_pieces(&mut contents.pieces)?;
         sections.add_to_openings(&mut contents.openings)?;
+        contents.plots = sections.plots(&mut contents.pieces, &mut contents.openings)?;
+        sections.add_scenery(&mut contents.scenery, supply)?;
         Self::assemble(contents).map_err(senseless)
     }
 
@@ -58,7 +81,13 @@ impl World {
 
     /// Reads a save.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::from_bytes(&file::read(path.as_ref())?).map_err(|refusal| refusal.within(path.as_ref().display()))
+        Self::load_with(path, |_| None)
+    }
+
+    /// Reads a save, as [`from_bytes_with`](Self::from_bytes_with) does.
+    pub fn load_with(path: impl AsRef<Path>, supply: impl FnMut(&str) -> Option<Scenery>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::from_bytes_with(&file::read(path)?, supply).map_err(|refusal| refusal.within(path.display()))
     }
 
     /// A hash of [`to_bytes`](Self::to_bytes). Replicas that have had the same commands have the same digest.

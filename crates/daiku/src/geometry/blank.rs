@@ -26,6 +26,8 @@ const POINTS_USED_WHOLE: usize = 256;
 #[derive(Debug)]
 pub(crate) struct Blanks {
     pub form: Form,
+    /// The [`Grid::key`] of the grid that they were made for.
+    pub grid: [i32; 4],
     pub facets: facet::Facets,
     /// One for each facet.
     pub per_facet: Vec<Blank>,
@@ -100,7 +102,7 @@ impl Blanks {
         let windows = cutters.windows.into_iter().map(|ring| (ring, Fill::Open));
         let framed = windows.chain(cutters.door.map(|ring| (ring, Fill::Door)));
         let tile_holes = framed.map(|(ring, fill)| (Outline::new(vec![ring]), fill)).collect();
-        Self { form: stock.form, facets, per_facet, half, tile_holes, trims: cutters.trims }
+        Self { form: stock.form, grid: grid.key(), facets, per_facet, half, tile_holes, trims: cutters.trims }
     }
 
     /// The bare facets with their edit, as the rules see a piece: with no joints, not even between its own facets.

@@ -9,7 +9,7 @@ use super::blank::{Blank, Blanks, Hole};
 use super::recipe::{Joints, Recipe};
 use super::shard::Shard;
 use super::slab::{Filling, Slab, Source};
-use super::{Part, butt, pane};
+use super::{Part, pane};
 use crate::grid::{Grid, STEPS, metres};
 use crate::math::{Axes, Bounds, Vec3};
 use crate::opening::Fill;
@@ -52,6 +52,9 @@ impl Body {
                 body.add_slab(facet, Source::Bare);
             }
         }
+        if body.recipe.footing > 0 && body.recipe.stock.joints != Joints::NONE {
+            body.add_slab(0, Source::Footing);
+        }
         if body.holes().any(|hole| hole.fill != Fill::Open) {
             let blanks = &body.blanks;
             let panes = facets.flat_map(|facet| pane::regions(blanks, &blanks.holes_in(facet, &body.recipe)));
@@ -64,7 +67,14 @@ impl Body {
     #[inline]
     fn add_slab(&mut self, facet: usize, source: Source) {
         let half = self.blanks.half;
-        let depth = self.shard(source).map_or([-half, half], |shard| shard.depth.map(metres));
+        // A floor's w runs down.
+        let bottom = half + metres(self.recipe.footing);
+        let depth = match (source, self.shard(source)) {
+            (_, Some(shard)) => shard.depth.map(metres),
+            (Source::Footing, _) => [half, bottom],
+            _ if self.recipe.footing > 0 && self.recipe.stock.joints == Joints::NONE => [-half, bottom],
+            _ => [-half, half],
+        };
         let blank = self.blank(facet, source);
         let holes = self.holes_in(facet, source);
         let mut slab = Slab::new(self.blanks.facets[facet].axes, facet, depth, &blank.planes);
@@ -92,7 +102,7 @@ impl Body {
     fn blank(&self, facet: usize, source: Source) -> Cow<'_, Blank> {
         match (source, self.shard(source)) {
             (_, Some(shard)) => Cow::Owned(self.blanks.within(shard)),
-            (Source::Bare, _) => Cow::Owned(self.blanks.bare(facet)),
+            (Source::Bare | Source::Footing, _) => Cow::Owned(self.blanks.bare(facet)),
             _ => Cow::Borrowed(&self.blanks.per_facet[facet]),
         }
     }
@@ -122,19 +132,20 @@ impl Body {
         blank.cut(&self.holes_in(slab.facet, slab.source))
     }
 
-    /// See [`butt::is_notched`].
+    /// See [`Joints::notches`].
     #[inline]
-    pub fn is_notched(&self) -> bool {
-        matches!(self.recipe.stock.joints, Joints::Butt(zones) if butt::is_notched(zones, self.holed_zones))
+    pub fn notches(&self) -> u32 {
+        self.recipe.stock.joints.notches(self.holed_zones)
     }
 
     pub fn holes(&self) -> impl Iterator<Item = Hole<'_>> {
         self.blanks.holes(self.recipe.door, &self.recipe.cuts)
     }
 
-    /// Whether a door stands open, and so reaches out of the piece's slot.
-    pub fn is_ajar(&self) -> bool {
-        self.recipe.door.is_some_and(|door| door.open) || self.recipe.cuts.iter().any(|cut| cut.swing.open)
+    /// Whether a footing or an open door reaches out of the piece's slot.
+    pub fn leaves_slot(&self) -> bool {
+        let Recipe { door, cuts, footing, .. } = &self.recipe;
+        *footing > 0 || door.is_some_and(|door| door.open) || cuts.iter().any(|cut| cut.swing.open)
     }
 
     /// A box round it, in the piece's space.

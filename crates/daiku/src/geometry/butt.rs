@@ -71,10 +71,28 @@ pub(super) fn reached(rect: &Rect, size: [i32; 2], half: i32) -> u32 {
     (0..5).filter(|&j| reaches(1, j)).fold(0, |all, j| all | columns << (5 * j))
 }
 
-/// Whether a piece is notched: its holes reach a bar or a cube that it fills, and that a neighbour may rely on.
+/// The notches of a piece: the zones in which its holes reach a bar or a cube that it fills.
 #[inline]
-pub(crate) fn is_notched(zones: u32, holed_zones: u32) -> bool {
-    zones & holed_zones & !MIDDLE != 0
+pub(crate) fn notches(zones: u32, holed_zones: u32) -> u32 {
+    zones & holed_zones & !MIDDLE
+}
+
+/// Marks for what a face fills, in some of its zones, round a vertex at which it has this bit. No two faces fill the
+/// same thing, so none share a mark. There are two for each bar that leaves the vertex toward the positive side, by the
+/// side that its owner lies on; and four for the cube, by the even eighth that each quarter covers.
+#[inline]
+pub(crate) fn marks(slot: Slot, bit: u32, zones: u32) -> u32 {
+    if zones == 0 { 0 } else { Quarter(bit).marks(in_plane(slot, zones)) }
+}
+
+/// The faces at a vertex that have ceded part of a bar or cube that has any of these [`marks`], and so rely on whoever
+/// took it.
+pub(crate) fn reliant(mask: u32, marks: u32) -> u32 {
+    let groups = [0b11, 0b11 << 2, 0b11 << 4, 0b1111 << 6].into_iter().filter(|group| group & marks != 0);
+    let marked = groups.fold(0, |all, group| all | group);
+    let shares = shares(mask);
+    let relies = |face: &Quarter| face.marks(ALONE & !shares[face.0 as usize]) & marked != 0;
+    faces(mask & Slot::FACE_BITS).filter(relies).fold(0, |all, face| all | 1 << face.0)
 }
 
 /// A face's zones in the order of its u and v, which only a wall along x has as the axes across its normal.
@@ -106,6 +124,24 @@ impl Quarter {
     /// Whether it lies on the positive side (1) or not (0), along the first or second axis across its normal.
     fn side(self, which: usize) -> u32 {
         self.0 >> which & 1
+    }
+
+    /// See [`marks`].
+    fn marks(self, zones: u32) -> u32 {
+        const EVEN_OCTANTS: u32 = 0b0110_1001;
+        let has = |i: u32, j: u32| zones >> (i + 5 * j) & 1 == 1;
+        let [i, j] = [0, 1].map(|which| 3 * (1 - self.side(which)));
+        let mut marks = 0;
+        for (which, has_bar) in [has(2, j) || has(2, j + 1), has(i, 2) || has(i + 1, 2)].into_iter().enumerate() {
+            if has_bar && self.side(which) == 1 {
+                marks |= 1 << (2 * across(self.axis())[which] as u32 + self.side(1 - which));
+            }
+        }
+        for corner in (0..4).filter(|corner| has(i + corner % 2, j + corner / 2)) {
+            let even = Self((self.0 & !3) + corner).octants() & EVEN_OCTANTS;
+            marks |= 1 << (6 + even.trailing_zeros() / 2);
+        }
+        marks
     }
 
     /// The two eighths of the vertex's cube that it runs through.
@@ -208,6 +244,14 @@ mod tests {
     fn transposing_swaps_rows_and_columns() {
         for bit in 0..25 {
             assert_eq!(transposed(1 << bit), 1 << (bit / 5 + 5 * (bit % 5)));
+        }
+    }
+
+    #[test]
+    fn no_two_faces_share_a_mark() {
+        for mask in 0..4096 {
+            let marks: Vec<u32> = faces(mask).map(|face| face.marks(shares(mask)[face.0 as usize])).collect();
+            assert_eq!(marks.iter().sum::<u32>(), marks.iter().fold(0, |all, marks| all | marks), "{mask:012b}");
         }
     }
 

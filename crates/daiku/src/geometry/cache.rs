@@ -20,17 +20,17 @@ const RECENT: usize = 2048;
 /// The entries that a table may gain, beyond doubling, before the dead ones are swept out.
 const SLACK: usize = 1024;
 
-/// The bodies of one grid.
+/// The bodies of all of a world's grids.
 #[derive(Clone, Default)]
 pub(crate) struct Bodies(Arc<Mutex<Tables>>);
 
 #[derive(Default)]
 struct Tables {
-    /// By the hash of the recipe. Of two recipes with one hash, the older is just not shared any further.
+    /// By the hash of the recipe and the grid. Of two recipes with one hash, the older is just not shared any further.
     bodies: FxHashMap<u64, Weak<Body>>,
     /// How many bodies were alive at the last sweep.
     bodies_swept: usize,
-    blanks: FxHashMap<Stock, Arc<Blanks>>,
+    blanks: FxHashMap<(Stock, [i32; 4]), Arc<Blanks>>,
     blanks_swept: usize,
     /// Oldest first.
     recent: VecDeque<Arc<Body>>,
@@ -44,9 +44,10 @@ impl Bodies {
 
     #[inline]
     pub fn get(&self, recipe: Recipe, grid: &Grid) -> Arc<Body> {
-        let hash = FxBuildHasher.hash_one(&recipe);
+        let hash = FxBuildHasher.hash_one((&recipe, grid.key()));
         let mut tables = self.lock();
-        if let Some(body) = tables.bodies.get(&hash).and_then(Weak::upgrade).filter(|body| body.recipe == recipe) {
+        let is_it = |body: &Arc<Body>| body.recipe == recipe && body.blanks.grid == grid.key();
+        if let Some(body) = tables.bodies.get(&hash).and_then(Weak::upgrade).filter(is_it) {
             return body;
         }
         let blanks = tables.blanks(&recipe.stock, grid);
@@ -60,7 +61,8 @@ impl Bodies {
 
 impl Tables {
     fn blanks(&mut self, stock: &Stock, grid: &Grid) -> Arc<Blanks> {
-        if let Some(blanks) = self.blanks.get(stock) {
+        let key = (stock.clone(), grid.key());
+        if let Some(blanks) = self.blanks.get(&key) {
             return blanks.clone();
         }
         if self.blanks.len() > 2 * self.blanks_swept + SLACK {
@@ -68,7 +70,7 @@ impl Tables {
             self.blanks_swept = self.blanks.len();
         }
         let blanks = Arc::new(Blanks::new(stock, grid));
-        self.blanks.insert(stock.clone(), blanks.clone());
+        self.blanks.insert(key, blanks.clone());
         blanks
     }
 

@@ -35,6 +35,7 @@ use crate::id::OpeningId;
 use crate::math::{Axes, Pose, without_negative_zero};
 use crate::opening::Fill;
 use crate::piece::{Facing, Piece};
+use crate::plot::Placement;
 use crate::shape::region;
 use body::Body;
 use slab::Slab;
@@ -126,7 +127,9 @@ pub struct Pane {
 #[derive(Clone)]
 pub struct Geometry {
     body: Arc<Body>,
+    /// In its plot's space.
     axes: Axes,
+    placement: Placement,
     backward: bool,
     grid: Grid,
     openings: SmallVec<[OpeningId; 2]>,
@@ -138,14 +141,27 @@ pub(crate) fn is_backward(piece: &Piece) -> bool {
 }
 
 impl Geometry {
-    pub(crate) fn new(body: Arc<Body>, piece: &Piece, grid: &Grid, openings: &[OpeningId]) -> Self {
-        Self { body, axes: piece.site.axes(grid), backward: is_backward(piece), grid: *grid, openings: openings.into() }
+    pub(crate) fn new(
+        body: Arc<Body>,
+        piece: &Piece,
+        grid: &Grid,
+        placement: Placement,
+        openings: &[OpeningId],
+    ) -> Self {
+        let axes = piece.site.axes(grid);
+        Self { body, axes, placement, backward: is_backward(piece), grid: *grid, openings: openings.into() }
     }
 
-    /// Where its local space lies. It is only ever turned about +Y.
+    /// Where its local space lies in the world. On the world's own grid it is only ever turned about +Y.
     ///
     /// A wall's local x is its u and y its v, from its low corner. Other pieces start at their cell's low corner.
     pub fn pose(&self) -> Pose {
+        self.placement.then(self.axes).pose()
+    }
+
+    /// Where its local space lies in its [`Plot`](crate::Plot)'s, which stays as it is when that moves. On the world's
+    /// own grid it is its [`pose`](Self::pose).
+    pub fn pose_in_plot(&self) -> Pose {
         self.axes.pose()
     }
 

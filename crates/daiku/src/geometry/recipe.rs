@@ -20,19 +20,32 @@ pub(crate) struct Recipe {
     pub cuts: Vec<Cut>,
     /// What it gets where it overlaps its neighbours, unless that is just what its joints give it.
     pub portion: Option<Arc<Portion>>,
+    /// How much thicker a floor is, downward, in fixed point.
+    pub footing: i32,
 }
 
 impl Recipe {
     pub fn new(piece: &Piece, grid: &Grid, joints: Joints, cuts: Vec<Cut>) -> Self {
         let swing = |hinge| Swing { open: piece.door_open, hinge, backward: super::is_backward(piece) };
         let door = piece.door_hinge().map(swing);
-        Self { stock: Stock { form: Form::of(&piece.site, grid), edit: piece.edit, joints }, door, cuts, portion: None }
+        Self {
+            stock: Stock { form: Form::of(&piece.site, grid), edit: piece.edit, joints },
+            door,
+            cuts,
+            portion: None,
+            footing: piece.footing,
+        }
     }
 
     /// A rectangle round each hole that an edit or an opening makes in a wall or floor.
     pub fn hole_bounds(&self, grid: &Grid) -> impl Iterator<Item = Rect> {
         let edited = tiles::cutters(self.stock.form, self.stock.edit, grid).into_loops();
         edited.map(|ring| Rect::around(&ring)).chain(self.cuts.iter().map(Cut::bounds))
+    }
+
+    /// See [`Joints::notches`].
+    pub fn notches(&self, grid: &Grid) -> u32 {
+        self.stock.joints.notches(self.holed_zones(grid))
     }
 
     /// The zones of a wall or floor that its holes may reach. See [`butt`].
@@ -115,6 +128,12 @@ pub(crate) enum Joints {
 impl Joints {
     /// Those of a piece that stands alone.
     pub const NONE: Self = Self::Butt(butt::ALONE);
+
+    /// See [`butt::notches`]. Only walls and floors on the grid have any that matter.
+    #[inline]
+    pub fn notches(&self, holed_zones: u32) -> u32 {
+        if let &Self::Butt(zones) = self { butt::notches(zones, holed_zones) } else { 0 }
+    }
 }
 
 /// An opening as one piece sees it.

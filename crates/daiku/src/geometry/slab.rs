@@ -49,6 +49,8 @@ pub(crate) enum Source {
     Shard(u16),
     /// Its facet as it would be alone, since the neighbours would leave the piece with nothing.
     Bare,
+    /// What lies under a floor whose joints give it another outline than its own.
+    Footing,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -38,6 +38,11 @@ impl Bounds {
         (0..3).all(|a| self.lo[a] <= other.lo[a] && other.hi[a] <= self.hi[a])
     }
 
+    /// How far a point is outside it.
+    pub fn distance_to(&self, point: Vec3) -> f64 {
+        (point.min(self.hi).max(self.lo) - point).length()
+    }
+
     /// A box in the axes' own space that holds this one.
     #[inline]
     pub fn seen_from(&self, axes: &Axes) -> Self {
@@ -75,5 +80,34 @@ impl Bounds {
             leave = f64::min(leave, far / dir[a]);
         }
         (enter <= leave).then_some((enter, leave))
+    }
+}
+
+/// A ray that is ready to be tried against many boxes. One that runs exactly along a face may miss, so grow them.
+pub(crate) struct Probe {
+    pub from: Vec3,
+    pub dir: Vec3,
+    inverse: Vec3,
+}
+
+impl Probe {
+    #[inline]
+    pub fn new(from: Vec3, dir: Vec3) -> Self {
+        /// Stands in for a component that is zero, so that its inverse is huge but finite, and nothing is NaN.
+        const ALMOST_ZERO: f64 = 1e-100;
+        Self { from, dir, inverse: dir.map(|d| 1.0 / if d.abs() < ALMOST_ZERO { ALMOST_ZERO } else { d }) }
+    }
+
+    /// As [`Bounds::span`], with no division and no branch.
+    #[inline]
+    pub fn span(&self, bounds: &Bounds, max: f64) -> Option<[f64; 2]> {
+        let (mut enter, mut leave) = (0.0, max);
+        for axis in 0..3 {
+            let [a, b] = [bounds.lo, bounds.hi].map(|corner| (corner[axis] - self.from[axis]) * self.inverse[axis]);
+            let (near, far) = (if a < b { a } else { b }, if a > b { a } else { b });
+            enter = if near > enter { near } else { enter };
+            leave = if far < leave { far } else { leave };
+        }
+        (enter <= leave).then_some([enter, leave])
     }
 }

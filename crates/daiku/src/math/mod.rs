@@ -3,9 +3,10 @@
 mod bounds;
 pub(crate) mod convex;
 mod pose;
+pub(crate) mod segment;
 mod vec3;
 
-pub(crate) use bounds::Bounds;
+pub(crate) use bounds::{Bounds, Probe};
 pub use pose::Pose;
 pub(crate) use pose::{Axes, Plane};
 pub use vec3::Vec3;

@@ -56,6 +56,27 @@ impl Pose {
         self.axes().local(point.into())
     }
 
+    /// How far it is turned about +Y, in degrees from −180 to 180, counter-clockwise seen from above. A tilt does not
+    /// count.
+    pub fn turn(&self) -> f64 {
+        let [_, y, _, w] = self.rotation;
+        without_negative_zero(2.0 * libm::atan2(y * w.signum(), w.abs()).to_degrees())
+    }
+
+    /// The cosine of half the angle between its rotation and another's. It is negative if their quaternions are
+    /// opposed.
+    pub(crate) fn cosine_to(&self, other: &Self) -> f64 {
+        (0..4).map(|i| self.rotation[i] * other.rotation[i]).sum()
+    }
+
+    /// A pose some share of the way to another, by normalised linear interpolation.
+    pub(crate) fn toward(&self, other: &Self, share: f64) -> Self {
+        let others_share = share.copysign(self.cosine_to(other));
+        let mixed = [0, 1, 2, 3].map(|i| self.rotation[i] * (1.0 - share) + other.rotation[i] * others_share);
+        let length = mixed.iter().map(|c| c * c).sum::<f64>().sqrt();
+        Self::new(self.position + (other.position - self.position) * share, mixed.map(|c| c / length))
+    }
+
     pub(crate) fn axes(&self) -> Axes {
         let [u, v, w] = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| self.transform_vector(axis));
         Axes { origin: self.position, u, v, w }

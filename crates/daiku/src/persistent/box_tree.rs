@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Shared;
-use crate::math::Bounds;
+use crate::math::{Bounds, Probe};
 
 /// The most entries in a node.
 const FAN_OUT: usize = 8;
@@ -55,6 +55,16 @@ impl<T: Clone> BoxTree<T> {
         self.root.take_if(|root| root.is_empty());
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.root.is_none()
+    }
+
+    /// A box round all that it holds.
+    pub fn bounds(&self) -> Bounds {
+        self.root.as_ref().map_or(Bounds::EMPTY, |root| root.bounds())
+    }
+
     /// All whose boxes pass a test, which must also pass any box that holds one of them.
     #[inline]
     pub fn each<'a>(&'a self, test: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(&'a T)) {
@@ -68,6 +78,15 @@ impl<T: Clone> BoxTree<T> {
     #[inline]
     pub fn any<'a>(&'a self, test: impl Fn(&Bounds) -> bool, mut is_wanted: impl FnMut(&'a T) -> bool) -> bool {
         self.root.as_ref().is_some_and(|root| root.any(&test, &mut is_wanted))
+    }
+
+    /// Shows `visit` all whose boxes a ray meets, roughly nearest first. `visit` answers with the distance beyond
+    /// which nothing matters any more.
+    #[inline]
+    pub fn along<'a>(&'a self, probe: &Probe, mut reach: f64, mut visit: impl FnMut(&'a T) -> f64) {
+        if let Some(root) = &self.root {
+            root.along(probe, &mut reach, &mut visit);
+        }
     }
 }
 
@@ -90,6 +109,15 @@ impl<T: Clone> Node<T> {
         match self {
             Self::Branch(children) => children.iter().any(|(bounds, child)| test(bounds) && child.any(test, is_wanted)),
             Self::Leaf(items) => items.iter().any(|(bounds, item)| test(bounds) && is_wanted(item)),
+        }
+    }
+
+    fn along<'a>(&'a self, probe: &Probe, reach: &mut f64, visit: &mut impl FnMut(&'a T) -> f64) {
+        match self {
+            Self::Branch(children) => {
+                nearest_first(children, probe, reach, |child, reach| child.along(probe, reach, visit))
+            }
+            Self::Leaf(items) => nearest_first(items, probe, reach, |item, reach| *reach = visit(item)),
         }
     }
 
@@ -139,6 +167,33 @@ impl<T: Clone> Node<T> {
                     children.swap_remove(position);
                 }
             }
+        }
+    }
+}
+
+#[inline]
+fn nearest_first<'a, T>(
+    entries: &'a [(Bounds, T)],
+    probe: &Probe,
+    reach: &mut f64,
+    mut visit: impl FnMut(&'a T, &mut f64),
+) {
+    // An insertion sort of those that are met, by the distance at which the ray enters.
+    let mut met = [(0.0, 0); FAN_OUT + 1];
+    let mut count = 0;
+    for (index, (bounds, _)) in entries.iter().enumerate() {
+        let Some([enter, _]) = probe.span(bounds, *reach) else { continue };
+        let mut position = count;
+        while position > 0 && met[position - 1].0 > enter {
+            met[position] = met[position - 1];
+            position -= 1;
+        }
+        met[position] = (enter, index);
+        count += 1;
+    }
+    for &(enter, index) in &met[..count] {
+        if enter <= *reach {
+            visit(&entries[index].1, reach);
         }
     }
 }

@@ -68,6 +68,12 @@ impl<V: Clone> IdMap<V> {
         }
     }
 
+    /// The value of a number, to be changed.
+    pub fn get_mut(&mut self, id: u64) -> Option<&mut V> {
+        let position = self.pages.get(id / 64)?.position(id).ok()?;
+        self.page_mut(id).values.get_mut(position)
+    }
+
     /// The value of a number, to be changed. It is made first if there is none.
     #[cfg(feature = "script")]
     pub fn entry(&mut self, id: u64, make: impl FnOnce() -> V) -> &mut V {

@@ -8,10 +8,12 @@ use serde::{Deserialize, Serialize};
 pub use edit::{Edit, Flight, Tiles};
 pub use site::{FreeWall, Kind, Site};
 
-use crate::grid::{Grid, Side};
+use crate::grid::{Grid, Side, metres};
+use crate::id::{PlotId, PlotKey};
+use crate::limits;
 use crate::math::{Vec3, without_negative_zero};
 use crate::opening::Hinge;
-use crate::refusal::{Result, require};
+use crate::refusal::{Result, in_range, require};
 use crate::settings::{MaterialId, Settings};
 
 /// Which way the front of a piece or an opening looks.
@@ -62,9 +64,14 @@ pub struct Piece {
     /// Whether that door hangs on the jamb where u is greatest, as a turned or mirrored paste can leave it.
     #[serde(default)]
     pub(crate) hinged_at_high_u: bool,
+    #[serde(default)]
+    pub(crate) plot: PlotKey,
+    /// How much thicker a floor is, downward, in fixed point.
+    #[serde(default)]
+    pub(crate) footing: i32,
 }
 
-const _: () = assert!(size_of::<Piece>() <= 72, "a world holds millions of pieces");
+const _: () = assert!(size_of::<Piece>() <= 88, "a world holds millions of pieces");
 
 impl Piece {
     /// An undamaged piece of the first material. A wall's front looks toward its `side`, out of its `cell`.
@@ -81,6 +88,8 @@ impl Piece {
             damage: 0.0,
             door_open: false,
             hinged_at_high_u: false,
+            plot: PlotKey::WORLD,
+            footing: 0,
         }
     }
 
@@ -116,6 +125,43 @@ impl Piece {
             wall.set_thickness(thickness);
         }
         self
+    }
+
+    /// Puts it in a [`Plot`](crate::Plot), in whose space its site then is; or with `None` on the world's own grid.
+    #[must_use]
+    pub fn with_plot(self, plot: impl Into<Option<PlotId>>) -> Self {
+        Self { plot: plot.into().into(), ..self }
+    }
+
+    /// The plot that it is in, unless it is on the world's own grid.
+    pub fn plot(&self) -> Option<PlotId> {
+        self.plot.id()
+    }
+
+    /// Makes a floor so many metres thicker, downward, to reach a slope. The ground and scenery hold it by that too.
+    #[must_use]
+    pub fn with_footing(self, footing: f64) -> Self {
+        Self { footing: site::encode(footing), ..self }
+    }
+
+    /// How much thicker it is, downward, than a plain floor.
+    pub fn footing(&self) -> f64 {
+        metres(self.footing)
+    }
+
+    /// Whether the two fill the same place, whatever their edits and openings.
+    #[inline]
+    pub(crate) fn stands_as(&self, other: &Self) -> bool {
+        (self.site, self.plot, self.footing) == (other.site, other.plot, other.footing)
+    }
+
+    pub(crate) fn check_footing(&self) -> Result<()> {
+        if self.footing == 0 {
+            return Ok(());
+        }
+        require!(self.site.kind() == Kind::Floor, Invalid, "only a floor can have a footing");
+        require!(self.footing != site::NOT_FINITE, Invalid, "footing must be a finite number");
+        in_range("footing", self.footing(), 0.0, limits::SIZE)
     }
 
     /// Sets [`material`](Self::material).
@@ -168,6 +214,7 @@ impl Piece {
     /// The same piece in its one spelling, if a world with these settings can hold it.
     pub(crate) fn checked(mut self, settings: &Settings, grid: &Grid) -> Result<Self> {
         self.site.check(grid)?;
+        self.check_footing()?;
         self.edit = self.edit.checked(self.site.kind())?;
         let health = settings.full_health(self.material)?;
         require!((0.0..health).contains(&self.damage), Invalid, "damage must be from 0 to under {health}");

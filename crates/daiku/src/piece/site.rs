@@ -136,10 +136,10 @@ pub struct FreeWall {
     pub(crate) half: i32,
 }
 
-/// Stands for a number that was not finite, until the wall is checked.
-const NOT_FINITE: i32 = i32::MIN;
+/// Stands for a number that was not finite, until the piece is checked.
+pub(super) const NOT_FINITE: i32 = i32::MIN;
 
-fn encode(metres: f64) -> i32 {
+pub(super) fn encode(metres: f64) -> i32 {
     if metres.is_finite() { fixed(metres).max(NOT_FINITE + 1) } else { NOT_FINITE }
 }
 

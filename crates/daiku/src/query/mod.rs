@@ -1,21 +1,29 @@
-//! Rays, sweeps and overlaps against pieces, scenery and the ground.
+//! Rays, sweeps and overlaps against pieces, scenery, the ground and other bodies.
 
+mod crowd;
+mod plots;
 mod ray;
 mod sweep;
 #[cfg(test)]
 mod twins;
 
+use smallvec::SmallVec;
+
+pub use crowd::Crowd;
+
 use crate::geometry::slab::Slab;
 use crate::geometry::{self, Part};
-use crate::id::{OpeningId, PieceId, Target};
+use crate::id::{OpeningId, PieceId, PlotId, Target};
 use crate::math::{Bounds, Vec3};
 use crate::opening::Fill;
 use crate::solid::{self, Solid, SolidKind, Solids};
-use crate::storage::{Record, Records, View};
+use crate::storage::{Record, Records, Stored, View};
 use crate::world::{Door, World};
 
 /// How far from the origin a query may start or reach, in metres. Beyond that there is only the ground.
 const FURTHEST: f64 = 1e9;
+/// A thinner shape is given this radius, in metres: at no distance, a contact would have no normal.
+const THINNEST: f64 = 1e-6;
 
 /// What a ray or a sweep struck.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +41,8 @@ pub struct Hit {
     pub opening: Option<OpeningId>,
     /// The part that was struck, if it was a piece.
     pub part: Option<Part>,
+    /// The plot of the piece that was struck, if it is in one.
+    pub plot: Option<PlotId>,
 }
 
 impl Hit {
@@ -131,6 +141,7 @@ impl<'a> Filter<'a> {
             Target::Piece(_) => self.pieces,
             Target::Scenery(_) => self.scenery,
             Target::Ground => self.ground,
+            Target::Body(_) => true,
         };
         kind && self.test.is_none_or(|test| test(target))
     }
@@ -158,6 +169,18 @@ impl std::fmt::Debug for Filter<'_> {
 pub struct Query<'a> {
     pub(crate) world: &'a World,
     filter: Filter<'a>,
+    crowd: Option<&'a Crowd>,
+    own_body: Option<u64>,
+}
+
+/// What a solid moves with.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mover {
+    /// The ground, the world's own grid, and scenery that does not carry.
+    None,
+    /// A plot, or scenery that carries.
+    Id(u64),
+    Body,
 }
 
 impl<'a> From<&'a World> for Query<'a> {
@@ -169,7 +192,12 @@ impl<'a> From<&'a World> for Query<'a> {
 impl World {
     /// The same queries, for only what passes a filter.
     pub fn filtered<'a>(&'a self, filter: Filter<'a>) -> Query<'a> {
-        Query { world: self, filter }
+        Query { world: self, filter, crowd: None, own_body: None }
+    }
+
+    /// The same queries, which also meet the bodies in a crowd.
+    pub fn among<'a>(&'a self, crowd: &'a Crowd) -> Query<'a> {
+        Query::from(self).among(crowd)
     }
 
     /// The first surface along a ray, within `max` metres. `dir` may have any length but zero.
@@ -185,7 +213,7 @@ impl World {
         Query::from(self).sweep(shape, dir, max)
     }
 
-    /// All that a sphere or capsule overlaps: pieces by id, then scenery, then the ground.
+    /// All that a sphere or capsule overlaps: pieces by id, then scenery, then the ground, then bodies.
     pub fn overlap(&self, shape: Capsule) -> Vec<Target> {
         Query::from(self).overlap(shape)
     }
@@ -197,24 +225,87 @@ impl World {
 }
 
 impl<'a> Query<'a> {
+    /// See [`World::among`].
+    #[must_use]
+    pub fn among(self, crowd: &'a Crowd) -> Self {
+        Self { crowd: Some(crowd), ..self }
+    }
+
+    /// Leaves out one body of the crowd: that of whoever walks or shoots.
+    #[must_use]
+    pub fn except(self, body: u64) -> Self {
+        Self { own_body: Some(body), ..self }
+    }
+
     /// Adds every convex solid that may meet a box, in an order that does not depend on the world's history.
     #[inline]
     pub(crate) fn gather(&self, bounds: Bounds, solids: &mut Solids<'a>) {
+        self.gather_among(bounds, solids, |_| true);
+    }
+
+    /// As [`gather`](Self::gather), for some movers alone.
+    #[inline]
+    pub(crate) fn gather_among(&self, bounds: Bounds, solids: &mut Solids<'a>, is_wanted: impl Fn(Mover) -> bool) {
         let store = &self.world.store;
-        if let Some(height) = self.ground().filter(|&height| bounds.lo.y <= height) {
-            solids.push(Solid { target: Target::Ground, kind: SolidKind::Ground(height) });
+        if is_wanted(Mover::None) {
+            if let Some(height) = self.ground().filter(|&height| bounds.lo.y <= height) {
+                solids.push(Solid { target: Target::Ground, kind: SolidKind::Ground(height) });
+            }
+            self.gather_pieces(store.own_view(), bounds, solids);
         }
+        if !store.plots.is_empty() {
+            self.gather_plots(bounds, solids, &is_wanted);
+        }
+        for (id, scenery) in store.scenery.near(bounds) {
+            let mover = if scenery.carries { Mover::Id(id.0) } else { Mover::None };
+            if is_wanted(mover) && self.filter.admits(Target::Scenery(id)) {
+                solid::add_scenery(solids, id, scenery, bounds);
+            }
+        }
+        if self.crowd.is_some() && is_wanted(Mover::Body) {
+            self.gather_bodies(bounds, solids);
+        }
+    }
+
+    #[inline]
+    fn gather_pieces(&self, view: Stored<'a>, bounds: Bounds, solids: &mut Solids<'a>) {
         let mut records = Records::new();
-        store.plot.near(bounds, &mut records);
+        view.built.near(view.placement.local_bounds(bounds), &mut records);
         for record in records.iter().filter(|record| self.filter.admits(Target::Piece(record.id))) {
-            let placed = (Target::Piece(record.id), &*record.body, &record.piece.site.axes(store.grid()));
+            let axes = view.placement.then(record.piece.site.axes(view.grid()));
+            let placed = (Target::Piece(record.id), &*record.body, &axes);
             solid::add_parts(solids, placed, bounds, |slab| self.filter.admits_slab(slab));
         }
-        for (id, scenery) in
-            store.scenery_near(bounds).into_iter().filter(|&(id, _)| self.filter.admits(Target::Scenery(id)))
-        {
-            solid::add_triangles(solids, id, scenery, bounds);
+    }
+
+    fn gather_plots(&self, bounds: Bounds, solids: &mut Solids<'a>, is_wanted: &dyn Fn(Mover) -> bool) {
+        let store = &self.world.store;
+        let mut near: SmallVec<[_; 8]> = SmallVec::new();
+        store.plots.each(|other| other.meets(&bounds), |placed| near.push(placed));
+        near.sort_unstable_by_key(|placed| placed.id);
+        for placed in near.into_iter().filter(|placed| is_wanted(Mover::Id(placed.id.0))) {
+            self.gather_pieces(store.view_of(placed), bounds, solids);
         }
+    }
+
+    fn gather_bodies(&self, bounds: Bounds, solids: &mut Solids<'a>) {
+        let first = solids.len();
+        self.each_body(
+            |other| other.meets(&bounds),
+            |target, body| solids.push(Solid { target, kind: SolidKind::Capsule([body.a, body.b], body.radius) }),
+        );
+        solids[first..].sort_by_key(|solid| solid.target);
+    }
+
+    /// The capsules of the bodies that it can meet, whose boxes pass a test.
+    #[inline]
+    fn each_body(&self, test: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(Target, &Capsule)) {
+        let Some(crowd) = self.crowd else { return };
+        crowd.each(test, |id, capsule| {
+            if self.own_body != Some(id) && self.filter.admits(Target::Body(id)) {
+                visit(Target::Body(id), capsule);
+            }
+        });
     }
 
     #[inline]
@@ -227,7 +318,8 @@ impl<'a> Query<'a> {
     fn name_part(&self, hit: &mut Hit, record: &Record, slab: &Slab, [point, normal]: [Vec3; 2]) {
         let (part, cut) = record.body.part_at(slab, point, normal, geometry::is_backward(&record.piece));
         hit.part = Some(part);
-        hit.opening =
-            cut.and_then(|cut| self.world.store.openings_in(record.id, &record.piece).get(usize::from(cut)).copied());
+        hit.plot = record.piece.plot();
+        let openings = || self.world.store.home(record.id.0).openings_in(record.id, &record.piece);
+        hit.opening = cut.and_then(|cut| openings().get(usize::from(cut)).copied());
     }
 }

@@ -1,11 +1,11 @@
 use std::cell::Cell;
 
-use super::{FURTHEST, Hit, Query, is_within_reach};
+use super::{Capsule, FURTHEST, Hit, Query, is_within_reach};
 use crate::geometry::slab::Slab;
 use crate::id::{SceneryId, Target};
-use crate::math::{Bounds, Vec3};
+use crate::math::{Bounds, Probe, Vec3, segment};
 use crate::scenery::Scenery;
-use crate::storage::Record;
+use crate::storage::{Record, Stored, View};
 
 /// A ray on its way, and the nearest thing that it has struck so far.
 struct Cast<'a, 'q> {
@@ -16,7 +16,15 @@ struct Cast<'a, 'q> {
     distance: f64,
     /// What it is, and its normal: in the world, or for a piece in its slab's space.
     struck: Option<(Target, Vec3)>,
-    slab: Option<(&'a Record, &'a Slab)>,
+    slab: Option<(Stored<'a>, &'a Record, &'a Slab)>,
+}
+
+/// A ray in the space of one grid.
+#[derive(Clone, Copy)]
+struct InGrid<'a> {
+    view: Stored<'a>,
+    from: Vec3,
+    dir: Vec3,
 }
 
 impl<'a> Query<'a> {
@@ -29,25 +37,12 @@ impl<'a> Query<'a> {
     fn cast(&self, from: Vec3, dir: Vec3, max: f64) -> Option<Hit> {
         let store = &self.world.store;
         let mut cast = Cast::new(self, from, dir, max)?;
-        let dir = cast.dir;
         if self.filter.pieces {
-            store.plot.trace(from, dir, cast.distance, |record| {
-                cast.piece(record);
-                cast.distance
-            });
+            cast.grid(store.own_view());
         }
-        let reach = Cell::new(cast.distance);
-        let is_in_reach = |bounds: &Bounds| bounds.span(from, dir, reach.get()).is_some();
-        if self.filter.pieces {
-            store.plot.each_loose(is_in_reach, |record| {
-                cast.piece(record);
-                reach.set(cast.distance);
-            });
+        if !store.plots.is_empty() || !store.scenery.is_empty() || self.crowd.is_some() {
+            cast.all_else();
         }
-        store.scenery.each(is_in_reach, |id, scenery| {
-            cast.scenery(id, scenery);
-            reach.set(cast.distance);
-        });
         cast.hit()
     }
 
@@ -55,12 +50,13 @@ impl<'a> Query<'a> {
     #[cfg(test)]
     pub(crate) fn ray_by_brute_force(&self, from: Vec3, dir: Vec3, max: f64) -> Option<Hit> {
         let mut cast = Cast::new(self, from, dir, max)?;
-        for record in self.world.store.plot.records() {
-            cast.piece(record);
+        for record in self.world.store.records() {
+            cast.piece(&cast.seen_from(self.world.store.home(record.id.0)), record);
         }
+        self.each_body(|_| true, |target, body| cast.body(target, body));
         for (id, scenery) in self.world.all_scenery() {
-            for index in 0..scenery.triangles().len() as u32 {
-                let corners = scenery.triangle(index).map(|corner| scenery.pose.transform_point(corner));
+            for triangle in scenery.triangles() {
+                let corners = triangle.map(|vertex| scenery.pose.transform_point(scenery.vertices()[vertex as usize]));
                 if let Some((distance, normal)) = crate::scenery::ray_triangle(from, cast.dir, corners) {
                     cast.offer(distance, Target::Scenery(id), normal);
                 }
@@ -97,18 +93,67 @@ impl<'a, 'q> Cast<'a, 'q> {
     }
 
     #[inline]
-    fn piece(&mut self, record: &'a Record) {
+    fn seen_from(&self, view: Stored<'a>) -> InGrid<'a> {
+        InGrid { view, from: view.placement.local(self.from), dir: view.placement.local_vector(self.dir) }
+    }
+
+    #[inline]
+    fn grid(&mut self, view: Stored<'a>) {
+        let ray @ InGrid { from, dir, .. } = self.seen_from(view);
+        view.built.trace(from, dir, self.distance, |record| {
+            self.piece(&ray, record);
+            self.distance
+        });
+        view.built.loose_along(from, dir, self.distance, |record| {
+            self.piece(&ray, record);
+            self.distance
+        });
+    }
+
+    /// Tries the plots, the scenery and the crowd.
+    fn all_else(&mut self) {
+        let query = self.query;
+        let store = &query.world.store;
+        let probe = Probe::new(self.from, self.dir);
+        if query.filter.pieces {
+            store.plots.along(&probe, self.distance, |placed| {
+                self.grid(store.view_of(placed));
+                self.distance
+            });
+        }
+        let reach = Cell::new(self.distance);
+        let is_in_reach = |bounds: &Bounds| probe.span(bounds, reach.get()).is_some();
+        store.scenery.each(is_in_reach, |id, scenery| {
+            self.scenery(id, scenery);
+            reach.set(self.distance);
+        });
+        query.each_body(is_in_reach, |target, body| {
+            self.body(target, body);
+            reach.set(self.distance);
+        });
+    }
+
+    fn body(&mut self, target: Target, body: &Capsule) {
+        let axis = [body.a, body.b];
+        let Some(distance) = segment::ray_capsule(self.from, self.dir, axis, body.radius) else { return };
+        let point = self.from + self.dir * distance;
+        let outward = (point - segment::nearest_on(axis, point)).normalized().filter(|_| distance > 0.0);
+        self.offer(distance, target, outward.unwrap_or(-self.dir));
+    }
+
+    #[inline]
+    fn piece(&mut self, ray: &InGrid<'a>, record: &'a Record) {
         let filter = &self.query.filter;
         let target = Target::Piece(record.id);
         if !filter.admits(target) {
             return;
         }
-        let axes = record.piece.site.axes(self.query.world.grid());
-        let (from, dir) = (axes.local(self.from), axes.local_vector(self.dir));
+        let axes = record.piece.site.axes(ray.view.grid());
+        let (from, dir) = (axes.local(ray.from), axes.local_vector(ray.dir));
         for slab in record.body.slabs.iter().filter(|slab| filter.admits_slab(slab)) {
             let hit = slab.ray(slab.axes.local(from), slab.axes.local_vector(dir), self.distance);
             if hit.is_some_and(|(distance, normal)| self.offer(distance, target, normal)) {
-                self.slab = Some((record, slab));
+                self.slab = Some((ray.view, record, slab));
             }
         }
     }
@@ -129,9 +174,9 @@ impl<'a, 'q> Cast<'a, 'q> {
     fn hit(&self) -> Option<Hit> {
         let (target, normal) = self.struck?;
         let point = self.from + self.dir * self.distance;
-        let mut hit = Hit { distance: self.distance, point, normal, target, opening: None, part: None };
-        if let Some((record, slab)) = self.slab {
-            let axes = record.piece.site.axes(self.query.world.grid());
+        let mut hit = Hit { distance: self.distance, point, normal, target, opening: None, part: None, plot: None };
+        if let Some((view, record, slab)) = self.slab {
+            let axes = view.placement.then(record.piece.site.axes(view.grid()));
             hit.normal = if normal == Vec3::ZERO { -self.dir } else { axes.vector(slab.axes.vector(normal)) };
             self.query.name_part(&mut hit, record, slab, [slab.axes.local(axes.local(point)), normal]);
         }

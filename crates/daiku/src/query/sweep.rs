@@ -1,11 +1,8 @@
-use super::{Capsule, FURTHEST, Hit, Query};
+use super::{Capsule, FURTHEST, Hit, Query, THINNEST};
 use crate::id::Target;
 use crate::math::{Bounds, Vec3};
 use crate::scenery::Scenery;
 use crate::solid::{Nearest, Solid, SolidKind, Solids};
-
-/// A thinner shape is given this radius, in metres: at no distance, a contact would have no normal.
-const THINNEST: f64 = 1e-6;
 
 impl<'a> Query<'a> {
     /// See [`World::sweep`](crate::World::sweep).
@@ -42,15 +39,20 @@ impl<'a> Query<'a> {
         best.map(|struck| self.describe(struck, dir))
     }
 
-    /// Whether a box is sure to hold no piece or scenery.
+    /// Whether a box is sure to hold no piece, scenery or body.
     fn is_clear(&self, bounds: Bounds) -> bool {
         let store = &self.world.store;
         let has_triangles = |id, scenery: &Scenery| {
-            self.filter.admits(Target::Scenery(id))
-                && scenery.triangles_near(bounds.seen_from(&scenery.pose.axes())).next().is_some()
+            self.filter.admits(Target::Scenery(id)) && scenery.may_reach(bounds.seen_from(&scenery.pose.axes()))
         };
-        (!self.filter.pieces || store.plot.is_clear(bounds))
-            && !store.scenery.any(|other| other.meets(&bounds), has_triangles)
+        let meets = |other: &Bounds| other.meets(&bounds);
+        let has_pieces = || {
+            !store.own.is_clear(bounds)
+                || store.plots.any(meets, |placed| !placed.built.is_clear(placed.placement.local_bounds(bounds)))
+        };
+        let has_bodies = std::cell::Cell::new(false);
+        self.each_body(|other| !has_bodies.get() && meets(other), |_, _| has_bodies.set(true));
+        !(has_bodies.get() || (self.filter.pieces && has_pieces()) || store.scenery.any(meets, has_triangles))
     }
 
     /// See [`World::overlap`](crate::World::overlap).
@@ -72,8 +74,9 @@ impl<'a> Query<'a> {
 
     pub(crate) fn describe(&self, (distance, nearest, solid): Struck, dir: Vec3) -> Hit {
         let normal = if nearest.normal == Vec3::ZERO { -dir } else { nearest.normal }.without_negative_zero();
-        let mut hit = Hit { distance, point: nearest.point, normal, target: solid.target, opening: None, part: None };
-        let record = solid.target.piece().and_then(|id| self.world.store.plot.record(id));
+        let mut hit =
+            Hit { distance, point: nearest.point, normal, target: solid.target, opening: None, part: None, plot: None };
+        let record = solid.target.piece().and_then(|id| self.world.store.record(id));
         if let (Some(record), SolidKind::Part { axes, slab, .. }) = (record, solid.kind) {
             self.name_part(&mut hit, record, slab, [axes.local(nearest.point), axes.local_vector(nearest.normal)]);
         }

@@ -3,10 +3,11 @@
 use fastrand::Rng;
 
 use super::sweep::{overlapped, strike};
-use super::{Capsule, Query};
+use super::{Capsule, Crowd, Query};
 use crate::math::Bounds;
 use crate::solid::{self, Solid, SolidKind, Solids};
-use crate::{Command, Door, Fill, Opening, Piece, Pose, Scenery, Settings, Shape, Side, Target, Vec3, World};
+use crate::storage::View;
+use crate::{Command, Door, Fill, Opening, Piece, Plot, Pose, Scenery, Settings, Shape, Side, Target, Vec3, World};
 
 /// Half the time on a lattice of 10 cm, so that queries run exactly along faces, edges and seams.
 fn point(rng: &mut Rng) -> Vec3 {
@@ -30,23 +31,27 @@ fn direction(rng: &mut Rng) -> Vec3 {
 
 fn world(rng: &mut Rng) -> World {
     let mut world = World::new(Settings { support: false, ground: Some(-7.0), ..Settings::default() }).unwrap();
-    let heights: Vec<_> = (0..64).map(|_| rng.f32() * 3.0).collect();
+    let heights: Vec<_> = (0..19 * 11).map(|_| rng.f32() * 3.0).collect();
     world
-        .add_scenery(Scenery::height_field(&heights, 8, 2.0).unwrap().with_pose(Pose::at(point(rng)).turned(20.0)))
+        .add_scenery(Scenery::height_field(&heights, 19, 1.0).unwrap().with_pose(Pose::at(point(rng)).turned(20.0)))
         .unwrap();
-    for _ in 0..250 {
+    let tilted = Pose::new(point(rng), [(); 4].map(|()| rng.f64() - 0.5));
+    let plots = [Plot::new(Pose::at(point(rng)).turned(33.0)), Plot::vehicle(tilted).with_cell([2.0, 3.0, 2.5])];
+    let [turned, tilted] = plots.map(|plot| world.add_plot(plot).ok());
+    for _ in 0..330 {
         let (cell, side, from) =
             ([rng.i32(-3..3), rng.i32(-2..2), rng.i32(-3..3)], Side::ALL[rng.usize(..4)], point(rng));
         let free = Piece::free_wall(from, from + point(rng).flat() * 0.3, 3.0);
         let pieces = [
             Piece::wall(cell, side),
             Piece::wall(cell, side),
-            Piece::floor(cell),
+            Piece::floor(cell).with_footing([0.0, 0.0, 5.0][rng.usize(..3)]),
             Piece::ramp(cell, side),
             Piece::roof(cell),
             free,
         ];
-        let Ok(id) = world.place(pieces[rng.usize(..6)]) else { continue };
+        let plot = [None, None, None, turned, tilted][rng.usize(..5)];
+        let Ok(id) = world.place(pieces[rng.usize(..6)].with_plot(plot)) else { continue };
         let at = world.geometry(id).unwrap().pose().transform_point([1.5, 1.0, 1.5]);
         let opening =
             Opening::new(if rng.bool() { Shape::circle(1.0) } else { Shape::rect(2.0, 1.0) }, at).with_fill(Fill::Door);
@@ -61,18 +66,28 @@ fn world(rng: &mut Rng) -> World {
     world
 }
 
-fn every_solid(world: &World) -> Solids<'_> {
+fn bodies(rng: &mut Rng) -> Vec<(u64, Capsule)> {
+    let body = |_| {
+        let foot = point(rng);
+        (rng.u64(..30), Capsule::new(foot, foot + direction(rng) * [0.0, 1.3][rng.usize(..2)], 0.1 + rng.f64()))
+    };
+    (0..40).map(body).collect()
+}
+
+fn every_solid<'a>(world: &'a World, bodies: &[(u64, Capsule)]) -> Solids<'a> {
     let (mut solids, all) = (Solids::new(), Bounds::of([Vec3::ZERO]).grown(1000.0));
     solids.push(Solid { target: Target::Ground, kind: SolidKind::Ground(-7.0) });
-    for record in world.store.plot.records() {
-        solid::add_parts(
-            &mut solids,
-            (Target::Piece(record.id), &record.body, &record.piece.site.axes(world.grid())),
-            all,
-            |_| true,
-        );
+    for record in world.store.records() {
+        let view = world.store.home(record.id.0);
+        let axes = view.placement.then(record.piece.site.axes(view.grid()));
+        solid::add_parts(&mut solids, (Target::Piece(record.id), &record.body, &axes), all, |_| true);
     }
-    world.all_scenery().for_each(|(id, scenery)| solid::add_triangles(&mut solids, id, scenery, all));
+    for (id, scenery) in world.all_scenery() {
+        solid::add_scenery(&mut solids, id, scenery, all);
+    }
+    for &(id, body) in bodies {
+        solids.push(Solid { target: Target::Body(id), kind: SolidKind::Capsule([body.a, body.b], body.radius) });
+    }
     solids
 }
 
@@ -81,9 +96,11 @@ fn rays_match_trying_everything() {
     let mut rng = Rng::with_seed(20);
     for _ in 0..6 {
         let world = world(&mut rng);
+        let crowd: Crowd = bodies(&mut rng).into_iter().collect();
+        let query: Query = world.among(&crowd);
         for _ in 0..3000 {
             let (from, dir, max) = (point(&mut rng), direction(&mut rng), [2.0, 100.0][rng.usize(..2)]);
-            let [fast, slow] = [world.ray(from, dir, max), Query::from(&world).ray_by_brute_force(from, dir, max)];
+            let [fast, slow] = [query.ray(from, dir, max), query.ray_by_brute_force(from, dir, max)];
             let is_same = fast == slow
                 || fast.zip(slow).is_some_and(|(a, b)| a.part.is_none() && (a.distance - b.distance).abs() < 1e-9);
             assert!(is_same, "from {from:?} along {dir:?}: {fast:?}, not {slow:?}");
@@ -96,14 +113,17 @@ fn sweeps_and_overlaps_match_trying_everything() {
     let mut rng = Rng::with_seed(21);
     for _ in 0..3 {
         let world = world(&mut rng);
-        let solids = every_solid(&world);
+        let bodies = bodies(&mut rng);
+        let crowd: Crowd = bodies.iter().copied().collect();
+        let query = world.among(&crowd);
+        let solids = every_solid(&world, &bodies);
         for _ in 0..150 {
             let (a, dir) = (point(&mut rng), direction(&mut rng));
             let shape = Capsule::new(a, a + direction(&mut rng) * [0.0, 1.3][rng.usize(..2)], 0.02 + rng.f64() * 0.6);
-            assert_eq!(world.overlap(shape), overlapped(&solids, shape));
+            assert_eq!(query.overlap(shape), overlapped(&solids, shape));
             let mut slow = None;
             strike(&solids, shape, dir, 30.0, &mut slow);
-            let (fast, slow) = (world.sweep(shape, dir, 30.0).map(|hit| hit.distance), slow.map(|hit| hit.0));
+            let (fast, slow) = (query.sweep(shape, dir, 30.0).map(|hit| hit.distance), slow.map(|hit| hit.0));
             assert!(
                 (fast.unwrap_or(99.0) - slow.unwrap_or(99.0)).abs() < 1e-6,
                 "{shape:?} along {dir:?}: {fast:?}, not {slow:?}"
@@ -115,7 +135,7 @@ fn sweeps_and_overlaps_match_trying_everything() {
 #[test]
 fn a_ray_that_takes_the_short_way_to_a_face_matches_one_that_tries_each_part() {
     let (mut rng, mut struck) = (Rng::with_seed(23), 0);
-    for slab in world(&mut rng).store.plot.records().flat_map(|record| &record.body.slabs) {
+    for slab in world(&mut rng).store.records().flat_map(|record| &record.body.slabs) {
         for _ in 0..100 {
             let (from, dir) = (Vec3::new(3.0, 2.0, 0.0) + point(&mut rng) * 0.2, direction(&mut rng));
             assert_eq!(slab.ray(from, dir, 9.0), slab.ray_through_parts(from, dir, 9.0));
@@ -129,14 +149,15 @@ fn a_ray_that_takes_the_short_way_to_a_face_matches_one_that_tries_each_part() {
 fn the_formulas_for_nearest_points_match_the_search() {
     let (mut rng, mut compared) = (Rng::with_seed(22), 0);
     let world = world(&mut rng);
-    let solids = every_solid(&world);
+    let solids = every_solid(&world, &[]);
     for _ in 0..60 {
         let a = point(&mut rng);
         let b = a + [Vec3::Y, direction(&mut rng)][rng.usize(..2)];
         for (solid, quick) in solids.iter().filter_map(|solid| Some((solid, solid.nearest_directly(a, b)?))) {
             let slow = solid.nearest_by_search(a, b);
             assert!(
-                (quick.distance - slow.distance).abs() < 1e-7 && (quick.normal - slow.normal).length() < 1e-5,
+                (quick.distance == slow.distance || (quick.distance - slow.distance).abs() < 1e-7)
+                    && (quick.normal - slow.normal).length() < 1e-5,
                 "{quick:?} {slow:?}"
             );
             compared += 1;

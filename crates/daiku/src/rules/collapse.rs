@@ -10,7 +10,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::contact;
+use super::{contact, grounding};
 use crate::id::PieceId;
 use crate::refusal::Result;
 use crate::storage::View;
@@ -74,7 +74,7 @@ pub(crate) fn unheld(view: &impl View, seeds: &[PieceId], mut one_stands: bool) 
         view.check_budget()?;
         let own = root(&mut searches, found_by[&id]);
         let Some(piece) = view.piece(id).filter(|_| searches[own].is_open()) else { continue };
-        searches[own].stands = contact::is_grounded(view, &piece.site);
+        searches[own].stands = grounding::is_grounded(view, piece);
         let neighbours = if searches[own].stands {
             Default::default()
         } else {

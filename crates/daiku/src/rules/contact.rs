@@ -1,22 +1,21 @@
-//! What holds a piece up: the ground, scenery, and the pieces that it meets. Edits and openings play no part.
+//! Which pieces meet, and so hold each other up. Edits and openings play no part.
 
 use smallvec::SmallVec;
 
+use super::grounding;
 use crate::geometry::recipe::Form;
 use crate::geometry::{bevel, nominal};
-use crate::grid::{Cell, Grid, Side, Slot, across, bits, metres, shifted};
+use crate::grid::{Cell, Grid, Side, Slot, across, bits, shifted};
 use crate::id::PieceId;
 use crate::math::{Axes, Bounds, Vec3, convex};
-use crate::piece::{Edit, Site};
-use crate::refusal::Result;
-use crate::scenery::Scenery;
+use crate::piece::{Edit, Piece, Site};
 use crate::storage::View;
 
 /// Things this near, in metres, are in contact. It is no round number, so that rounding error never decides. Less,
 /// and a wall that was aimed at a floor would miss it; more, and a gap that shows would hold weight.
-const HOLDING_GAP: f64 = 0.002_05;
+pub(crate) const HOLDING_GAP: f64 = 0.002_05;
 /// The work that it takes to measure the gap between two convex solids.
-const GAP_WORK: usize = 4;
+pub(super) const GAP_WORK: usize = 4;
 
 pub(crate) type Ids = SmallVec<[PieceId; 16]>;
 
@@ -32,7 +31,7 @@ pub(super) fn level_edge(cell: Cell, side: Side, top: bool) -> Edge {
     (shifted(shifted(cell, side.axis(), side.is_positive().into()), 1, top.into()), 2 - side.axis())
 }
 
-fn are_in_contact(a: &[Vec3], b: &[Vec3]) -> bool {
+pub(super) fn are_in_contact(a: &[Vec3], b: &[Vec3]) -> bool {
     let origin = a[0];
     let from = |points, dir| convex::furthest(points, dir) - origin;
     convex::separation(|dir| from(a, dir), |dir| from(b, dir)).0.length() <= HOLDING_GAP
@@ -40,63 +39,14 @@ fn are_in_contact(a: &[Vec3], b: &[Vec3]) -> bool {
 
 /// Whether a piece that was just added would stand. All others stand, so it is enough that it meets one.
 #[inline]
-pub(crate) fn is_held(view: &impl View, id: PieceId, site: &Site) -> bool {
+pub(crate) fn is_held(view: &impl View, id: PieceId, piece: &Piece) -> bool {
+    let site = &piece.site;
     let own_faces = u32::from(site.slot().is_some_and(|slot| slot.axis().is_some()));
     let meets_face = |(vertex, axis): Edge| (view.mask(vertex) & FACES_AT_EDGE[axis]).count_ones() > own_faces;
-    is_on_ground(view, site)
+    grounding::is_on_ground(view, piece)
         || edges(site, view.grid()).into_iter().any(meets_face)
         || !neighbours(view, id, site).is_empty()
-        || is_on_scenery(view, site)
-}
-
-/// Whether a piece needs no other to stand.
-pub(crate) fn is_grounded(view: &impl View, site: &Site) -> bool {
-    is_on_ground(view, site) || is_on_scenery(view, site)
-}
-
-#[inline]
-fn is_on_ground(view: &impl View, site: &Site) -> bool {
-    let Some(ground) = view.settings().ground else { return false };
-    let grid = view.grid();
-    let foot = match site {
-        Site::FreeWall(wall) => metres(wall.from[1]),
-        _ => site.cell().map_or(0.0, |cell| grid.corner(cell).y),
-    };
-    let reach = ground + HOLDING_GAP;
-    foot <= reach || (foot - grid.half <= reach && nominal::bounds(site, grid).lo.y <= reach)
-}
-
-fn is_on_scenery(view: &impl View, site: &Site) -> bool {
-    view.has_scenery() && {
-        let near = view.scenery_near(nominal::bounds(site, view.grid()).grown(HOLDING_GAP));
-        near.into_iter().any(|(_, scenery)| rests_on(view, site, scenery))
-    }
-}
-
-fn rests_on(view: &impl View, site: &Site, scenery: &Scenery) -> bool {
-    let axes = scenery.pose.axes();
-    scenery.supports
-        && nominal::slabs(site, view.grid()).iter().any(|slab| {
-            let slab: nominal::Corners = slab.iter().map(|&corner| axes.local(corner)).collect();
-            let bounds = Bounds::of(slab.iter().copied()).grown(HOLDING_GAP);
-            view.charge(|| 1 + GAP_WORK * scenery.count_near(bounds));
-            scenery.triangles_near(bounds).any(|index| are_in_contact(&slab, &scenery.triangle(index)))
-        })
-}
-
-/// The pieces that rest on an item of scenery.
-pub(crate) fn resting_on(view: &impl View, scenery: &Scenery) -> Result<Ids> {
-    let mut ids = Ids::new();
-    if scenery.supports && view.settings().support {
-        let reach = scenery.bounds().grown(HOLDING_GAP);
-        for (id, piece) in view.pieces_where(&|bounds| bounds.meets(&reach)) {
-            view.check_budget()?;
-            if rests_on(view, &piece.site, scenery) {
-                ids.push(id);
-            }
-        }
-    }
-    Ok(ids)
+        || grounding::is_on_scenery(view, piece)
 }
 
 /// The edges of the grid along which a piece lies.

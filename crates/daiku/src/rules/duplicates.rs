@@ -2,12 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::grid::Grid;
 use crate::id::PieceId;
 use crate::math::Bounds;
 use crate::piece::{Piece, Site};
 use crate::refusal::{Refusal, Result};
-use crate::storage::View;
+use crate::storage::{Store, View};
 
 /// The oldest free wall that is the same as one at this site would be.
 pub(crate) fn standing_at(view: &impl View, site: &Site) -> Option<PieceId> {
@@ -22,11 +21,11 @@ pub(crate) fn standing_at(view: &impl View, site: &Site) -> Option<PieceId> {
 }
 
 /// Checks that no two of these pieces are the same free wall.
-pub(crate) fn check_none(pieces: &[(PieceId, Piece)], grid: &Grid) -> Result<()> {
+pub(crate) fn check_none(pieces: &[(PieceId, Piece)], store: &Store) -> Result<()> {
     let mut seen = FxHashMap::default();
     for (id, piece) in pieces {
         if let Site::FreeWall(wall) = piece.site
-            && let Some(by) = seen.insert(wall.canonical(grid), *id)
+            && let Some(by) = seen.insert((piece.plot, wall.canonical(store.view(piece.plot)?.grid())), *id)
         {
             return Err(Refusal::Occupied { by });
         }

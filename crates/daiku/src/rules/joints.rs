@@ -116,7 +116,7 @@ pub(crate) fn add_claims_near(draft: &Draft, id: PieceId, site: &Site, is_arrivi
             || (site.cell().is_none() && is_inside())
     };
     let around = Extent { bounds: wall.bounds.grown(graph::JOIN), ..wall.clone() };
-    draft.store.plot.each_loose(around.meeting(), |record| {
+    draft.base().built.each_loose(around.meeting(), |record| {
         draft.charge(|| 1);
         if record.piece.site.cell().is_none() && may_change(record) {
             found.push(record.id);

@@ -3,8 +3,10 @@
 
 pub(crate) mod collapse;
 pub(crate) mod contact;
+pub(crate) mod crossing;
 pub(crate) mod duplicates;
 pub(crate) mod graph;
+pub(crate) mod grounding;
 pub(crate) mod holes;
 pub(crate) mod joints;
 pub(crate) mod overlap;

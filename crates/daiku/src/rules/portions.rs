@@ -21,8 +21,9 @@ use crate::geometry::stake::{Extent, Rank, Stake};
 use crate::geometry::{bevel, butt};
 use crate::grid::{Slot, bits};
 use crate::id::PieceId;
+use crate::math::Bounds;
 use crate::piece::{Piece, Site};
-use crate::storage::View;
+use crate::storage::{View, bounds_of_slot};
 
 /// A free wall that would have to yield to more than this many free walls is crowded, and overlaps them.
 const MOST_FREE_RIVALS: usize = 32;
@@ -65,15 +66,23 @@ impl<'a, V: View, R: Fn(PieceId) -> Option<&'a Recipe>> Neighbourhood<'a, V, R> 
         slots.sort_unstable_by(|a, b| b.cmp(a));
         slots.dedup();
         self.view.charge(|| slots.len() / 4);
-        let others = slots.into_iter().filter(|&other| other != slot).filter_map(|other| self.view.piece_in(other));
-        let rivals: Vec<Stake> = others.filter_map(|(id, piece)| self.stake(id, piece)).collect();
+        let others = slots.into_iter().filter(|&other| other != slot);
+        let others: Vec<_> = others.filter_map(|other| Some((other, self.view.piece_in(other)?))).collect();
 
-        let mut ceded = own.ceded();
         let axes = &own.extent.axes;
+        let is_notched = |id| (self.recipe_of)(id).is_some_and(|recipe| recipe.notches(self.view.grid()) != 0);
+        let notched = others.iter().filter(|(_, (id, _))| is_notched(*id));
+        let notched: Vec<Stake> = notched.filter_map(|&(_, (id, piece))| self.stake(id, piece)).collect();
+        let mut ceded = own.ceded();
         ceded.retain(|shard| {
             let bounds = shard.bounds();
-            rivals.iter().any(|rival| rival.has_holes_near(bounds, axes) && rival.extent.overlaps(bounds, axes))
+            notched.iter().any(|rival| rival.has_holes_near(bounds, axes) && rival.extent.overlaps(bounds, axes))
         });
+
+        let in_plot: Vec<Bounds> = ceded.iter().map(|shard| shard.bounds().placed(axes)).collect();
+        let is_near = |slot| in_plot.iter().any(|ceded| bounds_of_slot(self.view.grid(), slot).meets(ceded));
+        let near = others.iter().filter(|(slot, _)| is_near(*slot));
+        let rivals: Vec<Stake> = near.filter_map(|&(_, (id, piece))| self.stake(id, piece)).collect();
         let shards = shard::joined(self.regained(own, &ceded, &rivals).iter().map(Polytope::to_shard));
         (!shards.is_empty()).then_some(Portion { shards, replaces_claim: false, is_crowded: false })
     }

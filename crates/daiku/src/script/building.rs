@@ -4,16 +4,15 @@ use serde_json::{Value, json};
 
 use super::fields::Fields;
 use super::spelling::unknown;
-use super::values::Heights;
 use super::{Answer, Runner};
 use crate::refusal::require;
 use crate::{
     Blueprint, Changes, Command, Door, Edit, Kind, MaterialId, Opening, OpeningId, Paste, Piece, PieceId, PieceRef,
-    Pose, Refusal, Result, Scenery, SceneryId, Vec3, World,
+    PlotId, Refusal, Result, SceneryId, Vec3, World,
 };
 
 /// A new piece, from the fields that give its site.
-pub(super) fn piece_at_site(fields: &mut Fields) -> Result<Piece> {
+fn bare_piece(fields: &mut Fields) -> Result<Piece> {
     Ok(match fields.take("kind")? {
         Kind::Wall => Piece::wall(fields.take("cell")?, fields.take("side")?),
         Kind::Floor => Piece::floor(fields.take("cell")?),
@@ -30,14 +29,12 @@ pub(super) fn piece_at_site(fields: &mut Fields) -> Result<Piece> {
     })
 }
 
-fn pose(fields: &mut Fields, default: Pose) -> Result<Pose> {
-    let at = fields.or("at", default.position)?;
-    let turn = fields.optional("turn")?;
-    let unturned = if turn.is_some() { Pose::IDENTITY } else { default };
-    Ok(Pose::new(at, fields.or("rotation", unturned.rotation)?).turned(turn.unwrap_or(0.0)))
-}
-
 impl Runner {
+    /// A new piece, from the fields that say where it stands.
+    pub(super) fn piece_at_site(&self, fields: &mut Fields) -> Result<Piece> {
+        Ok(bare_piece(fields)?.with_plot(self.plot(fields)?).with_footing(fields.or("footing", 0.0)?))
+    }
+
     fn piece(&self, fields: &mut Fields) -> Result<PieceRef> {
         Ok(PieceId(self.labels.take(fields, "piece")?).into())
     }
@@ -53,14 +50,14 @@ impl Runner {
     }
 
     /// Labels the thing that a command is about to make.
-    fn label(&mut self, fields: &mut Fields, kind: &'static str, next_id: &mut u64) -> Result<()> {
+    pub(super) fn label(&mut self, fields: &mut Fields, kind: &'static str, next_id: &mut u64) -> Result<()> {
         let id = *next_id;
         *next_id += 1;
         self.labels.give(fields, (kind, id))
     }
 
     pub(super) fn place(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
-        let mut piece = piece_at_site(fields)?;
+        let mut piece = self.piece_at_site(fields)?;
         if let Some(name) = fields.optional::<String>("material")? {
             piece.material = self.material(&name)?;
         }
@@ -73,9 +70,10 @@ impl Runner {
     }
 
     pub(super) fn remove(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
-        Ok(match fields.one_of(&["piece", "opening", "scenery"])? {
+        Ok(match fields.one_of(&["piece", "opening", "scenery", "plot"])? {
             "piece" => Command::Remove(self.piece(fields)?),
             "opening" => Command::RemoveOpening(self.opening(fields)?),
+            "plot" => Command::RemovePlot(PlotId(self.labels.take(fields, "plot")?)),
             _ => Command::RemoveScenery(SceneryId(self.labels.take(fields, "scenery")?)),
         })
     }
@@ -138,12 +136,11 @@ impl Runner {
     }
 
     pub(super) fn relocate(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
-        if fields.one_of(&["opening", "scenery"])? == "opening" {
-            return Ok(Command::MoveOpening { opening: self.opening(fields)?, at: fields.take("at")? });
+        match fields.one_of(&["opening", "scenery", "plot"])? {
+            "opening" => Ok(Command::MoveOpening { opening: self.opening(fields)?, at: fields.take("at")? }),
+            "scenery" => self.move_scenery(fields),
+            _ => self.move_plot(fields),
         }
-        let scenery = SceneryId(self.labels.take(fields, "scenery")?);
-        let now = self.world.scenery(scenery).map(|scenery| scenery.pose).unwrap_or_default();
-        Ok(Command::MoveScenery { scenery, pose: pose(fields, now)? })
     }
 
     pub(super) fn reshape(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
@@ -166,23 +163,6 @@ impl Runner {
         Ok(Command::SwingDoor { door, open: fields.or("open", true)? })
     }
 
-    pub(super) fn scenery(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
-        let scenery = match fields.one_of(&["triangles", "file", "heights"])? {
-            "triangles" => Scenery::from_triangles(fields.take::<Vec<[Vec3; 3]>>("triangles")?)?,
-            "file" => {
-                let options = crate::ImportOptions::default().with_outside_files(fields.or("outside_files", false)?);
-                Scenery::from_file_with(self.path(fields)?, options)?
-            }
-            _ => {
-                let Heights { heights, columns } = fields.take("heights")?;
-                Scenery::height_field(&heights, columns, fields.or("spacing", 1.0)?)?
-            }
-        };
-        let scenery = scenery.with_pose(pose(fields, Pose::IDENTITY)?).with_support(fields.or("supports", true)?);
-        self.label(fields, "scenery", next_id)?;
-        Ok(Command::AddScenery(scenery))
-    }
-
     pub(super) fn paste(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
         let blueprint = match fields.one_of(&["blueprint", "file"])? {
             "file" => Blueprint::load(self.path(fields)?)?,
@@ -196,6 +176,7 @@ impl Runner {
         let turns: i32 = fields.or("turns", 0)?;
         require!((-4..=4).contains(&turns), Invalid, "turns counts quarter turns, from -4 to 4, and cannot be {turns}");
         paste.turns = turns.rem_euclid(4) as u8;
+        paste.plot = self.plot(fields)?;
         paste.owner = fields.optional("owner")?;
         fields.set("mirror", &mut paste.mirror)?;
         fields.set("skip_occupied", &mut paste.skip_occupied)?;
@@ -235,6 +216,7 @@ enum Report {
     NewPiece,
     NewOpening,
     NewScenery,
+    NewPlot,
     PieceHealth(PieceId),
     OpeningHealth(OpeningId),
     Collapse,
@@ -247,6 +229,7 @@ impl Report {
             Command::Place(_) => Self::NewPiece,
             Command::Cut { .. } => Self::NewOpening,
             Command::AddScenery(_) => Self::NewScenery,
+            Command::AddPlot(_) => Self::NewPlot,
             Command::Damage { piece: PieceRef::Id(id), .. } | Command::Repair { piece: PieceRef::Id(id), .. } => {
                 Self::PieceHealth(id)
             }
@@ -256,7 +239,10 @@ impl Report {
             Command::Remove(_)
             | Command::RemoveOpening(_)
             | Command::RemoveScenery(_)
-            | Command::MoveScenery { .. } => Self::Collapse,
+            | Command::MoveScenery { .. }
+            | Command::RemovePlot(_)
+            | Command::MovePlot { .. }
+            | Command::SetHeights { .. } => Self::Collapse,
             Command::Paste(_) | Command::Group(_) | Command::Batch(_) => Self::Summary,
             _ => Self::Nothing,
         }
@@ -270,6 +256,7 @@ impl Report {
             Self::NewPiece => vec![("piece", json!(changes.placed().next()))],
             Self::NewOpening => vec![("opening", json!(changes.cut().next()))],
             Self::NewScenery => vec![("scenery", json!(changes.scenery().first().map(|change| change.id)))],
+            Self::NewPlot => vec![("plot", json!(changes.plots().first().map(|change| change.id)))],
             Self::PieceHealth(id) => {
                 let piece = match changes.pieces().iter().find(|change| change.id == id) {
                     Some(change) => change.after.as_ref(),

@@ -8,25 +8,35 @@ use super::fields::Fields;
 use super::labels::Thing;
 use super::{Answer, Runner};
 use crate::refusal::require;
-use crate::{ExportOptions, OpeningId, PieceId, Result, SceneryId, World};
+use crate::{ExportOptions, OpeningId, PieceId, Plot, PlotId, Result, Scenery, SceneryId, World};
 
 /// Whether both worlds have something of this kind and number, and it is not the same thing.
 fn is_another_thing((kind, number): Thing, old: &World, new: &World) -> bool {
     match kind {
         "piece" => {
             let id = PieceId(number);
-            matches!((old.piece(id), new.piece(id)), (Some(old), Some(new)) if old.site != new.site)
+            matches!((old.piece(id), new.piece(id)), (Some(old), Some(new)) if !old.stands_as(new))
         }
         "opening" => {
             let id = OpeningId(number);
-            matches!((old.opening(id), new.opening(id)), (Some(old), Some(new)) if old.anchor != new.anchor)
+            matches!((old.opening(id), new.opening(id)), (Some(old), Some(new)) if (old.plot, old.anchor) != (new.plot, new.anchor))
         }
         "scenery" => {
             let id = SceneryId(number);
-            matches!((old.scenery(id), new.scenery(id)), (Some(old), Some(new)) if old.mesh != new.mesh)
+            matches!((old.scenery(id), new.scenery(id)), (Some(old), Some(new)) if !is_same_scenery(old, new))
+        }
+        "plot" => {
+            let id = PlotId(number);
+            let fixed = |plot: &Plot| (plot.cell, plot.thickness, plot.vehicle, plot.owner);
+            matches!((old.plot(id), new.plot(id)), (Some(old), Some(new)) if fixed(old) != fixed(new))
         }
         _ => false,
     }
+}
+
+/// A height field stays itself however it is dug.
+fn is_same_scenery(old: &Scenery, new: &Scenery) -> bool {
+    old.heights().zip(new.heights()).map_or_else(|| old.surface == new.surface, |(old, new)| old.is_sized_as(new))
 }
 
 impl Runner {
@@ -46,7 +56,7 @@ impl Runner {
     }
 
     pub(super) fn copy(&mut self, fields: &mut Fields) -> Result<Answer> {
-        let blueprint = self.world.copy(fields.take("from")?, fields.take("to")?)?;
+        let blueprint = self.world.copy_in(self.plot(fields)?, fields.take("from")?, fields.take("to")?)?;
         let number = self.blueprints.len() as u64 + 1;
         self.labels.give(fields, ("blueprint", number))?;
         if fields.has("file") {
@@ -66,7 +76,8 @@ impl Runner {
     }
 
     pub(super) fn load(&mut self, fields: &mut Fields) -> Result<Answer> {
-        let mut loaded = World::load(self.path(fields)?)?;
+        let supply = |key: &str| self.world.all_scenery().map(|(_, it)| it).find(|it| it.key() == Some(key)).cloned();
+        let mut loaded = World::load_with(self.path(fields)?, supply)?;
         loaded.set_budget(self.world.budget());
         self.labels.retain(|thing| !is_another_thing(thing, &self.world, &loaded));
         self.world = loaded;

@@ -1,11 +1,11 @@
-//! The ops that describe a piece, an opening or the whole world. They change nothing.
+//! The ops that describe a piece, an opening, a plot or the whole world. They change nothing.
 
 use serde_json::{Value, json};
 
 use super::fields::Fields;
 use super::values::{self, MICROMETRES, NANOMETRES, Word, point, tidy};
 use super::{Answer, Runner};
-use crate::{Collider, Edit, Geometry, OpeningId, Part, PieceId, Pose, Refusal, Result, Vec3};
+use crate::{Collider, Edit, Geometry, OpeningId, Part, PieceId, PlotId, Pose, Refusal, Result, Vec3};
 
 /// A point that came from single precision.
 fn coarse(point: Vec3) -> Vec3 {
@@ -55,8 +55,9 @@ impl Runner {
     }
 
     pub(super) fn inspect(&mut self, fields: &mut Fields) -> Result<Answer> {
-        let answer = match fields.one_of(&["piece", "opening"])? {
+        let answer = match fields.one_of(&["piece", "opening", "plot"])? {
             "piece" => self.describe_piece(PieceId(self.labels.take(fields, "piece")?))?,
+            "plot" => self.describe_plot(PlotId(self.labels.take(fields, "plot")?))?,
             _ => self.describe_opening(self.opening(fields)?)?,
         };
         fields.finish()?;
@@ -73,7 +74,7 @@ impl Runner {
             Edit::Flight(flight) => json!({ "flight": flight.word() }),
         };
         Ok(vec![
-            ("site", values::site(piece.site)),
+            ("site", values::site(piece)),
             ("edit", edit),
             ("material", json!(world.settings().materials[usize::from(piece.material.0)].name)),
             ("health", json!(world.health(id))),
@@ -84,6 +85,8 @@ impl Runner {
             ("facing", json!(piece.facing.word())),
             ("door_open", json!(piece.door_open)),
             ("hinge", json!(piece.door_hinge().map(Word::word))),
+            ("plot", json!(piece.plot())),
+            ("footing", json!(piece.footing())),
         ])
     }
 
@@ -104,6 +107,7 @@ impl Runner {
             ("style", json!(opening.style)),
             ("facing", json!(opening.facing.word())),
             ("door_open", json!(opening.door_open)),
+            ("plot", json!(opening.plot())),
         ])
     }
 
@@ -114,6 +118,7 @@ impl Runner {
             ("openings", json!(world.opening_count())),
             ("scenery", json!(world.all_scenery().len())),
             ("hash", json!(format!("{:032x}", world.building_hash()))),
+            ("plots", json!(world.plots().len())),
         ])
     }
 

@@ -6,7 +6,7 @@ use super::fields::Fields;
 use super::json::{expected, whole_number};
 use super::spelling::{excerpt, unknown};
 use crate::persistent::IdMap;
-use crate::{OpeningId, PieceId, Refusal, Result, SceneryId, World};
+use crate::{OpeningId, PieceId, PlotId, Refusal, Result, SceneryId, World};
 
 /// How many labels are searched for one that is spelt like an unknown one.
 const MOST_SUGGESTED: usize = 1_000;
@@ -38,6 +38,7 @@ fn exists((kind, number): Thing, world: &World) -> Option<bool> {
         "piece" => Some(world.piece(PieceId(number)).is_some()),
         "opening" => Some(world.opening(OpeningId(number)).is_some()),
         "scenery" => Some(world.scenery(SceneryId(number)).is_some()),
+        "plot" => Some(world.plot(PlotId(number)).is_some()),
         _ => None,
     }
 }
@@ -103,7 +104,7 @@ impl Labels {
     }
 
     fn if_living(&self, &(thing, serial): &(Thing, u64)) -> Option<Thing> {
-        let is_of_the_world = matches!(thing.0, "piece" | "opening" | "scenery");
+        let is_of_the_world = matches!(thing.0, "piece" | "opening" | "scenery" | "plot");
         (!is_of_the_world || self.living.get(serial).is_some()).then_some(thing)
     }
 

@@ -23,6 +23,7 @@ mod lists;
 mod new_world;
 mod ops;
 mod queries;
+mod sites;
 mod spelling;
 mod values;
 mod walking;
@@ -34,7 +35,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::format::{self, file};
-use crate::{Blueprint, Refusal, Result, Walker, World};
+use crate::{Blueprint, Pose, Refusal, Result, Walker, World};
 use fields::Fields;
 use history::{Histories, Moment};
 use labels::Labels;
@@ -133,6 +134,8 @@ pub struct Runner {
     checkpoints: BTreeMap<u64, Moment>,
     histories: Histories,
     faults: Faults,
+    /// The poses that the present line has given plots so far. A `move` keeps what it does not name.
+    poses: BTreeMap<u64, Pose>,
     writes: bool,
 }
 
@@ -160,6 +163,7 @@ impl Runner {
             checkpoints: BTreeMap::new(),
             histories: Histories::with_limit(HISTORY),
             faults: Faults::default(),
+            poses: BTreeMap::new(),
             writes: true,
         }
     }
@@ -213,6 +217,7 @@ impl Runner {
     fn run_line(&mut self, (line, text): Line) -> Reply {
         let answer = text.and_then(|text| self.run_op(&text));
         self.labels.end_line(answer.is_ok());
+        self.poses.clear();
         Reply { line, answer, index: std::mem::take(&mut self.faults).culprit }
     }
 

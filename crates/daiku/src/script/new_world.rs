@@ -24,6 +24,7 @@ impl Runner {
         fields.set("confine", &mut rules.confine)?;
         fields.set("replace_oldest", &mut rules.replace_oldest)?;
         fields.set("unique_free_walls", &mut rules.unique_free_walls)?;
+        fields.set("separate_plots", &mut rules.separate_plots)?;
         let history_steps = fields.optional::<u32>("history")?.map_or(HISTORY, |steps| steps as usize);
         let mut world = World::new(settings)?;
         world.set_budget(fields.optional("budget")?);

@@ -6,26 +6,53 @@ use serde_json::{Value, json};
 
 use super::fields::Fields;
 use super::spelling::{same_word, unknown};
-use super::values::{self, NANOMETRES, Word, point, target, tidy};
+use super::values::{self, NANOMETRES, Word, point, tidy};
 use super::{Answer, Runner};
 use crate::refusal::{in_range, require};
-use crate::{Capsule, Command, Filter, Hit, PieceId, Query, Refusal, Result, SceneryId, Target, Vec3, World, limits};
+use crate::{
+    Capsule, Command, Crowd, Filter, Hit, Piece, PieceId, Query, Refusal, Result, Target, Vec3, World, limits,
+};
 
-/// What an op's `ignore` lists: whole kinds, and single things.
+/// What an op can meet: all but the whole kinds and single things that its `ignore` lists, and its `bodies`.
 #[derive(Default)]
-pub(super) struct Ignored {
+pub(super) struct Scope {
+    crowd: Option<Crowd>,
     kinds: Filter<'static>,
-    /// The numbers of pieces and scenery, which never share one.
+    /// The numbers of pieces, plots and scenery, which never share one.
     things: BTreeSet<u64>,
 }
 
-impl Ignored {
+impl Scope {
     pub fn query<R>(&self, world: &World, ask: impl FnOnce(Query) -> R) -> R {
         let is_kept = |target| match target {
-            Target::Piece(PieceId(number)) | Target::Scenery(SceneryId(number)) => !self.things.contains(&number),
-            Target::Ground => true,
+            _ if self.things.is_empty() => true,
+            Target::Piece(id) => {
+                let plot = world.piece(id).and_then(Piece::plot);
+                !self.things.contains(&id.0) && plot.is_none_or(|plot| !self.things.contains(&plot.0))
+            }
+            Target::Scenery(id) => !self.things.contains(&id.0),
+            Target::Ground | Target::Body(_) => true,
         };
-        ask(world.filtered(self.kinds.keeping(&is_kept)))
+        let query = world.filtered(self.kinds.keeping(&is_kept));
+        ask(self.crowd.as_ref().map_or(query, |crowd| query.among(crowd)))
+    }
+
+    pub fn target(&self, target: Target) -> Value {
+        values::target(target, self.crowd.is_some())
+    }
+
+    fn hit(&self, world: &World, ask: impl FnOnce(Query) -> Option<Hit>) -> Answer {
+        let Some(hit) = self.query(world, ask) else { return vec![("hit", Value::Null)] };
+        let mut fields = self.target(hit.target);
+        fields["distance"] = json!(tidy(hit.distance, NANOMETRES));
+        fields["point"] = point(hit.point);
+        fields["normal"] = point(hit.normal);
+        fields["opening"] = json!(hit.opening);
+        fields["part"] = json!(hit.part.map(Word::word));
+        if world.plots().len() > 0 {
+            fields["plot"] = json!(hit.plot);
+        }
+        vec![("hit", fields)]
     }
 
     fn add_kind(&mut self, typed: &str) -> Result<()> {
@@ -38,17 +65,6 @@ impl Ignored {
         *is_kept = false;
         Ok(())
     }
-}
-
-fn hit(hit: Option<Hit>) -> Answer {
-    let Some(hit) = hit else { return vec![("hit", Value::Null)] };
-    let mut fields = target(hit.target);
-    fields["distance"] = json!(tidy(hit.distance, NANOMETRES));
-    fields["point"] = point(hit.point);
-    fields["normal"] = point(hit.normal);
-    fields["opening"] = json!(hit.opening);
-    fields["part"] = json!(hit.part.map(Word::word));
-    vec![("hit", fields)]
 }
 
 /// A point for a query, which may look in from well outside the world's extent.
@@ -73,6 +89,14 @@ fn capsule(fields: &mut Fields) -> Result<Capsule> {
     Ok(Capsule::new(from, to, radius(fields, None)?))
 }
 
+fn crowd(fields: &mut Fields) -> Result<Crowd> {
+    let body = |mut body: Fields| {
+        body.allow("a body", &["id", "from", "to", "radius"])?;
+        Ok((body.take("id")?, capsule(&mut body)?))
+    };
+    fields.take_objects("bodies")?.map(body).collect::<Result<_>>().map_err(|refusal| refusal.within("bodies"))
+}
+
 /// The direction of a ray or a sweep, and how far it goes.
 fn course(fields: &mut Fields) -> Result<(Vec3, f64)> {
     let dir: Vec3 = fields.take("dir")?;
@@ -83,21 +107,21 @@ fn course(fields: &mut Fields) -> Result<(Vec3, f64)> {
 }
 
 impl Runner {
-    pub(super) fn ignored(&self, fields: &mut Fields) -> Result<Ignored> {
-        let mut ignored = Ignored::default();
-        let Some(list) = fields.optional_json("ignore") else { return Ok(ignored) };
+    pub(super) fn scope(&self, fields: &mut Fields) -> Result<Scope> {
+        let mut scope = Scope { crowd: fields.has("bodies").then(|| crowd(fields)).transpose()?, ..Scope::default() };
+        let Some(list) = fields.optional_json("ignore") else { return Ok(scope) };
         for item in list.items().map_err(|refusal| refusal.within("ignore"))? {
             let Some(word) = item.as_str() else {
-                ignored.things.insert(item.read("ignore")?);
+                scope.things.insert(item.read("ignore")?);
                 continue;
             };
-            if let Some(("piece" | "scenery", number)) = self.labels.get(&word) {
-                ignored.things.insert(number);
+            if let Some(("piece" | "scenery" | "plot", number)) = self.labels.get(&word) {
+                scope.things.insert(number);
             } else {
-                ignored.add_kind(&word)?;
+                scope.add_kind(&word)?;
             }
         }
-        Ok(ignored)
+        Ok(scope)
     }
 
     pub(super) fn aim(&mut self, fields: &mut Fields) -> Result<Answer> {
@@ -105,27 +129,28 @@ impl Runner {
         let feet: Vec3 = fields.take("feet")?;
         let eye: Vec3 = fields.take("eye")?;
         let look: Vec3 = fields.take("look")?;
-        let site = self.world.aim(kind, feet, eye, look)?;
-        let refusal = self.world.check(&Command::Place(site.into())).err();
-        Ok(vec![("target", values::site(site)), ("refusal", json!(refusal.map(|refusal| refusal.code())))])
+        let piece = self.world.aim_in(self.plot(fields)?, kind, feet, eye, look)?;
+        let refusal = self.world.check(&Command::Place(piece)).err();
+        Ok(vec![("target", values::site(&piece)), ("refusal", json!(refusal.map(|refusal| refusal.code())))])
     }
 
     pub(super) fn ray(&mut self, fields: &mut Fields) -> Result<Answer> {
         let from = query_point(fields, "from")?;
         let (dir, max) = course(fields)?;
-        Ok(hit(self.ignored(fields)?.query(&self.world, |query| query.ray(from, dir, max))))
+        Ok(self.scope(fields)?.hit(&self.world, |query| query.ray(from, dir, max)))
     }
 
     pub(super) fn sweep(&mut self, fields: &mut Fields) -> Result<Answer> {
         let shape = capsule(fields)?;
         let (dir, max) = course(fields)?;
-        Ok(hit(self.ignored(fields)?.query(&self.world, |query| query.sweep(shape, dir, max))))
+        Ok(self.scope(fields)?.hit(&self.world, |query| query.sweep(shape, dir, max)))
     }
 
     pub(super) fn overlap(&mut self, fields: &mut Fields) -> Result<Answer> {
         let shape = capsule(fields)?;
-        let targets = self.ignored(fields)?.query(&self.world, |query| query.overlap(shape));
-        Ok(vec![("targets", targets.into_iter().map(target).collect())])
+        let scope = self.scope(fields)?;
+        let targets = scope.query(&self.world, |query| query.overlap(shape));
+        Ok(vec![("targets", targets.into_iter().map(|target| scope.target(target)).collect())])
     }
 
     pub(super) fn pieces_in(&mut self, fields: &mut Fields) -> Result<Answer> {
@@ -144,7 +169,7 @@ impl Runner {
         let pivot = query_point(fields, "pivot")?;
         let eye = query_point(fields, "eye")?;
         let radius = radius(fields, Some(0.2))?;
-        let clear_eye = self.ignored(fields)?.query(&self.world, |query| query.boom(pivot, eye, radius));
+        let clear_eye = self.scope(fields)?.query(&self.world, |query| query.boom(pivot, eye, radius));
         Ok(vec![("eye", point(clear_eye))])
     }
 }

@@ -8,8 +8,8 @@ use super::spelling::{same_word, unknown};
 use crate::math::without_negative_zero;
 use crate::refusal::{at_most, require};
 use crate::{
-    Drawing, Facing, Fill, FillRule, Flight, Hinge, Kind, Material, Part, Refusal, Result, Shape, Side, Site, Target,
-    Vec3, limits,
+    Drawing, Facing, Fill, FillRule, Flight, Hinge, Kind, Material, Part, Piece, Refusal, Result, Shape, Side, Site,
+    Target, Vec3, limits,
 };
 
 /// Steps to the metre to which replies round what was worked out in double precision.
@@ -150,14 +150,19 @@ pub(super) fn point(point: Vec3) -> Value {
     json!(point.map(|c| tidy(c, NANOMETRES)))
 }
 
-/// A target as the fields `piece`, `scenery` and `ground`.
-pub(super) fn target(target: Target) -> Value {
+/// A target as the fields `piece`, `scenery` and `ground`; and `body`, for an op that was given bodies.
+pub(super) fn target(target: Target, has_bodies: bool) -> Value {
     let scenery = if let Target::Scenery(id) = target { Some(id) } else { None };
-    json!({ "piece": target.piece(), "scenery": scenery, "ground": target == Target::Ground })
+    let mut fields = json!({ "piece": target.piece(), "scenery": scenery, "ground": target == Target::Ground });
+    if has_bodies {
+        fields["body"] = json!(target.body());
+    }
+    fields
 }
 
 /// The fields that `place` takes.
-pub(super) fn site(site: Site) -> Value {
+pub(super) fn site(piece: &Piece) -> Value {
+    let site = piece.site;
     let mut fields = match site {
         Site::Wall { cell, side } | Site::Ramp { cell, side } => json!({ "cell": cell, "side": side.word() }),
         Site::Floor { cell } | Site::Roof { cell } => json!({ "cell": cell }),
@@ -166,5 +171,11 @@ pub(super) fn site(site: Site) -> Value {
         }
     };
     fields["kind"] = site.kind().word().into();
+    if let Some(plot) = piece.plot() {
+        fields["plot"] = plot.0.into();
+    }
+    if piece.footing() > 0.0 {
+        fields["footing"] = piece.footing().into();
+    }
     fields
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::fields::Fields;
-use super::values::{NANOMETRES, point, target, tidy};
-use super::{Answer, Runner, building};
+use super::values::{NANOMETRES, point, tidy};
+use super::{Answer, Runner};
 use crate::refusal::{in_range, require};
 use crate::{Command, Input, Refusal, Result, Vec3, Walker, WalkerSettings, limits};
 
@@ -40,7 +40,9 @@ impl Runner {
         fields.set("gravity", &mut settings.gravity)?;
         fields.set("jump", &mut settings.jump)?;
         fields.set("comfort", &mut settings.comfort)?;
-        let walker = Walker::new(fields.take::<Vec3>("at")?, settings)?;
+        let mut walker = Walker::new(fields.take::<Vec3>("at")?, settings)?;
+        // So it is in the world from now on, and is pushed by what moves before its first tick.
+        walker.restore(walker.state(), &self.world)?;
         let number = self.walkers.len() as u64 + 1;
         self.labels.give(fields, ("walker", number))?;
         self.walkers.insert(number, walker);
@@ -65,7 +67,10 @@ impl Runner {
         let mut landing = None;
         let mut ground = None;
         let mut stuck = false;
-        self.ignored(fields)?.query(&self.world, |query| {
+        let mut turned = 0.0;
+        let scope = self.scope(fields)?;
+        let target = |target| scope.target(target);
+        scope.query(&self.world, |query| {
             for tick in 0..ticks {
                 let step = walker.step(query, input.with_jump(input.jump && tick == 0), dt);
                 if trace {
@@ -78,6 +83,7 @@ impl Runner {
                 }
                 ground = step.ground;
                 stuck = step.stuck;
+                turned += step.turned;
             }
         });
         self.walkers.insert(number, walker);
@@ -90,6 +96,7 @@ impl Runner {
             ("landing", json!(landing.map(|speed| tidy(speed, NANOMETRES)))),
             ("crouching", json!(walker.is_crouching())),
             ("stuck", json!(stuck)),
+            ("turned", json!(tidy(turned, NANOMETRES))),
         ];
         if trace {
             answer.push(("path", path.into()));
@@ -99,10 +106,10 @@ impl Runner {
 
     pub(super) fn trapped_by(&mut self, fields: &mut Fields) -> Result<Answer> {
         let (_, walker) = self.find_walker(fields)?;
-        let piece = building::piece_at_site(fields)?;
+        let piece = self.piece_at_site(fields)?;
         fields.finish()?;
         match self.world.check(&Command::Place(piece)) {
-            Err(refusal @ (Refusal::Invalid(_) | Refusal::TooLarge(_))) => Err(refusal),
+            Err(refusal @ (Refusal::Invalid(_) | Refusal::NotFound(_) | Refusal::TooLarge(_))) => Err(refusal),
             _ => Ok(vec![("trapped", json!(walker.trapped_by(&self.world, &piece)))]),
         }
     }

@@ -85,8 +85,8 @@ pub(super) struct Chunk {
     hosted: Vec<(u8, Hosted)>,
     /// A bit for each vertex whose mask is not zero.
     used: u64,
-    /// For each vertex, the slots round it that are taken. See [`Slot::at_vertex`]. The twelve bits above those say
-    /// which of its walls and floors are [notched](Body::is_notched).
+    /// For each vertex, the slots round it that are taken. See [`Slot::at_vertex`]. The bits above those are the
+    /// [marks](crate::geometry::butt::marks) of the [notches](Body::notches) round it.
     masks: [u32; CELLS],
     /// For each slot, where its record is. It counts only while the slot's bit is in the masks.
     positions: [u8; 4 * CELLS],
@@ -110,11 +110,10 @@ impl Chunk {
         self.masks[within(vertex)] & SLOT_BITS
     }
 
-    /// Marks the wall or floor that has this bit in a vertex's mask.
-    pub fn set_notched(&mut self, vertex: Cell, bit: u32, is_notched: bool) {
-        let mask = &mut self.masks[within(vertex)];
-        let bit = (SLOT_BITS + 1) << bit;
-        *mask = if is_notched { *mask | bit } else { *mask & !bit };
+    /// Sets marks that are clear, and clears those that are set. So when one passes from piece to piece, it does not
+    /// matter which is seen to first.
+    pub fn toggle_notches(&mut self, vertex: Cell, marks: u32) {
+        self.masks[within(vertex)] ^= marks * (SLOT_BITS + 1);
     }
 
     #[inline]
@@ -221,10 +220,10 @@ impl<'a> Reader<'a> {
         self.find(vertex).map_or(0, |chunk| chunk.mask(vertex))
     }
 
-    /// Whether some wall or floor at a vertex is notched.
+    /// The [marks](crate::geometry::butt::marks) of the notches round a vertex.
     #[inline]
-    pub fn is_notched(&mut self, vertex: Cell) -> bool {
-        self.find(vertex).is_ok_and(|chunk| chunk.masks[within(vertex)] > SLOT_BITS)
+    pub fn notches(&mut self, vertex: Cell) -> u32 {
+        self.find(vertex).map_or(0, |chunk| chunk.masks[within(vertex)] / (SLOT_BITS + 1))
     }
 
     #[inline]

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::openings::{Host, Hosted, IndexedOpening};
-use super::{Record, Store};
+use super::{Built, Record, Store};
 use crate::geometry::body::Body;
 use crate::grid::{Cell, Slot};
-use crate::id::{OpeningId, PieceId, SceneryId};
+use crate::id::{OpeningId, PieceId, PlotId, SceneryId};
+use crate::plot::Plot;
 use crate::scenery::Scenery;
 
 /// Values to put in a store. All of them are finished, bodies too, so that putting them in cannot fail halfway.
@@ -17,6 +18,17 @@ use crate::scenery::Scenery;
 /// first.
 #[derive(Default)]
 pub(crate) struct Delta {
+    /// For the world's own grid.
+    pub own: BuiltDelta,
+    pub in_plots: Vec<(PlotId, BuiltDelta)>,
+    pub(super) plots: Vec<(PlotId, Option<Plot>)>,
+    pub(super) scenery: Vec<(SceneryId, Option<Scenery>)>,
+    pub(super) next_id: u64,
+}
+
+/// The part of a [`Delta`] that is for one grid.
+#[derive(Default)]
+pub(crate) struct BuiltDelta {
     /// Pieces to take out.
     pub leaving: SmallVec<[PieceId; 2]>,
     /// Pieces to put in. One that is altered both leaves and arrives.
@@ -26,35 +38,76 @@ pub(crate) struct Delta {
     pub(super) masks: SmallVec<[(Cell, u32); 8]>,
     pub(super) openings: Vec<(OpeningId, Option<IndexedOpening>)>,
     pub(super) hosted: Vec<(Host, Hosted)>,
-    pub(super) scenery: Vec<(SceneryId, Option<Scenery>)>,
-    pub(super) next_id: u64,
+}
+
+impl BuiltDelta {
+    pub fn is_empty(&self) -> bool {
+        self.leaving.is_empty() && self.arriving.is_empty() && self.bodies.is_empty() && self.openings.is_empty()
+    }
 }
 
 impl Store {
     /// Swaps a delta's values with its own.
     #[inline]
     pub fn exchange(&mut self, delta: &mut Delta) {
-        let plot = &mut self.plot;
-        for (slot, body) in &mut delta.bodies {
-            plot.swap_body(*slot, body);
-        }
-        let left = delta.leaving.drain(..).filter_map(|id| plot.take(id)).collect();
-        for (vertex, mask) in &mut delta.masks {
-            *mask = plot.replace_mask(*vertex, *mask);
-        }
-        for record in std::mem::replace(&mut delta.arriving, left) {
-            delta.leaving.push(record.id);
-            plot.put(record);
-        }
-        for (id, opening) in &mut delta.openings {
-            *opening = plot.openings.replace(id.0, opening.take());
-        }
-        for (host, ids) in &mut delta.hosted {
-            *ids = plot.replace_hosted(*host, std::mem::take(ids));
+        self.own.exchange(&mut delta.own);
+        if !delta.plots.is_empty() || !delta.in_plots.is_empty() {
+            self.exchange_plots(delta);
         }
         for (id, scenery) in &mut delta.scenery {
+            match (self.scenery.get(*id), &scenery) {
+                (Some(old), Some(new)) if new.carries => {
+                    self.motions.record(id.0, [old.pose, new.pose], new.surface_bounds());
+                }
+                _ => self.motions.forget(id.0),
+            }
             *scenery = self.scenery.replace(*id, scenery.take());
         }
         std::mem::swap(&mut self.next_id, &mut delta.next_id);
+    }
+
+    /// A plot comes before what is built on it, and goes after.
+    fn exchange_plots(&mut self, delta: &mut Delta) {
+        let mut going = Vec::new();
+        for (id, plot) in &mut delta.plots {
+            let Some(new) = *plot else {
+                going.push((*id, plot));
+                continue;
+            };
+            if let Some(old) = self.plots.get(*id) {
+                self.motions.record(id.0, [old.plot.pose, new.pose], old.local_bounds());
+            }
+            *plot = self.plots.put(*id, new);
+        }
+        for (id, built) in &mut delta.in_plots {
+            self.plots.exchange(*id, built);
+        }
+        for (id, plot) in going {
+            self.motions.forget(id.0);
+            *plot = self.plots.take(id);
+        }
+    }
+}
+
+impl Built {
+    #[inline]
+    pub(super) fn exchange(&mut self, delta: &mut BuiltDelta) {
+        for (slot, body) in &mut delta.bodies {
+            self.swap_body(*slot, body);
+        }
+        let left = delta.leaving.drain(..).filter_map(|id| self.take(id)).collect();
+        for (vertex, mask) in &mut delta.masks {
+            *mask = self.replace_mask(*vertex, *mask);
+        }
+        for record in std::mem::replace(&mut delta.arriving, left) {
+            delta.leaving.push(record.id);
+            self.put(record);
+        }
+        for (id, opening) in &mut delta.openings {
+            *opening = self.openings.replace(id.0, opening.take());
+        }
+        for (host, ids) in &mut delta.hosted {
+            *ids = self.replace_hosted(*host, std::mem::take(ids));
+        }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{IndexedOpening, Record, Store, View};
+use super::{Built, IndexedOpening, Record, Store, View};
 use crate::geometry::body::Body;
-use crate::id::{OpeningId, PieceId, SceneryId};
+use crate::id::{OpeningId, PieceId, PlotId, PlotKey, SceneryId};
 use crate::piece::Piece;
+use crate::plot::Plot;
 use crate::refusal::{Refusal, Result};
 use crate::scenery::Scenery;
 
@@ -17,29 +18,53 @@ impl Loading {
         Self(Store { next_id, ..empty })
     }
 
-    pub fn view(&self) -> &Store {
+    pub fn store(&self) -> &Store {
         &self.0
     }
 
-    pub fn add_piece(&mut self, record: Record) -> Result<()> {
-        if let Some(slot) = record.piece.site.slot() {
-            if let Some((by, _)) = self.0.piece_in(slot) {
-                return Err(Refusal::Occupied { by });
-            }
-            self.0.plot.add_to_masks(slot);
+    pub fn add_plot(&mut self, id: PlotId, plot: Plot) {
+        self.0.plots.put(id, plot);
+    }
+
+    #[inline]
+    fn change(&mut self, key: PlotKey, change: impl FnOnce(&mut Built)) {
+        match key.id() {
+            Some(id) => self.0.plots.change(id, |placed| change(&mut placed.built)),
+            None => change(&mut self.0.own),
         }
-        self.0.plot.put(record);
+    }
+
+    pub fn add_piece(&mut self, record: Record) -> Result<()> {
+        let (key, slot) = (record.piece.plot, record.piece.site.slot());
+        let home = self.0.view(key)?;
+        if let Some((by, _)) = slot.and_then(|slot| home.piece_in(slot)) {
+            return Err(Refusal::Occupied { by });
+        }
+        if let Some(plot) = key.id() {
+            self.0.plots.piece_homes.insert(record.id.0, plot);
+        }
+        self.change(key, |built| {
+            if let Some(slot) = slot {
+                built.add_to_masks(slot);
+            }
+            built.put(record);
+        });
         Ok(())
     }
 
     /// Openings must come by rising id.
     pub fn add_opening(&mut self, id: OpeningId, indexed: IndexedOpening) {
-        for &host in indexed.hosts() {
-            let mut ids = self.0.plot.replace_hosted(host, Default::default());
-            ids.push(id);
-            self.0.plot.replace_hosted(host, ids);
+        if let Some(plot) = indexed.opening.plot() {
+            self.0.plots.opening_homes.insert(id.0, plot);
         }
-        self.0.plot.openings.insert(id.0, indexed);
+        self.change(indexed.opening.plot, |built| {
+            for &host in indexed.hosts() {
+                let mut ids = built.replace_hosted(host, Default::default());
+                ids.push(id);
+                built.replace_hosted(host, ids);
+            }
+            built.openings.insert(id.0, indexed);
+        });
     }
 
     pub fn add_scenery(&mut self, id: SceneryId, scenery: Scenery) {
@@ -47,11 +72,13 @@ impl Loading {
     }
 
     pub fn set_body(&mut self, id: PieceId, piece: &Piece, mut body: Arc<Body>) {
-        if let Some(slot) = piece.site.slot() {
-            self.0.plot.swap_body(slot, &mut body);
-        } else if let Some(record) = self.0.plot.take(id) {
-            self.0.plot.put(Record { body, ..record });
-        }
+        self.change(piece.plot, |built| {
+            if let Some(slot) = piece.site.slot() {
+                built.swap_body(slot, &mut body);
+            } else if let Some(record) = built.take(id) {
+                built.put(Record { body, ..record });
+            }
+        });
     }
 
     pub fn finish(self) -> Store {

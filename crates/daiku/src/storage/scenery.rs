@@ -1,5 +1,7 @@
 //! A world's scenery, by id and by place.
 
+use smallvec::SmallVec;
+
 use crate::id::SceneryId;
 use crate::math::Bounds;
 use crate::persistent::{BoxTree, IdMap};
@@ -12,7 +14,7 @@ pub(crate) struct SceneryIndex {
 }
 
 fn indexed_bounds(scenery: &Scenery) -> Bounds {
-    scenery.bounds().grown(super::plot::INDEX_MARGIN)
+    scenery.bounds().grown(super::built::INDEX_MARGIN)
 }
 
 impl SceneryIndex {
@@ -41,6 +43,20 @@ impl SceneryIndex {
             visit(id, scenery);
             false
         });
+    }
+
+    /// The items that may meet a box, by id.
+    #[inline]
+    pub fn near(&self, bounds: Bounds) -> SmallVec<[(SceneryId, &Scenery); 4]> {
+        let mut near = SmallVec::new();
+        self.each(|other| other.meets(&bounds), |id, scenery| near.push((id, scenery)));
+        near.sort_unstable_by_key(|&(id, _): &(SceneryId, &Scenery)| id);
+        near
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.items.len() == 0
     }
 
     pub(super) fn replace(&mut self, id: SceneryId, scenery: Option<Scenery>) -> Option<Scenery> {

@@ -16,8 +16,8 @@ pub(super) fn bounds_of_cells(grid: &Grid, [first, last]: [Cell; 2]) -> Bounds {
     Bounds { lo: grid.corner(first), hi: grid.corner(last) + grid.cell }.grown(margin(grid))
 }
 
-/// A box round all that can stand in a slot, but for an open door.
-pub(super) fn bounds_of_slot(grid: &Grid, slot: Slot) -> Bounds {
+/// A box round all that can stand in a slot, but for a footing or an open door.
+pub(crate) fn bounds_of_slot(grid: &Grid, slot: Slot) -> Bounds {
     let last = slot.axis().map_or(slot.cell, |axis| shifted(slot.cell, axis, -1));
     bounds_of_cells(grid, [slot.cell, last])
 }

@@ -5,7 +5,7 @@
 //! vertex, so one mask says what to test. Where the trie has no chunk, the ray leaps the whole empty block.
 
 use super::chunk::ChunkKey;
-use super::{Plot, Record};
+use super::{Built, Record};
 use crate::geometry::bevel::OVERSHOOT;
 use crate::grid::{Cell, Slot, across, bits};
 use crate::math::Vec3;
@@ -16,7 +16,7 @@ const SLACK: f64 = 1e-6;
 /// Stands in for a direction's component that is zero, so that its inverse is huge but finite, and nothing is NaN.
 const ALMOST_ZERO: f64 = 1e-100;
 
-impl Plot {
+impl Built {
     /// Shows `test` the pieces in slots that a ray may strike, roughly nearest first. `test` answers with the distance
     /// beyond which nothing matters any more.
     #[inline]

@@ -1,14 +1,16 @@
-//! The one way to read a world, whether it stands or is only drafted.
+//! The one way to read a grid, whether it stands or is only drafted. Scenery is in the world's space, and all else in
+//! the grid's.
 
 use smallvec::SmallVec;
 
-use super::Store;
 use super::openings::{Host, IndexedOpening, OpeningIds};
+use super::{Built, Store};
 use crate::grid::{Cell, Grid, Slot};
-use crate::id::{OpeningId, PieceId, SceneryId};
+use crate::id::{OpeningId, PieceId, PlotKey, SceneryId};
 use crate::math::Bounds;
 use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::{Piece, Site};
+use crate::plot::Placement;
 use crate::refusal::Result;
 use crate::scenery::Scenery;
 use crate::settings::Settings;
@@ -20,6 +22,7 @@ pub(crate) type Pieces<'a> = SmallVec<[(PieceId, &'a Piece); 16]>;
 pub(crate) trait View {
     fn settings(&self) -> &Settings;
     fn grid(&self) -> &Grid;
+    fn placement(&self) -> &Placement;
     fn piece(&self, id: PieceId) -> Option<&Piece>;
     fn piece_in(&self, slot: Slot) -> Option<(PieceId, &Piece)>;
     /// The slots round a vertex that are taken. See [`Slot::at_vertex`].
@@ -34,7 +37,7 @@ pub(crate) trait View {
     fn free_pieces_where(&self, test: &impl Fn(&Bounds) -> bool) -> Pieces<'_>;
     /// The pieces of any kind whose boxes pass a test.
     fn pieces_where(&self, test: &impl Fn(&Bounds) -> bool) -> Pieces<'_>;
-    /// Visits the same pieces in no fixed order, and some perhaps twice. To stop early, fail the test.
+    /// Visits the same pieces, footings aside, in no fixed order, and some perhaps twice. To stop early, fail the test.
     fn each_piece_where(&self, test: &impl Fn(&Bounds) -> bool, visit: &mut impl FnMut(PieceId, &Piece));
     /// The scenery that may meet a box, by id.
     fn scenery_near(&self, bounds: Bounds) -> SmallVec<[(SceneryId, &Scenery); 4]>;
@@ -111,54 +114,68 @@ impl PlacedOpening {
     }
 }
 
-impl View for Store {
+/// One grid of a store.
+#[derive(Clone, Copy)]
+pub(crate) struct Stored<'s> {
+    pub store: &'s Store,
+    pub key: PlotKey,
+    pub built: &'s Built,
+    pub placement: &'s Placement,
+}
+
+impl View for Stored<'_> {
     #[inline]
     fn settings(&self) -> &Settings {
-        &self.settings
+        &self.store.settings
     }
 
     #[inline]
     fn grid(&self) -> &Grid {
-        &self.plot.grid
+        &self.built.grid
+    }
+
+    #[inline]
+    fn placement(&self) -> &Placement {
+        self.placement
     }
 
     #[inline]
     fn piece(&self, id: PieceId) -> Option<&Piece> {
-        self.plot.record(id).map(|record| &record.piece)
+        self.built.record(id).map(|record| &record.piece)
     }
 
     #[inline]
     fn piece_in(&self, slot: Slot) -> Option<(PieceId, &Piece)> {
-        self.plot.record_in(slot).map(|record| (record.id, &record.piece))
+        self.built.record_in(slot).map(|record| (record.id, &record.piece))
     }
 
     #[inline]
     fn mask(&self, vertex: Cell) -> u32 {
-        self.plot.mask(vertex)
+        self.built.mask(vertex)
     }
 
     #[inline]
     fn indexed_opening(&self, id: OpeningId) -> Option<&IndexedOpening> {
-        self.plot.openings.get(id.0)
+        self.built.openings.get(id.0)
     }
 
     #[inline]
     fn hosted(&self, host: Host) -> &[OpeningId] {
-        self.plot.hosted(host)
+        self.built.hosted(host)
     }
 
     fn scenery(&self, id: SceneryId) -> Option<&Scenery> {
-        self.scenery.get(id)
+        self.store.scenery.get(id)
     }
 
     #[inline]
     fn may_have_free_pieces(&self) -> bool {
-        self.plot.has_free_pieces()
+        self.built.has_free_pieces()
     }
 
     fn free_pieces_where(&self, test: &impl Fn(&Bounds) -> bool) -> Pieces<'_> {
         let mut pieces = Pieces::new();
-        self.plot.each_loose(test, |record| {
+        self.built.each_loose(test, |record| {
             if record.piece.site.cell().is_none() {
                 pieces.push((record.id, &record.piece));
             }
@@ -168,31 +185,34 @@ impl View for Store {
     }
 
     fn pieces_where(&self, test: &impl Fn(&Bounds) -> bool) -> Pieces<'_> {
-        let mut pieces = self.free_pieces_where(test);
-        self.plot.each_on_grid(test, |record| pieces.push((record.id, &record.piece)));
+        let mut pieces = Pieces::new();
+        self.built.each_loose(test, |record| {
+            if record.piece.site.cell().is_none() || record.piece.footing > 0 {
+                pieces.push((record.id, &record.piece));
+            }
+        });
+        self.built.each_on_grid(test, |record| pieces.push((record.id, &record.piece)));
         pieces.sort_unstable_by_key(|&(id, _)| id);
+        pieces.dedup_by_key(|&mut (id, _)| id);
         pieces
     }
 
     fn each_piece_where(&self, test: &impl Fn(&Bounds) -> bool, visit: &mut impl FnMut(PieceId, &Piece)) {
-        self.plot.each_loose(test, |record| {
+        self.built.each_loose(test, |record| {
             if record.piece.site.cell().is_none() {
                 visit(record.id, &record.piece);
             }
         });
-        self.plot.each_on_grid(test, |record| visit(record.id, &record.piece));
+        self.built.each_on_grid(test, |record| visit(record.id, &record.piece));
     }
 
     #[inline]
     fn scenery_near(&self, bounds: Bounds) -> SmallVec<[(SceneryId, &Scenery); 4]> {
-        let mut near = SmallVec::new();
-        self.scenery.each(|other| other.meets(&bounds), |id, scenery| near.push((id, scenery)));
-        near.sort_unstable_by_key(|&(id, _): &(SceneryId, &Scenery)| id);
-        near
+        self.store.scenery.near(bounds)
     }
 
     #[inline]
     fn has_scenery(&self) -> bool {
-        self.scenery.items().len() > 0
+        !self.store.scenery.is_empty()
     }
 }

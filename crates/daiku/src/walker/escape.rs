@@ -29,6 +29,14 @@ impl Surroundings<'_> {
         self.each_contact(self.axis(feet)).all(|contact| contact.gap > -CONTACT_GAP)
     }
 
+    /// Where the feet come out, if the capsule's axis is under a height field that has been gathered.
+    pub fn surface_over(&self, feet: Vec3) -> Option<Vec3> {
+        let [low, high] = self.axis(feet);
+        let underground = self.solids.iter().filter(|solid| matches!(solid.kind, SolidKind::Underground { .. }));
+        let under = underground.map(|solid| solid.nearest(low, high)).filter(|nearest| nearest.distance < 0.0);
+        under.min_by(|a, b| a.distance.total_cmp(&b.distance)).map(|deepest| deepest.point)
+    }
+
     /// The nearest free spot: on top of a floor or ramp that it is in, or out of a wall by the nearer side. The way
     /// there passes through nothing but what the walker is in already.
     pub fn escape(&mut self, mut feet: Vec3) -> Option<Vec3> {
@@ -36,6 +44,10 @@ impl Surroundings<'_> {
             feet.y = feet.y.max(height + self.radius - self.ends[0]);
         }
         self.gather(feet, 0.0, 0.0, 0.0);
+        if let Some(surface) = self.surface_over(feet) {
+            feet = surface;
+            self.gather(feet, 0.0, 0.0, 0.0);
+        }
         let deep: Contacts = self.each_contact(self.axis(feet)).filter(|contact| contact.gap < -SKIN).collect();
         let target = |contact: &Contact| self.solid(contact).target;
         let intruders: Targets = deep.iter().map(target).collect();

@@ -10,10 +10,13 @@ mod escape;
 mod glide;
 mod motion;
 mod planes;
+mod pushing;
+mod riding;
 mod settings;
 mod shove;
 mod sills;
 mod stance;
+mod state;
 mod step;
 mod surroundings;
 mod tick;
@@ -22,6 +25,7 @@ mod unchecked;
 use serde::{Deserialize, Serialize};
 
 pub use settings::WalkerSettings;
+pub use state::WalkerState;
 pub use step::{Input, Step, Touch};
 
 use crate::id::{PieceId, Target};
@@ -30,13 +34,16 @@ use crate::math::Vec3;
 use crate::piece::Piece;
 use crate::query::{Capsule, Query};
 use crate::refusal::Result;
+use crate::world::World;
+use riding::{Ride, Seen};
 use shove::Shove;
 use surroundings::Surroundings;
 
 /// A character controller that never goes through, snags on a seam or shakes in a corner.
 ///
 /// It is a small value that the game owns. It only reads the world, so many can step at once on different threads.
-/// Walkers do not collide with each other. One with senseless settings, speeds or footing cannot be deserialised.
+/// Walkers block each other only through a [`Crowd`](crate::Crowd). The plot that one stands on carries it, and one that
+/// moves into it pushes it. One with senseless settings, speeds or footing cannot be deserialised.
 ///
 /// ```
 /// use daiku::{Input, Piece, Side, Walker, World};
@@ -62,8 +69,14 @@ pub struct Walker {
     /// What it stands on.
     footing: Option<Footing>,
     crouching: bool,
-    /// The scenery that has pressed it against something, and has not let go.
+    /// The scenery or moving piece that has pressed it against something, and has not let go.
     crushed: Option<Shove>,
+    ride: Option<Ride>,
+    /// Whether its last step moved it. Unlike `velocity`, this is part of its state.
+    #[serde(skip)]
+    is_moving: bool,
+    #[serde(skip)]
+    seen: Seen,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,6 +99,9 @@ impl Walker {
             footing: None,
             crouching: false,
             crushed: None,
+            ride: None,
+            is_moving: false,
+            seen: Seen::default(),
         }
     }
 
@@ -110,7 +126,7 @@ impl Walker {
         self.feet
     }
 
-    /// How fast it really moved in its last step, in metres a second.
+    /// How fast it really moved in its last step, in metres a second. That includes what [carried](Step::carried) it.
     pub fn velocity(&self) -> Vec3 {
         self.velocity
     }
@@ -137,17 +153,24 @@ impl Walker {
         Capsule::new(self.feet + Vec3::Y * radius, self.feet + Vec3::Y * (self.height() - radius), radius)
     }
 
+    /// Its [`capsule`](Self::capsule), where the plot that carries it has taken that since its last step. Fill a
+    /// [`Crowd`](crate::Crowd) with these once the plots have moved, or those who have yet to step would be left behind.
+    pub fn capsule_in(&self, world: &World) -> Capsule {
+        Self { feet: self.feet_in(&world.store), ..*self }.capsule()
+    }
+
     /// Puts it somewhere else, at rest.
     pub fn teleport(&mut self, feet: impl Into<Vec3>) {
         *self = Self { settings: self.settings, crouching: self.crouching, ..Self::at(feet) };
     }
 
     /// Adds to its velocity, in metres a second, as a blast or a jump pad does. The ground soon wears that off again.
-    /// An impulse that is not finite is ignored.
+    /// An impulse that is not finite is ignored, and so is any while it is crushed.
     pub fn push(&mut self, impulse: impl Into<Vec3>) {
         let sum = self.momentum + impulse.into();
         if sum.is_finite() {
             self.momentum = capped(sum);
+            self.round_off();
         }
     }
 
@@ -164,7 +187,20 @@ impl Walker {
         let mut report = Step::default();
         if self.is_sound() && input.velocity.is_finite() && dt.is_finite() && dt >= 0.0 {
             let input = Input { velocity: capped(input.velocity), ..input };
-            self.tick(&mut Surroundings::new(query, self), input, dt.min(limits::TIME_STEP), &mut report);
+            let dt = dt.min(limits::TIME_STEP);
+            let around = &mut Surroundings::new(query, self);
+            let store = &query.world.store;
+            let may_have_movers = !store.plots.is_empty() || !store.scenery.is_empty() || self.ride.is_some();
+            if may_have_movers {
+                self.follow_movers(around, dt, &mut report);
+            }
+            let moved = self.tick(around, input, dt, &mut report);
+            if may_have_movers {
+                self.choose_carrier(around, dt);
+            }
+            self.note_speed(moved + report.carried, dt);
+            self.seen = Seen(Some(store.motions.latest()));
+            self.round_off();
         } else {
             report.ignored = true;
         }
@@ -180,9 +216,9 @@ impl Walker {
         if !self.is_sound() {
             return false;
         }
-        let Some(body) = query.world.body_if_placed(piece) else { return false };
+        let Some((body, axes)) = query.world.body_if_placed(piece) else { return false };
         let mut around = Surroundings::new(query, self);
-        around.imagined = Some((Target::Piece(PieceId(u64::MAX)), &body, piece.site.axes(query.world.grid())));
+        around.imagined = Some((Target::Piece(PieceId(u64::MAX)), &body, axes));
         around.escape(self.feet).is_none()
     }
 

@@ -62,9 +62,11 @@ impl Surroundings<'_> {
             planes.extend(contacts.iter().filter(|c| !stops(c)).map(barrier));
             let Some(by) = nearest_in_front(rest, &planes) else { break };
             let closing = contacts.iter().filter(|c| stops(c) && c.normal.dot(by) < 0.0);
+            // One that ends exactly on the ground has landed, whatever the rounding error.
+            let ends_at_a_stop = closing.clone().any(|c| c.gap + c.normal.dot(by) < CONTACT_GAP);
             let share = closing.map(|c| c.gap / -c.normal.dot(by)).fold(1.0, f64::min);
             moved.feet += by * share;
-            if share == 1.0 && (rest - by).length() < ARRIVED {
+            if !ends_at_a_stop && (rest - by).length() < ARRIVED {
                 moved.blockers.clear();
                 break;
             }

@@ -1,4 +1,4 @@
-//! Giving way to scenery that has run into a walker, and being crushed by it.
+//! Giving way to scenery, or to a moving plot, that has run into a walker, and being crushed by it.
 //!
 //! A walker that has been built into may leave through what was built. One that scenery has run into may not, or a
 //! lift would drop it through the deck. Triangles have no inside, so once the scenery has gone past the capsule's axis
@@ -14,7 +14,7 @@ use crate::math::Vec3;
 /// A contact pushes against a shove if their cosine is under this. With 0, rounding would make a lift's own wall do so.
 const OPPOSED: f64 = -0.01;
 
-/// Scenery that presses on a walker.
+/// Scenery or a moving piece that presses on a walker.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Shove {
     pub by: Target,

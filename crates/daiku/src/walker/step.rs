@@ -46,10 +46,15 @@ pub struct Step {
     pub ground: Option<Target>,
     /// How fast it was falling, in metres a second, if it landed.
     pub landing: Option<f64>,
-    /// Whether it is inside something, or crushed by scenery, with no way out. It stays put until there is one.
+    /// Whether it is inside something, or crushed by scenery or a moving plot, with no way out. It stays put until
+    /// there is one.
     pub stuck: bool,
     /// Whether nothing was done, since a number made no sense.
     pub ignored: bool,
+    /// How far moving plots, and scenery that carries, took it: by carrying it, or by pushing.
+    pub carried: Vec3,
+    /// How far what carries it turned about +Y, in degrees counter-clockwise seen from above. Add it to the camera's yaw.
+    pub turned: f64,
     touched: SmallVec<[Touch; 8]>,
 }
 

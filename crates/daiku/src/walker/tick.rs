@@ -41,7 +41,8 @@ struct Strides {
 }
 
 impl Walker {
-    pub(super) fn tick(&mut self, around: &mut Surroundings, input: Input, dt: f64, report: &mut Step) {
+    /// Gives how far it went, beside any way out of an overlap.
+    pub(super) fn tick(&mut self, around: &mut Surroundings, input: Input, dt: f64, report: &mut Step) -> Vec3 {
         self.set_posture(around, input.crouch);
         let flies = self.settings.gravity == 0.0;
         let wanted = if flies { input.velocity } else { input.velocity.flat() };
@@ -51,9 +52,8 @@ impl Walker {
         if !around.is_free(self.feet) {
             let Some(free) = self.way_out(around) else {
                 self.momentum = Vec3::ZERO;
-                self.velocity = Vec3::ZERO;
                 report.stuck = true;
-                return;
+                return Vec3::ZERO;
             };
             self.feet = free;
             if let Some(footing) = &mut self.footing {
@@ -91,14 +91,24 @@ impl Walker {
                 break;
             }
         }
-        let velocity = if dt > 0.0 { (self.feet - start) / dt } else { Vec3::ZERO };
+        self.feet - start
+    }
+
+    #[inline]
+    pub(super) fn note_speed(&mut self, moved: Vec3, dt: f64) {
+        let velocity = if dt > 0.0 { moved / dt } else { Vec3::ZERO };
+        self.is_moving = velocity != Vec3::ZERO;
         self.velocity = velocity.map(|speed| speed.clamp(-FASTEST_REPORTED, FASTEST_REPORTED));
     }
 
     /// A free spot for a walker that overlaps something.
     fn way_out(&mut self, around: &mut Surroundings) -> Option<Vec3> {
+        if let Some(surface) = around.surface_over(self.feet) {
+            self.crushed = None;
+            return around.escape(surface);
+        }
         // A walker that has only just been put here has not been run into.
-        let is_still = self.momentum == Vec3::ZERO && self.velocity == Vec3::ZERO;
+        let is_still = self.momentum == Vec3::ZERO && !self.is_moving;
         let is_new = is_still && self.footing.is_none() && self.settings.gravity > 0.0;
         if !is_new || self.crushed.is_some() {
             self.crushed = around.shove(self.feet, self.crushed);

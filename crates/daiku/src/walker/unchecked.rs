@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Deserializer};
 
+use super::riding::Ride;
 use super::shove::Shove;
 use super::surroundings::STEEPEST;
 use super::tick::FASTEST_REPORTED;
@@ -30,10 +31,12 @@ pub(super) struct Unchecked {
     crouching: bool,
     #[serde(default, deserialize_with = "none_if_cut_off")]
     crushed: Option<Shove>,
+    #[serde(default, deserialize_with = "none_if_cut_off")]
+    ride: Option<Ride>,
 }
 
-/// The first release had no such field. In a format with no field names, its walkers just end here.
-fn none_if_cut_off<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Option<Shove>, D::Error> {
+/// The first release had no such fields. In a format with no field names, its walkers just end here.
+fn none_if_cut_off<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<T>, D::Error> {
     let is_binary = !deserializer.is_human_readable();
     match Option::deserialize(deserializer) {
         Err(_) if is_binary => Ok(None),
@@ -44,10 +47,22 @@ fn none_if_cut_off<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::R
 impl TryFrom<Unchecked> for Walker {
     type Error = Refusal;
 
-    /// The feet may be anywhere, since [`Walker::at`] takes any point.
     fn try_from(unchecked: Unchecked) -> Result<Self> {
-        let Unchecked { settings, feet, momentum, velocity, footing, crouching, crushed } = unchecked;
-        let settings = settings.checked()?;
+        let Unchecked { settings, feet, momentum, velocity, footing, crouching, crushed, ride } = unchecked;
+        let is_moving = velocity != Vec3::ZERO;
+        Self { settings, momentum, velocity, footing, crouching, crushed, ride, is_moving, ..Self::at(feet) }.checked()
+    }
+}
+
+impl Walker {
+    /// The feet may be anywhere, since [`Walker::at`] takes any point.
+    pub(super) fn checked(mut self) -> Result<Self> {
+        let Self { momentum, velocity, footing, crushed, .. } = self;
+        self.settings = self.settings.checked()?;
+        if let Some(ride) = &mut self.ride {
+            ride.pose = ride.pose.checked()?;
+            in_range("the speed of a walker's carrier", ride.velocity.length(), 0.0, MOST_MOMENTUM)?;
+        }
         for axis in 0..3 {
             in_range("a walker's momentum", momentum[axis].abs(), 0.0, MOST_MOMENTUM)?;
             in_range("a walker's velocity", velocity[axis].abs(), 0.0, FASTEST_REPORTED)?;
@@ -58,7 +73,7 @@ impl TryFrom<Unchecked> for Walker {
             require!(is_unit(normal) && normal.y >= least_height, Invalid, "a walker's footing has no walkable normal");
         }
         require!(crushed.is_none_or(|shove| is_unit(shove.toward)), Invalid, "a walker is crushed in no direction");
-        Ok(Self { settings, feet, momentum, velocity, footing, crouching, crushed })
+        Ok(self)
     }
 }
 

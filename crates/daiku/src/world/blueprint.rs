@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::World;
 use super::motion::Motion;
 use crate::grid::{Grid, metres};
-use crate::id::PieceId;
+use crate::id::{PieceId, PlotId, PlotKey};
 use crate::limits;
 use crate::math::{Bounds, Vec3};
 use crate::opening::{Anchor, PlacedOpening};
@@ -64,11 +64,14 @@ impl TryFrom<Contents> for Blueprint {
             piece.site.check(&grid).and(piece.edit.checked(piece.site.kind()))?;
             require!(usize::from(piece.material.0) < materials.len(), Invalid, "a piece's material has no name");
             require!(piece.has_door() || !piece.hinged_at_high_u, Invalid, "a piece has a hinge and no door");
+            require!(piece.plot().is_none(), Invalid, "a blueprint's piece is in a plot");
+            piece.check_footing()?;
         }
         for opening in openings {
             opening.check(&grid, f64::MIN_POSITIVE)?;
             let is_adrift = matches!(opening.anchor, Anchor::Piece(id) if id.0 >= pieces.len() as u64);
             require!(!is_adrift && !opening.door_open, Invalid, "an opening has no piece, or its door is open");
+            require!(opening.plot().is_none(), Invalid, "a blueprint's opening is in a plot");
             let spares_a_stranger = opening.spared.ids().last().is_some_and(|id| id.0 >= pieces.len() as u64);
             require!(!spares_a_stranger, Invalid, "an opening spares a piece that the blueprint does not have");
         }
@@ -97,7 +100,13 @@ impl World {
     /// Copies the cells between two corner cells, both included, with the walls round them and the floors on top.
     /// A free wall is copied if all of its foot is in the region.
     pub fn copy(&self, from: [i32; 3], to: [i32; 3]) -> Result<Blueprint> {
-        let grid = *self.grid();
+        self.copy_in(None, from, to)
+    }
+
+    /// As [`copy`](Self::copy), from the cells of a plot. The blueprint belongs to none.
+    pub fn copy_in(&self, plot: impl Into<Option<PlotId>>, from: [i32; 3], to: [i32; 3]) -> Result<Blueprint> {
+        let view = self.store.view(plot.into().into())?;
+        let grid = *view.grid();
         grid.corner(from).checked("from").and(grid.corner(to).checked("to"))?;
         let lo = [0, 1, 2].map(|a| from[a].min(to[a]));
         let hi = [0, 1, 2].map(|a| from[a].max(to[a]) + 1);
@@ -109,7 +118,7 @@ impl World {
                 .is_some_and(|s| (0..3).all(|a| (lo[a]..hi[a] + i32::from(s.axis() == Some(a))).contains(&s.cell[a]))),
         };
         let mut records = Records::new();
-        self.store.plot.near(region, &mut records);
+        view.built.near(region, &mut records);
         records.retain(|record| is_inside(&record.piece.site));
 
         let motion = Motion::new(grid, 0, false, Vec3::ZERO, -region.lo);
@@ -117,12 +126,15 @@ impl World {
         let mut seen = BTreeSet::new();
         let mut openings = Vec::new();
         for (record, index) in records.iter().zip(0..) {
-            let unseen = self.store.openings_in(record.id, &record.piece).into_iter().filter(|&id| seen.insert(id));
+            let unseen = view.openings_in(record.id, &record.piece).into_iter().filter(|&id| seen.insert(id));
             for (id, opening) in unseen.filter_map(|id| Some((id, self.opening(id)?))) {
                 let spared = opening.spared.ids().iter().filter_map(index_of).map(|index| PieceId(index as u64));
                 let spared = spared.collect::<Vec<_>>().into();
                 let opening = motion.opening(opening, &record.piece, PieceId(index));
-                openings.push((id, PlacedOpening { damage: 0.0, door_open: false, spared, ..opening }));
+                openings.push((
+                    id,
+                    PlacedOpening { damage: 0.0, door_open: false, spared, plot: PlotKey::WORLD, ..opening },
+                ));
             }
         }
         openings.sort_by_key(|&(id, _)| id);
@@ -130,7 +142,10 @@ impl World {
             steps: grid.steps,
             size: [0, 1, 2].map(|a| hi[a] - lo[a]),
             materials: self.settings().materials.iter().map(|material| material.name.clone()).collect(),
-            pieces: records.iter().map(|r| Piece { damage: 0.0, door_open: false, ..motion.piece(&r.piece) }).collect(),
+            pieces: records
+                .iter()
+                .map(|r| Piece { damage: 0.0, door_open: false, plot: PlotKey::WORLD, ..motion.piece(&r.piece) })
+                .collect(),
             openings: openings.into_iter().map(|(_, opening)| opening).collect(),
         })
     }

@@ -1,12 +1,16 @@
 //! What a command did, or would do.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::patch::HeightsChange;
 use super::{Command, Patch};
-use crate::id::{OpeningId, PieceId, SceneryId};
+use crate::id::{OpeningId, PieceId, PlotId, PlotKey, SceneryId};
 use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::Piece;
+use crate::plot::Plot;
 use crate::refusal::Refusal;
 use crate::rules::overlap::{self, Overlap};
 use crate::scenery::Scenery;
@@ -73,6 +77,7 @@ pub struct Changes {
     pub(super) pieces: SmallVec<[Change<PieceId, Piece>; 1]>,
     pub(super) openings: Vec<Change<OpeningId, PlacedOpening>>,
     pub(super) scenery: Vec<Change<SceneryId, Scenery>>,
+    pub(super) plots: Vec<Change<PlotId, Plot>>,
     /// The owners of the pieces that the changed openings are cut in.
     pub(super) hosts: Vec<u64>,
     pub(super) collapsed: Vec<Fallen>,
@@ -85,23 +90,42 @@ pub struct Changes {
 }
 
 impl Changes {
-    /// Fills in what follows from the lists of pieces, openings and scenery.
+    /// Fills in what follows from the lists of things. The work is charged to `payer`.
     #[inline]
-    pub(super) fn finish(&mut self, before: &Store, after: &impl View, next_id: u64) {
+    pub(super) fn finish<'a>(
+        &mut self,
+        before: &'a Store,
+        piece_after: impl Fn(PieceId) -> Option<&'a Piece>,
+        payer: &impl View,
+        next_id: u64,
+    ) {
         self.reshaped.sort_unstable();
         self.reshaped.dedup();
         for opening in self.openings.iter().flat_map(Change::states) {
             self.hosts.extend(match opening.anchor {
                 Anchor::Plane { owner, .. } => Some(owner),
-                Anchor::Piece(id) => after.piece(id).or(before.piece(id)).map(|piece| piece.owner),
+                Anchor::Piece(id) => {
+                    piece_after(id).or_else(|| Some(&before.record(id)?.piece)).map(|piece| piece.owner)
+                }
             });
         }
         self.only_ids = !self.has_things() && next_id != before.next_id;
         if !before.settings.rules.allow_overlap {
-            let displaced = self.openings.iter().filter(|change| change.displaces()).map(|change| change.id).collect();
-            // This fails only when the budget is spent, and then the command is refused.
-            self.old_overlaps = overlap::with_others(before, after, &displaced).unwrap_or_default();
+            self.note_old_overlaps(before, payer);
         }
+    }
+
+    fn note_old_overlaps(&mut self, before: &Store, payer: &impl View) {
+        let mut displaced: BTreeMap<PlotKey, BTreeSet<OpeningId>> = BTreeMap::new();
+        for change in self.openings.iter().filter(|change| change.displaces()) {
+            displaced.entry(before.home(change.id.0).key).or_default().insert(change.id);
+        }
+        for (key, openings) in displaced {
+            // This fails only when the budget is spent, and then the command is refused.
+            let found = before.view(key).and_then(|view| overlap::with_others(&view, payer, &openings));
+            self.old_overlaps.extend(found.unwrap_or_default());
+        }
+        self.old_overlaps.sort_unstable();
     }
 
     /// Every piece that was placed, removed or altered. A piece that only got another joint or opening is not here.
@@ -114,7 +138,14 @@ impl Changes {
         &self.openings
     }
 
-    /// Every item of scenery that was added, removed or moved.
+    /// Every plot that was added, removed or moved. The pieces of one that moved are not listed: they keep their
+    /// [`Geometry::pose_in_plot`](crate::Geometry::pose_in_plot).
+    pub fn plots(&self) -> &[Change<PlotId, Plot>] {
+        &self.plots
+    }
+
+    /// Every item of scenery that was added, removed or moved, or given other heights:
+    /// [`HeightField::differences`](crate::HeightField::differences) says which.
     pub fn scenery(&self) -> &[Change<SceneryId, Scenery>] {
         &self.scenery
     }
@@ -150,14 +181,16 @@ impl Changes {
         &self.refused
     }
 
-    /// The owner of every piece and opening that was made, altered or lost, and of the pieces that each such opening
+    /// The owner of every piece, opening and plot that was made, altered or lost, and of the pieces that each such opening
     /// is cut in, with repeats. A server can refuse a command that touches what is not its player's.
     ///
     /// A neighbour that only got another joint is not counted. Scenery has no owner.
     pub fn owners(&self) -> impl Iterator<Item = u64> + '_ {
         let pieces = self.pieces.iter().flat_map(Change::states);
         let openings = self.openings.iter().flat_map(Change::states);
-        pieces.map(|piece| piece.owner).chain(openings.map(|opening| opening.owner)).chain(self.hosts.iter().copied())
+        let plots = self.plots.iter().flat_map(Change::states).map(|plot| plot.owner);
+        let built = pieces.map(|piece| piece.owner).chain(openings.map(|opening| opening.owner));
+        built.chain(self.hosts.iter().copied()).chain(plots)
     }
 
     /// Whether nothing changed, so that replicas need not be told. A group that builds a piece and removes it again
@@ -166,9 +199,9 @@ impl Changes {
         !self.has_things() && !self.only_ids
     }
 
-    /// Whether any piece, opening or scenery changed.
+    /// Whether any piece, opening, plot or scenery changed.
     pub(crate) fn has_things(&self) -> bool {
-        !(self.pieces.is_empty() && self.openings.is_empty() && self.scenery.is_empty())
+        !(self.pieces.is_empty() && self.openings.is_empty() && self.scenery.is_empty() && self.plots.is_empty())
     }
 
     /// The command that takes all this back, with the same ids.
@@ -176,11 +209,16 @@ impl Changes {
         fn reversed<Id: Copy, T: Clone>(changes: &[Change<Id, T>]) -> Vec<Change<Id, T>> {
             changes.iter().map(|c| Change { id: c.id, before: c.after.clone(), after: c.before.clone() }).collect()
         }
+        let mut scenery = reversed(&self.scenery);
+        let mut heights = Vec::new();
+        scenery.retain(|change| HeightsChange::of(change).map(|sparse| heights.push(sparse)).is_none());
         Command::Restore(Patch {
             pieces: reversed(&self.pieces),
             openings: reversed(&self.openings),
-            scenery: reversed(&self.scenery),
+            scenery,
             old_overlaps: self.old_overlaps.clone(),
+            plots: reversed(&self.plots),
+            heights,
         })
     }
 }

@@ -4,7 +4,7 @@ use super::World;
 use super::changes::{Change, Changes};
 use super::plan::is_reshaped;
 use crate::id::{OpeningId, SceneryId};
-use crate::storage::{Store, View};
+use crate::storage::{Built, IndexedOpening, Record, Store, View};
 
 /// A world as it was. It shares all that has not changed since, so it is cheap to take, to clone and to keep.
 ///
@@ -53,33 +53,74 @@ impl World {
     }
 }
 
+/// What differs between two stores, on each side: 0 before, and 1 after. An id may be in another plot on each.
+#[derive(Default)]
+struct Unshared<'a> {
+    records: Vec<(usize, &'a Record)>,
+    openings: Vec<(usize, (OpeningId, &'a IndexedOpening))>,
+}
+
+impl<'a> Unshared<'a> {
+    fn add(&mut self, grids: [Option<&'a Built>; 2]) {
+        if let [Some(before), Some(after)] = grids {
+            before.differences(after, &mut self.records);
+            return before.openings().differences(after.openings(), |id, old, new| {
+                let sides = [old, new].into_iter().enumerate();
+                self.openings.extend(sides.filter_map(|(side, indexed)| Some((side, (OpeningId(id), indexed?)))));
+            });
+        }
+        for (side, built) in grids.into_iter().enumerate().filter_map(|(side, built)| Some((side, built?))) {
+            self.records.extend(built.records().map(|record| (side, record)));
+            self.openings.extend(built.openings().iter().map(|(id, indexed)| (side, (OpeningId(id), indexed))));
+        }
+    }
+}
+
+/// The things of both sides, paired by id and in its order.
+fn paired<T: Copy, Id: Copy + Ord>(mut sides: Vec<(usize, T)>, id: impl Fn(T) -> Id) -> Vec<(Id, [Option<T>; 2])> {
+    sides.sort_unstable_by_key(|&(side, thing)| (id(thing), side));
+    let pair_up = |same: &[(usize, T)]| {
+        (id(same[0].1), [0, 1].map(|wanted| same.iter().find(|&&(side, _)| side == wanted).map(|&(_, thing)| thing)))
+    };
+    sides.chunk_by(|a, b| id(a.1) == id(b.1)).map(pair_up).collect()
+}
+
 fn differences(before: &Store, after: &Store) -> Changes {
     let mut changes = Changes::default();
-    let mut candidates = before.plot.differences(&after.plot);
-    for &[old, new] in &candidates {
-        let Some(id) = old.or(new).map(|record| record.id) else { continue };
-        changes.pieces.extend(Change::between(id, old.map(|old| &old.piece), new.map(|new| &new.piece)));
-    }
-    before.plot.openings().differences(after.plot.openings(), |id, old, new| {
-        let [old_opening, new_opening] = [old, new].map(|state| state.map(|indexed| &indexed.opening));
-        let Some(change) = Change::between(OpeningId(id), old_opening, new_opening) else { return };
-        changes.openings.push(change);
-        // A piece may have the same body, and another opening behind it.
-        for (id, _) in old.into_iter().flat_map(|old| before.pieces_cut_by(old)) {
-            candidates.push([before, after].map(|store| store.plot.record(id)));
-        }
+    let mut unshared = Unshared::default();
+    unshared.add([Some(&before.own), Some(&after.own)]);
+    before.plots.differences(&after.plots, |id, sides| {
+        let [old, new] = sides.map(|placed| placed.map(|placed| &placed.plot));
+        changes.plots.extend(Change::between(id, old, new));
+        unshared.add(sides.map(|placed| placed.map(|placed| &placed.built)));
     });
     before.scenery.items().differences(after.scenery.items(), |id, old, new| {
         changes.scenery.extend(Change::between(SceneryId(id), old, new));
     });
-    let is_same_grid = before.grid() == after.grid();
-    for pair in candidates {
-        if let [Some(old), Some(new)] = pair
-            && (!is_same_grid || is_reshaped(before, old, after, &new.piece, &new.body.recipe))
-        {
-            changes.reshaped.push(old.id);
+
+    let mut candidates = paired(unshared.records, |record| record.id);
+    for &(id, [old, new]) in &candidates {
+        changes.pieces.extend(Change::between(id, old.map(|old| &old.piece), new.map(|new| &new.piece)));
+    }
+    for (id, sides) in paired(unshared.openings, |(id, _)| id) {
+        let [old, new] = sides.map(|side| side.map(|(_, indexed)| indexed));
+        let Some(change) = Change::between(id, old.map(|old| &old.opening), new.map(|new| &new.opening)) else {
+            continue;
+        };
+        changes.openings.push(change);
+        // A piece may have the same body, and another opening behind it.
+        let home = before.home(id.0);
+        for (id, _) in old.into_iter().flat_map(|old| home.pieces_cut_by(old)) {
+            candidates.push((id, [before, after].map(|store| store.record(id))));
         }
     }
-    changes.finish(before, after, after.next_id);
+    for (id, pair) in candidates {
+        let [Some(old), Some(new)] = pair else { continue };
+        let [old_home, new_home] = [before, after].map(|store| store.home(id.0));
+        if old_home.grid() != new_home.grid() || is_reshaped(&old_home, old, &new_home, &new.piece, &new.body.recipe) {
+            changes.reshaped.push(id);
+        }
+    }
+    changes.finish(before, |id| after.record(id).map(|record| &record.piece), &after.own_view(), after.next_id);
     changes
 }

@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Paste, Patch};
-use crate::id::{OpeningId, PieceId, SceneryId};
+use crate::id::{OpeningId, PieceId, PlotId, SceneryId};
 use crate::limits;
 use crate::math::{Pose, Vec3};
 use crate::opening::{Fill, Opening};
 use crate::piece::{Edit, Piece, Site};
+use crate::plot::Plot;
 use crate::scenery::Scenery;
 use crate::settings::MaterialId;
 use crate::shape::Shape;
@@ -149,6 +150,29 @@ pub enum Command {
     /// then is refused. Each command has its ids set aside, refused or not, so that they can be known beforehand. A
     /// group in a batch is taken or left whole, with any batch in it.
     Batch(#[serde(deserialize_with = "super::nesting::nested")] Vec<Command>),
+    /// Adds a plot.
+    AddPlot(Plot),
+    /// Moves a plot, and reshapes nothing. For a vehicle that costs the same at any size. In any other plot, all that
+    /// the ground and scenery no longer hold up falls.
+    MovePlot {
+        /// The plot.
+        plot: PlotId,
+        /// Its new pose.
+        pose: Pose,
+    },
+    /// Takes a plot away, with all its pieces.
+    RemovePlot(PlotId),
+    /// Raises or digs a patch of a height field. All that it no longer holds up falls. It costs what it changes.
+    SetHeights {
+        /// The height field.
+        scenery: SceneryId,
+        /// The column and row of the patch's first height.
+        from: [u32; 2],
+        /// How many heights make a row of the patch.
+        columns: u32,
+        /// The patch's heights, row by row.
+        heights: Vec<f32>,
+    },
 }
 
 impl Command {
@@ -165,7 +189,7 @@ impl Command {
     /// How many ids it takes, when it lies in so many groups. Those nested too deep to be run take none.
     pub(super) fn ids_taken(&self, depth: usize) -> u64 {
         match self {
-            Self::Place(_) | Self::Cut { .. } | Self::AddScenery(_) => 1,
+            Self::Place(_) | Self::Cut { .. } | Self::AddScenery(_) | Self::AddPlot(_) => 1,
             Self::Paste(paste) => (paste.blueprint.piece_count() + paste.blueprint.opening_count()) as u64,
             Self::Group(commands) | Self::Batch(commands) if depth < limits::GROUP_DEPTH => {
                 commands.iter().map(|command| command.ids_taken(depth + 1)).sum()
@@ -184,6 +208,8 @@ pub enum PieceRef {
     /// The piece of this kind in this site's slot, or the free wall that stands exactly here. So a [`Command::Group`]
     /// can build a wall and cut it before its id is known.
     At(Site),
+    /// As [`At`](Self::At), in a plot and not on the world's own grid.
+    InPlot(PlotId, Site),
 }
 
 impl From<PieceId> for PieceRef {

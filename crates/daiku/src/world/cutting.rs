@@ -30,7 +30,7 @@ impl Run<'_> {
             }
             _ => Anchor::Piece(id),
         };
-        let at = projection::project(anchor, &piece, grid, opening.at.checked("at")?);
+        let at = projection::project(anchor, &piece, grid, self.local(opening.at)?);
         // On a slope, `at` is seen from above, and has no bearing on how the shape's own points round.
         let is_slope = Form::of(&piece.site, grid).rect(grid).is_none();
         let placed = PlacedOpening {
@@ -47,16 +47,22 @@ impl Run<'_> {
             hinge: opening.hinge,
             tied_facet: 0,
             spared: Spared::default(),
+            plot: piece.plot,
         };
         let opening = OpeningId(self.draft.new_id());
         self.cut_if_touching(opening, placed, Some(id))
+    }
+
+    /// A world point, in the space of the grid that the draft is in.
+    fn local(&self, at: Vec3) -> Result<Vec3> {
+        Ok(self.draft.placement().local(at.checked("at")?))
     }
 
     /// A pasted opening goes on sparing its neighbours until it is moved onto one: its middle, or all that would be left.
     pub fn move_opening(&mut self, id: OpeningId, at: Vec3) -> Result<()> {
         let indexed = self.find_opening(id)?;
         let (_, piece) = self.draft.pieces_cut_by(indexed).next().ok_or(Refusal::MissesPiece)?;
-        let at = projection::project(indexed.opening.anchor, piece, self.draft.grid(), at.checked("at")?).map(fixed);
+        let at = projection::project(indexed.opening.anchor, piece, self.draft.grid(), self.local(at)?).map(fixed);
         let moved = PlacedOpening { at, ..indexed.opening.clone() };
         if !moved.spared.ids().is_empty() && !self.enters_spared(&indexed.opening, &moved) {
             match self.cut_if_touching(id, moved.clone(), None) {

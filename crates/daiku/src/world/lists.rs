@@ -5,13 +5,12 @@ use rustc_hash::FxHashSet;
 use super::World;
 use super::changes::{Changes, Refused};
 use super::command::Command;
-use super::plan::Plan;
+use super::plan::Plans;
 use super::run::Run;
 use crate::id::PieceId;
 use crate::limits;
 use crate::piece::Site;
 use crate::refusal::{Refusal, Result, at_most};
-use crate::rules::collapse;
 use crate::storage::{Draft, Savepoint, View};
 
 /// One command of a batch.
@@ -86,7 +85,7 @@ impl Run<'_> {
             self.unsettled = Some(Vec::new());
             self.run_items(&mut items)?;
             let unsettled = self.unsettled.take().filter(|_| self.draft.settings().support).unwrap_or_default();
-            let mut unheld = collapse::unheld(&self.draft, &unsettled, false)?;
+            let mut unheld = self.unheld_anywhere(unsettled.clone())?;
             let any_falls = !unheld.is_empty();
             unheld.retain(|id| id.0 >= start.draft.next_id);
             if !unheld.is_empty() {
@@ -95,7 +94,7 @@ impl Run<'_> {
                 continue;
             }
             if any_falls {
-                self.settle(&unsettled, false, Vec::new())?;
+                self.settle_anywhere(unsettled)?;
             }
             // With no command after it to count on them, the ids of the last refused ones are given back.
             let unused = items.iter().rev().take_while(|item| depth == 0 && item.refusal.is_some()).last();
@@ -151,7 +150,7 @@ impl Run<'_> {
                 // Ramps and roofs share a slot, and lie along different edges of it.
                 let is_another_slope = matches!(item.command, Command::Place(piece)
                     if matches!(piece.site, Site::Ramp { .. } | Site::Roof { .. })
-                        && self.draft.piece(by).is_some_and(|other| other.site != piece.site));
+                        && self.draft.piece_anywhere(by).is_some_and(|other| other.site != piece.site));
                 item.is_unheld |= !is_another_slope;
             }
         }
@@ -196,7 +195,9 @@ impl World {
             let ran = outcome.as_ref().map_or_else(|refused| refused.index + 1, |()| count);
             run.check_crowded().map_err(|refusal| Fault::Among(ran, refusal))?;
             outcome.map_err(Fault::At)?;
-            Plan::default().work_out(&run.draft, &mut Changes::default()).map_err(|refusal| Fault::Among(ran, refusal))
+            Plans::default()
+                .work_out(&mut run.draft, &mut Changes::default())
+                .map_err(|refusal| Fault::Among(ran, refusal))
         };
         let (mut failing, mut refusal) = match try_first(commands.len()).err()? {
             Fault::At(refused) => return Some(refused),

@@ -10,11 +10,13 @@ mod lists;
 mod motion;
 pub(crate) mod nesting;
 mod paste;
+mod patch;
 mod plan;
 mod read;
 mod region;
 mod restore;
 mod run;
+mod siting;
 mod stirring;
 
 pub use blueprint::Blueprint;
@@ -22,18 +24,20 @@ pub use changes::{Change, Changes, Fallen, Refused};
 pub use checkpoint::Checkpoint;
 pub use command::{Command, Door, PieceRef};
 pub use paste::Paste;
+pub use patch::Patch;
 pub use region::Region;
-pub use restore::Patch;
 
 use crate::geometry::cache::Bodies;
-use crate::id::{OpeningId, PieceId, SceneryId};
+use crate::id::{OpeningId, PieceId, PlotId, SceneryId};
+use crate::math::Pose;
 use crate::opening::Opening;
 use crate::piece::Piece;
+use crate::plot::Plot;
 use crate::refusal::Result;
 use crate::scenery::Scenery;
 use crate::settings::Settings;
-use crate::storage::{Delta, Draft, Store, View};
-use plan::Plan;
+use crate::storage::{Delta, Draft, Store};
+use plan::Plans;
 use run::Run;
 
 /// All that has been built, with its scenery. It is `Send + Sync`, and queries and walkers need only `&World`.
@@ -100,16 +104,17 @@ impl World {
         command: &Command,
         budget: Option<u64>,
         changes: &mut Changes,
-        finish: impl FnOnce(&mut Plan, &mut Draft, &Changes) -> T,
+        finish: impl for<'s> FnOnce(&mut Plans<'s>, &mut Draft<'s>, &Changes) -> T,
     ) -> Result<T> {
         let mut run = Run::new(Draft::new(&self.store, budget));
         let outcome = run.run(command, 0);
         // What was put off came first, and so is the refusal to give.
         run.check_crowded()?;
         outcome?;
-        let mut plan = Plan::default();
-        plan.work_out(&run.draft, changes)?;
-        run.fallen.retain(|fallen| self.piece(fallen.piece).is_some() && run.draft.piece(fallen.piece).is_none());
+        let mut plan = Plans::default();
+        plan.work_out(&mut run.draft, changes)?;
+        run.fallen
+            .retain(|fallen| self.piece(fallen.piece).is_some() && run.draft.piece_anywhere(fallen.piece).is_none());
         run.fallen.sort_by_key(|fallen| fallen.distance);
         changes.collapsed = std::mem::take(&mut run.fallen);
         changes.refused = std::mem::take(&mut run.refused);
@@ -161,6 +166,16 @@ impl World {
         self.apply(Command::remove(piece))
     }
 
+    /// Adds a plot: [`Command::AddPlot`].
+    pub fn add_plot(&mut self, plot: Plot) -> Result<PlotId> {
+        self.make(Command::AddPlot(plot)).map(PlotId)
+    }
+
+    /// Moves a plot: [`Command::MovePlot`].
+    pub fn move_plot(&mut self, plot: PlotId, pose: Pose) -> Result<Changes> {
+        self.apply(Command::MovePlot { plot, pose })
+    }
+
     /// Adds scenery: [`Command::AddScenery`].
     pub fn add_scenery(&mut self, scenery: Scenery) -> Result<SceneryId> {
         self.make(Command::AddScenery(scenery)).map(SceneryId)
@@ -189,17 +204,23 @@ mod tests {
             Command::cut(post, Opening::new(Shape::circle(1.0), [3.0, 4.0, 0.0])),
             Command::Place(Piece::free_wall([0.0; 3], [-2.0, 0.0, 3.0], 2.0)),
             Command::remove(post),
+            Command::Group(vec![
+                Command::AddPlot(Plot::default()),
+                Command::Place(Piece::floor([0, 0, 0]).with_plot(PlotId(6))),
+            ]),
+            Command::MovePlot { plot: PlotId(6), pose: Pose::at([9.0, 0.0, 0.0]) },
+            Command::RemovePlot(PlotId(6)),
         ];
         let state = |world: &World| {
             let keys: Vec<u64> = world.pieces().map(|(id, _)| world.geometry(id).unwrap().key()).collect();
-            (world.digest(), keys, world.store.plot.has_notches())
+            (world.digest(), keys, world.store.own.has_notches())
         };
         for command in commands {
             let mut delta = Delta::default();
-            let fill = |plan: &mut Plan, draft: &mut Draft, changes: &Changes| {
+            let filled = world.draft(&command, None, &mut Changes::default(), |plan, draft, changes| {
                 plan.fill(&mut delta, draft, changes, &world.bodies);
-            };
-            world.draft(&command, None, &mut Changes::default(), fill).unwrap();
+            });
+            filled.unwrap();
             let before = state(&world);
             let [after, undone, redone] = [(); 3].map(|()| {
                 world.store.exchange(&mut delta);

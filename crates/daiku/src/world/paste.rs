@@ -8,7 +8,7 @@ use super::motion::Motion;
 use super::run::Run;
 use crate::geometry::projection;
 use crate::grid::{Grid, metres};
-use crate::id::{OpeningId, PieceId};
+use crate::id::{OpeningId, PieceId, PlotId};
 use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::Piece;
 use crate::refusal::{Refusal, Result, require};
@@ -48,12 +48,15 @@ pub struct Paste {
     /// By default the whole paste is refused. It also leaves out a free wall that already stands there, whichever way
     /// that runs.
     pub skip_occupied: bool,
+    /// The plot to build in; by default the world's own grid. Its cells must be the blueprint's.
+    #[serde(default)]
+    pub plot: Option<PlotId>,
 }
 
 impl Paste {
     /// A blueprint as it was copied, with its lowest cell here.
     pub fn new(blueprint: Blueprint, cell: [i32; 3]) -> Self {
-        Self { blueprint, cell, turns: 0, mirror: false, owner: None, skip_occupied: false }
+        Self { blueprint, cell, turns: 0, mirror: false, owner: None, skip_occupied: false, plot: None }
     }
 
     /// Sets [`turns`](Self::turns).
@@ -80,10 +83,17 @@ impl Paste {
         Self { skip_occupied, ..self }
     }
 
+    /// Sets [`plot`](Self::plot).
+    #[must_use]
+    pub fn with_plot(self, plot: impl Into<Option<PlotId>>) -> Self {
+        Self { plot: plot.into(), ..self }
+    }
+
     /// The pieces where they would stand, for drawing a ghost.
     pub fn pieces(&self) -> Result<Vec<Piece>> {
         let motion = self.motion()?;
-        let placed = |piece: &Piece| Piece { owner: self.owner.unwrap_or(piece.owner), ..motion.piece(piece) };
+        let placed =
+            |piece: &Piece| motion.piece(piece).with_owner(self.owner.unwrap_or(piece.owner)).with_plot(self.plot);
         Ok(self.blueprint.0.pieces.iter().map(placed).collect())
     }
 
@@ -114,7 +124,7 @@ impl Run<'_> {
     pub(super) fn paste(&mut self, paste: &Paste) -> Result<()> {
         let contents = &*paste.blueprint.0;
         let settings = &*self.draft.store.settings;
-        let (cell, own) = (contents.steps.map(metres), settings.cell);
+        let (cell, own) = (contents.steps.map(metres), self.draft.grid().cell.to_array());
         require!(cell == own, Invalid, "the blueprint is for cells of {cell:?}, not {own:?}");
         self.draft.charge(|| contents.pieces.len() + contents.openings.len() + settings.materials.len() / 4);
         self.draft.check_budget()?;
@@ -129,6 +139,7 @@ impl Run<'_> {
         for original in &contents.openings {
             let host = if let Anchor::Piece(index) = original.anchor { index.0 as usize } else { 0 };
             let mut opening = motion.opening(original, &contents.pieces[host], ids[host]);
+            opening.plot = paste.plot.into();
             opening.owner = paste.owner.unwrap_or(opening.owner);
             if let Anchor::Plane { owner, .. } = &mut opening.anchor {
                 *owner = paste.owner.unwrap_or(*owner);
@@ -162,7 +173,7 @@ impl Run<'_> {
             }
             match self.admit(id, Piece { material, ..piece }) {
                 Err(Refusal::Occupied { .. }) if paste.skip_occupied => {}
-                admitted => admitted?,
+                admitted => admitted.and_then(|()| self.check_crossing(&piece))?,
             }
             self.draft.check_budget()?;
         }
@@ -178,14 +189,15 @@ impl Run<'_> {
         may_cut: impl Fn(PieceId) -> bool,
     ) -> Result<()> {
         let id = OpeningId(self.draft.new_id());
-        let grid = self.draft.store.grid();
+        let grid = *self.draft.grid();
         let mut indexed = self.index_opening(self.unconfined(opening))?;
         let (mut pieces, spared): (CutPieces, CutPieces) =
             self.cut_pieces(&indexed).into_iter().partition(|&(id, _)| may_cut(id));
         let Some(&(oldest, piece)) = pieces.iter().min_by_key(|(id, _)| *id) else { return Ok(()) };
         if self.draft.settings().rules.confine {
-            let at = projection::cut_in(&indexed.opening, &piece, grid).at;
-            indexed = IndexedOpening::new(PlacedOpening { at, anchor: Anchor::Piece(oldest), ..indexed.opening }, grid);
+            let at = projection::cut_in(&indexed.opening, &piece, &grid).at;
+            indexed =
+                IndexedOpening::new(PlacedOpening { at, anchor: Anchor::Piece(oldest), ..indexed.opening }, &grid);
             pieces.retain(|(id, _)| *id == oldest);
         } else {
             indexed.opening.spared = spared.iter().map(|&(id, _)| id).collect::<Vec<_>>().into();

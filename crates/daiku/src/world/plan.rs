@@ -1,5 +1,7 @@
 //! Turns a finished draft into its [`Changes`], and those into a [`Delta`].
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -9,16 +11,67 @@ use crate::geometry::butt;
 use crate::geometry::cache::Bodies;
 use crate::geometry::recipe::{Joints, Recipe, Stock};
 use crate::grid::{Slot, bits};
-use crate::id::PieceId;
+use crate::id::{PieceId, PlotId, PlotKey};
 use crate::piece::Piece;
 use crate::refusal::Result;
 use crate::rules::portions::Neighbourhood;
 use crate::rules::{self, holes, joints};
-use crate::storage::{Delta, Draft, Record, Store, View};
+use crate::storage::{BuiltDelta, Delta, Draft, Record, Stored, View};
 
 /// What a draft changes, and the recipe of every body that it needs. [`World::check`](super::World::check) stops here.
 #[derive(Default)]
-pub(super) struct Plan<'s> {
+pub(super) struct Plans<'s> {
+    own: Plan<'s>,
+    in_plots: Vec<(PlotId, Plan<'s>)>,
+}
+
+impl<'s> Plans<'s> {
+    /// Compares a draft with its store: the world's own grid, and then each plot, by id.
+    #[inline]
+    pub fn work_out(&mut self, draft: &mut Draft<'s>, changes: &mut Changes) -> Result<()> {
+        draft.switch_to(PlotKey::WORLD);
+        self.own.work_out(draft, changes)?;
+        for id in draft.visited_plots() {
+            draft.switch_to(id.into());
+            if !draft.set_pieces().is_empty() || !draft.set_openings().is_empty() {
+                let mut plan = Plan::default();
+                plan.work_out(draft, changes)?;
+                self.in_plots.push((id, plan));
+            }
+        }
+        let store = draft.store;
+        for (id, after) in draft.set_sceneries() {
+            changes.scenery.extend(Change::between(*id, store.scenery.get(*id), after.as_ref()));
+        }
+        for (id, after) in draft.set_plots() {
+            changes.plots.extend(Change::between(*id, store.plots.get(*id).map(|old| &old.plot), after.as_ref()));
+        }
+        changes.finish(store, |id| draft.piece_anywhere(id), draft, draft.next_id);
+        draft.check_budget()
+    }
+
+    /// Builds the bodies, and gathers all that the store must be given.
+    #[inline]
+    pub fn fill(&mut self, delta: &mut Delta, draft: &mut Draft<'s>, changes: &Changes, bodies: &Bodies) {
+        draft.switch_to(PlotKey::WORLD);
+        self.own.fill(&mut delta.own, draft, changes, bodies);
+        for (id, plan) in &mut self.in_plots {
+            draft.switch_to((*id).into());
+            let mut built = BuiltDelta::default();
+            plan.fill(&mut built, draft, changes, bodies);
+            if !built.is_empty() {
+                delta.in_plots.push((*id, built));
+            }
+        }
+        draft.drain_into(delta);
+    }
+}
+
+/// The part of the [`Plans`] that is for the grid that the draft is in.
+#[derive(Default)]
+struct Plan<'s> {
+    /// Which of the changed pieces are in this grid.
+    changed: Range<usize>,
     /// The recipe of each changed piece that stands afterwards.
     recipes: SmallVec<[Recipe; 1]>,
     /// Other pieces that get new joints alone.
@@ -37,9 +90,9 @@ struct JointChange<'s> {
 
 /// Whether a piece's geometry differs between two views. Frames and panes name their openings, so the ids count too.
 #[inline]
-pub(super) fn is_reshaped(before: &Store, old: &Record, after: &impl View, piece: &Piece, recipe: &Recipe) -> bool {
+pub(super) fn is_reshaped(before: &Stored, old: &Record, after: &impl View, piece: &Piece, recipe: &Recipe) -> bool {
     old.body.recipe != *recipe
-        || old.piece.site != piece.site
+        || !old.piece.stands_as(piece)
         || old.piece.facing != piece.facing
         || (!recipe.cuts.is_empty() && before.openings_in(old.id, &old.piece) != after.openings_in(old.id, piece))
 }
@@ -52,8 +105,8 @@ fn recipe_in(draft: &Draft, id: PieceId, piece: &Piece, old: Option<&Record>) ->
 }
 
 fn with_joints(recipe: &Recipe, joints: Joints) -> Recipe {
-    let Recipe { stock, door, cuts, portion } = recipe;
-    Recipe { stock: Stock { joints, ..*stock }, door: *door, cuts: cuts.clone(), portion: portion.clone() }
+    let Recipe { stock, cuts, portion, .. } = recipe;
+    Recipe { stock: Stock { joints, ..*stock }, cuts: cuts.clone(), portion: portion.clone(), ..*recipe }
 }
 
 fn charge_for(draft: &Draft, recipe: &Recipe) -> Result<()> {
@@ -62,16 +115,12 @@ fn charge_for(draft: &Draft, recipe: &Recipe) -> Result<()> {
 }
 
 impl<'s> Plan<'s> {
-    /// Compares a draft with its store.
     #[inline]
-    pub fn work_out(&mut self, draft: &Draft<'s>, changes: &mut Changes) -> Result<()> {
+    fn work_out(&mut self, draft: &Draft<'s>, changes: &mut Changes) -> Result<()> {
         // The pieces that are not changed themselves, but whose whole recipe must be worked out again.
         let mut touched = Vec::new();
         self.changed_pieces(draft, changes, &mut touched)?;
         changed_openings(draft, changes, &mut touched);
-        for (id, after) in draft.set_sceneries() {
-            changes.scenery.extend(Change::between(*id, draft.store.scenery(*id), after.as_ref()));
-        }
         touched.sort_unstable();
         touched.dedup();
         self.touched_pieces(draft, changes, &touched)?;
@@ -80,13 +129,13 @@ impl<'s> Plan<'s> {
         if !stirred.is_empty() {
             self.share_out(draft, changes, &stirred)?;
         }
-        changes.finish(draft.store, draft, draft.next_id);
-        draft.check_budget()
+        Ok(())
     }
 
     #[inline]
     fn changed_pieces(&mut self, draft: &Draft<'s>, changes: &mut Changes, touched: &mut Vec<PieceId>) -> Result<()> {
-        let store = draft.store;
+        let store = &draft.base();
+        let first = changes.pieces.len();
         changes.pieces.reserve(draft.set_pieces().len());
         for &(id, ref after) in draft.set_pieces() {
             let old = draft.stored(id);
@@ -111,17 +160,18 @@ impl<'s> Plan<'s> {
             }
             changes.pieces.push(change);
         }
+        self.changed = first..changes.pieces.len();
         Ok(())
     }
 
     fn touched_pieces(&mut self, draft: &Draft<'s>, changes: &mut Changes, touched: &[PieceId]) -> Result<()> {
-        for record in touched.iter().filter_map(|&id| draft.store.plot.record(id)) {
+        for record in touched.iter().filter_map(|&id| draft.base().built.record(id)) {
             if draft.piece(record.id) != Some(&record.piece) {
                 continue;
             }
             let recipe = recipe_in(draft, record.id, &record.piece, Some(record));
             charge_for(draft, &recipe)?;
-            if is_reshaped(draft.store, record, draft, &record.piece, &recipe) {
+            if is_reshaped(&draft.base(), record, draft, &record.piece, &recipe) {
                 changes.reshaped.push(record.id);
                 self.recut.push((record, recipe));
             }
@@ -160,7 +210,7 @@ impl<'s> Plan<'s> {
     fn stirred_pieces(&self, draft: &Draft<'s>, changes: &Changes) -> Result<Vec<PieceId>> {
         let mut stirred = Stirred::new(draft);
         let mut recipes = self.recipes.iter();
-        for change in &changes.pieces {
+        for change in &changes.pieces[self.changed.clone()] {
             let before = change.before.and_then(|_| draft.stored(change.id));
             let after = change.after.as_ref().and_then(|piece| Some((piece, recipes.next()?)));
             if before
@@ -189,7 +239,8 @@ impl<'s> Plan<'s> {
         let rejoined =
             self.rejoined.drain(..).map(|(record, joints)| (record, with_joints(&record.body.recipe, joints)));
         self.recut.extend(rejoined);
-        let standing = changes.pieces.iter().filter(|change| change.after.is_some()).map(|change| change.id);
+        let changed = &changes.pieces[self.changed.clone()];
+        let standing = changed.iter().filter(|change| change.after.is_some()).map(|change| change.id);
         let mut planned: FxHashMap<PieceId, &mut Recipe> = standing.zip(&mut self.recipes).collect();
         planned.extend(self.recut.iter_mut().map(|(record, recipe)| (record.id, recipe)));
         for &id in stirred {
@@ -225,10 +276,10 @@ impl<'s> Plan<'s> {
         Ok(())
     }
 
-    /// Builds the bodies, and gathers all that the store must be given.
     #[inline]
-    pub fn fill(&mut self, delta: &mut Delta, draft: &mut Draft, changes: &Changes, bodies: &Bodies) {
-        let grid = draft.store.grid();
+    fn fill(&mut self, delta: &mut BuiltDelta, draft: &mut Draft, changes: &Changes, bodies: &Bodies) {
+        let grid = draft.grid();
+        let changed = &changes.pieces[self.changed.clone()];
         let mut rebuild = |record: &Record, recipe: Recipe| {
             let body = bodies.get(recipe, grid);
             if let Some(slot) = record.piece.site.slot() {
@@ -244,17 +295,17 @@ impl<'s> Plan<'s> {
         for (record, recipe) in self.recut.drain(..) {
             rebuild(record, recipe);
         }
-        delta.leaving.extend(changes.pieces.iter().filter(|change| change.before.is_some()).map(|change| change.id));
-        let standing = changes.pieces.iter().filter_map(|change| Some((change.id, change.after?)));
+        delta.leaving.extend(changed.iter().filter(|change| change.before.is_some()).map(|change| change.id));
+        let standing = changed.iter().filter_map(|change| Some((change.id, change.after?)));
         for ((id, piece), recipe) in standing.zip(self.recipes.drain(..)) {
             delta.arriving.push(Record { id, piece, body: bodies.get(recipe, grid) });
         }
-        draft.drain_into(delta);
+        draft.drain_grid_into(delta);
     }
 }
 
 fn changed_openings(draft: &Draft, changes: &mut Changes, touched: &mut Vec<PieceId>) {
-    let store = draft.store;
+    let store = &draft.base();
     for (id, after) in draft.set_openings() {
         let states = [store.indexed_opening(*id), after.as_ref()];
         let [before, after] = states.map(|state| state.map(|indexed| &indexed.opening));
@@ -268,7 +319,7 @@ fn changed_openings(draft: &Draft, changes: &mut Changes, touched: &mut Vec<Piec
 /// Finds, by id, the pieces that stood and stand at a changed vertex and may have another share of it.
 #[inline]
 fn joint_changes<'s>(draft: &Draft<'s>, found: &mut SmallVec<[JointChange<'s>; 16]>) {
-    let mut reader = draft.store.plot.reader();
+    let mut reader = draft.base().built.reader();
     for &(vertex, [before, after]) in draft.set_masks() {
         let [old, new] = [before, after].map(butt::shares);
         let differing_faces = (0..12).fold(0, |faces, bit| faces | u32::from(old[bit] != new[bit]) << bit);

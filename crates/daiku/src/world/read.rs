@@ -8,16 +8,17 @@ use crate::geometry::body::Body;
 use crate::geometry::recipe::{Form, Joints, Recipe};
 use crate::geometry::{Geometry, projection};
 use crate::grid::{Grid, STEPS, fixed, metres};
-use crate::id::{OpeningId, PieceId, SceneryId};
+use crate::id::{OpeningId, PieceId, PlotId, SceneryId};
 use crate::math::{Axes, Pose, Vec3, floor};
 use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::{Kind, Piece, Site, Tiles};
+use crate::plot::Plot;
 use crate::refusal::Result;
 use crate::rules::{self, holes};
 use crate::scenery::Scenery;
 use crate::settings::Settings;
 use crate::shape::loops;
-use crate::storage::{Draft, View};
+use crate::storage::{Draft, Record, View};
 
 /// Normals that differ by less than this are those of one facet.
 const SAME_FACET: f64 = 1e-6;
@@ -29,10 +30,10 @@ impl World {
     }
 
     pub(crate) fn grid(&self) -> &Grid {
-        &self.store.plot.grid
+        &self.store.own.grid
     }
 
-    /// The number that the next new piece, opening or scenery will get. Each takes one, in the order of the commands,
+    /// The number that the next new piece, opening, plot or scenery will get. Each takes one, in the order of the commands,
     /// so a [`Command::Group`](crate::Command::Group) can name what it makes.
     pub fn next_id(&self) -> u64 {
         self.store.next_id
@@ -40,23 +41,45 @@ impl World {
 
     /// A piece, if it stands.
     pub fn piece(&self, id: PieceId) -> Option<&Piece> {
-        self.store.piece(id)
+        self.store.record(id).map(|record| &record.piece)
     }
 
     /// The piece of any kind in a site's slot, or the free wall that stands exactly there.
     pub fn piece_at(&self, site: Site) -> Option<PieceId> {
-        site.check(self.grid()).ok()?;
-        self.store.piece_at(site).map(|(id, _)| id)
+        self.piece_in(None, site)
+    }
+
+    /// As [`piece_at`](Self::piece_at), in a plot.
+    pub fn piece_in(&self, plot: impl Into<Option<PlotId>>, site: Site) -> Option<PieceId> {
+        let view = self.store.view(plot.into().into()).ok()?;
+        site.check(view.grid()).ok()?;
+        view.piece_at(site).map(|(id, _)| id)
+    }
+
+    /// A plot, if it exists.
+    pub fn plot(&self, id: PlotId) -> Option<&Plot> {
+        self.store.plots.get(id).map(|placed| &placed.plot)
+    }
+
+    /// Every plot, by id.
+    pub fn plots(&self) -> impl ExactSizeIterator<Item = (PlotId, &Plot)> {
+        self.store.plots.iter().map(|placed| (placed.id, &placed.plot))
+    }
+
+    /// The pieces in a plot, or with `None` on the world's own grid, by id.
+    pub fn pieces_of(&self, plot: impl Into<Option<PlotId>>) -> impl Iterator<Item = (PieceId, &Piece)> {
+        let built = self.store.view(plot.into().into()).ok().map(|view| view.built);
+        built.into_iter().flat_map(|built| built.records()).map(|record| (record.id, &record.piece))
     }
 
     /// Every piece, by id.
     pub fn pieces(&self) -> impl ExactSizeIterator<Item = (PieceId, &Piece)> {
-        self.store.plot.records().map(|record| (record.id, &record.piece))
+        self.store.records().map(|record| (record.id, &record.piece))
     }
 
     /// How many pieces stand.
     pub fn piece_count(&self) -> usize {
-        self.store.plot.piece_count()
+        self.store.piece_count()
     }
 
     /// The health that a piece has left.
@@ -67,62 +90,65 @@ impl World {
 
     /// A piece's mesh and colliders.
     pub fn geometry(&self, id: PieceId) -> Option<Geometry> {
-        let record = self.store.plot.record(id)?;
-        let openings = if record.body.recipe.cuts.is_empty() {
-            Default::default()
-        } else {
-            self.store.openings_in(id, &record.piece)
-        };
-        Some(Geometry::new(record.body.clone(), &record.piece, self.grid(), &openings))
+        let view = self.store.home(id.0);
+        let Record { body, piece, .. } = view.built.record(id)?;
+        let openings = if body.recipe.cuts.is_empty() { Default::default() } else { view.openings_in(id, piece) };
+        Some(Geometry::new(body.clone(), piece, view.grid(), *view.placement, &openings))
     }
 
     /// The geometry that a piece would have if it stood alone, for drawing a ghost. It need not be placeable.
     pub fn preview(&self, piece: &Piece) -> Result<Geometry> {
-        let grid = self.grid();
+        let view = self.store.view(piece.plot)?;
+        let grid = view.grid();
         let recipe = Recipe::new(&piece.checked(self.settings(), grid)?, grid, Joints::NONE, Vec::new());
-        Ok(Geometry::new(Arc::new(Body::alone(recipe, grid)), piece, grid, &[]))
+        Ok(Geometry::new(Arc::new(Body::alone(recipe, grid)), piece, grid, *view.placement, &[]))
     }
 
-    /// The body that a piece would get here, with its joints and the openings that reach its slot.
-    pub(crate) fn body_if_placed(&self, piece: &Piece) -> Option<Body> {
+    /// The body that a piece would get here, with its joints and the openings that reach its slot; and where
+    /// that would lie in the world.
+    pub(crate) fn body_if_placed(&self, piece: &Piece) -> Option<(Body, Axes)> {
         let id = PieceId(self.next_id());
         let mut run = Run::new(Draft::new(&self.store, None));
+        run.draft.enter(piece.plot).ok()?;
         run.admit(id, *piece).ok()?;
         holes::check_piece(&run.draft, id).ok()?;
-        Some(Body::alone(rules::recipe(&run.draft, id, run.draft.piece(id)?), self.grid()))
+        let draft = &run.draft;
+        let body = Body::alone(rules::recipe(draft, id, draft.piece(id)?), draft.grid());
+        Some((body, draft.placement().then(piece.site.axes(draft.grid()))))
     }
 
     /// An opening, if it exists.
     pub fn opening(&self, id: OpeningId) -> Option<&PlacedOpening> {
-        self.store.opening(id)
+        self.store.home(id.0).built.openings().get(id.0).map(|indexed| &indexed.opening)
     }
 
     /// Every opening, by id.
     pub fn openings(&self) -> impl ExactSizeIterator<Item = (OpeningId, &PlacedOpening)> {
-        self.store.plot.openings().iter().map(|(id, indexed)| (OpeningId(id), &indexed.opening))
+        self.store.openings().map(|(id, indexed)| (id, &indexed.opening))
     }
 
     /// How many openings there are.
     pub fn opening_count(&self) -> usize {
-        self.store.plot.openings().len()
+        self.store.opening_count()
     }
 
     /// Where an opening's origin is, in the middle of the slab, with local x along u and y along v.
     pub fn opening_pose(&self, id: OpeningId) -> Option<Pose> {
-        let indexed = self.store.indexed_opening(id)?;
-        let (_, piece) = self.store.pieces_cut_by(indexed).next()?;
-        Some(projection::opening_axes(&indexed.opening, piece, self.grid()).pose())
+        let view = self.store.home(id.0);
+        let indexed = view.indexed_opening(id)?;
+        let (_, piece) = view.pieces_cut_by(indexed).next()?;
+        Some(view.placement.then(projection::opening_axes(&indexed.opening, piece, view.grid())).pose())
     }
 
     /// The openings that cut a piece, oldest first.
     pub fn openings_in(&self, id: PieceId) -> Vec<OpeningId> {
-        self.piece(id).map(|piece| self.store.openings_in(id, piece).to_vec()).unwrap_or_default()
+        self.piece(id).map(|piece| self.store.home(id.0).openings_in(id, piece).to_vec()).unwrap_or_default()
     }
 
     /// The pieces that an opening cuts.
     pub fn pieces_cut_by(&self, id: OpeningId) -> Vec<PieceId> {
-        let indexed = self.store.indexed_opening(id);
-        indexed.into_iter().flat_map(|indexed| self.store.pieces_cut_by(indexed)).map(|(id, _)| id).collect()
+        let view = self.store.home(id.0);
+        view.indexed_opening(id).into_iter().flat_map(|indexed| view.pieces_cut_by(indexed)).map(|(id, _)| id).collect()
     }
 
     /// The pieces that a pasted opening reaches, and would cut if it had been cut there.
@@ -130,23 +156,26 @@ impl World {
         let Some(opening) = self.opening(id).filter(|opening| !opening.spared.ids().is_empty()) else {
             return Vec::new();
         };
-        let reached = opening.slots(self.grid()).into_iter().filter_map(|slot| self.store.piece_in(slot));
+        let view = self.store.home(id.0);
+        let reached = opening.slots(view.grid()).into_iter().filter_map(|slot| view.piece_in(slot));
         reached.map(|(id, _)| id).filter(|&id| opening.spared.contains(id)).collect()
     }
 
     /// Which facet of its ramp or roof an opening lies in; 0 in any other piece.
     pub(crate) fn facet_of(&self, opening: &PlacedOpening) -> u8 {
         let Anchor::Piece(host) = opening.anchor else { return 0 };
-        self.piece(host).map_or(0, |piece| projection::facet_at(opening.at, opening.tied_facet, piece, self.grid()))
+        let view = self.store.home(host.0);
+        view.piece(host).map_or(0, |piece| projection::facet_at(opening.at, opening.tied_facet, piece, view.grid()))
     }
 
     /// The newest of a piece's openings whose shape holds a world point, projected onto the piece.
     pub fn opening_at(&self, id: PieceId, point: impl Into<Vec3>) -> Option<OpeningId> {
         let piece = self.piece(id)?;
         let surface = self.surface(id, point)?.axes();
-        self.store.openings_in(id, piece).into_iter().rev().find(|&id| {
+        let view = self.store.home(id.0);
+        view.openings_in(id, piece).into_iter().rev().find(|&id| {
             self.opening(id).is_some_and(|opening| {
-                let axes = projection::opening_axes(opening, piece, self.grid());
+                let axes = view.placement.then(projection::opening_axes(opening, piece, view.grid()));
                 let local = axes.local(surface.origin) * STEPS;
                 (axes.w - surface.w).largest() < SAME_FACET
                     && loops::contains(opening.outline.rings(), [local.x, local.y])
@@ -158,9 +187,10 @@ impl World {
     pub fn surface(&self, id: PieceId, point: impl Into<Vec3>) -> Option<Pose> {
         let piece = self.piece(id)?;
         let anchor = Anchor::Piece(id);
-        let grid = self.grid();
-        let at = projection::project(anchor, piece, grid, point.into().checked("the point").ok()?);
-        Some(projection::shape_axes(anchor, at.map(fixed), 0, piece, grid).pose())
+        let view = self.store.home(id.0);
+        let local = view.placement.local(point.into().checked("the point").ok()?);
+        let at = projection::project(anchor, piece, view.grid(), local);
+        Some(view.placement.then(projection::shape_axes(anchor, at.map(fixed), 0, piece, view.grid())).pose())
     }
 
     /// The tile of a wall, floor or roof that a world point lies over. A roof's tiles stand for its corners.
@@ -183,14 +213,15 @@ impl World {
     /// The axes of a piece's tiles, the size of one, and how many there are along each side.
     fn tiling(&self, id: PieceId) -> Option<(Axes, [f64; 2], u8)> {
         let piece = self.piece(id)?;
-        let grid = self.grid();
+        let view = self.store.home(id.0);
+        let grid = view.grid();
         let (form, side) = match piece.site.kind() {
             Kind::Ramp => return None,
             Kind::Floor | Kind::Roof => (Form::Floor, 2),
             Kind::Wall | Kind::FreeWall => (Form::of(&piece.site, grid), 3),
         };
         let size = form.rect(grid)?.hi.map(|steps| metres(steps) / f64::from(side));
-        Some((projection::anchor_axes(Anchor::Piece(id), piece, grid), size, side))
+        Some((view.placement.then(projection::anchor_axes(Anchor::Piece(id), piece, grid)), size, side))
     }
 
     /// An item of scenery, if it exists.

@@ -1,109 +1,40 @@
 //! Taking a step back, unless other work has made that impossible.
 
-use std::collections::BTreeSet;
-
-use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::changes::Change;
+use super::patch::{HeightsChange, Patch, target};
 use super::run::Run;
-use crate::id::{OpeningId, PieceId, SceneryId};
+use crate::id::{OpeningId, PieceId, PlotId, PlotKey, SceneryId};
 use crate::limits;
 use crate::math::without_negative_zero;
 use crate::opening::{Fill, PlacedOpening};
 use crate::piece::Piece;
+use crate::plot::Plot;
 use crate::refusal::{Refusal, Result, at_most, require};
+use crate::rules::contact;
 use crate::rules::overlap::{self, Overlap};
-use crate::rules::{collapse, contact};
 use crate::scenery::Scenery;
-use crate::settings::Settings;
 use crate::storage::View;
 
-/// The content of [`Command::Restore`](crate::Command::Restore): how some things should be now, and what to make them.
-///
-/// It is refused as stale if one of them has been changed since, if a slot that it needs is taken, or if it would
-/// bring down or leave without a wall anything that it does not name. Damage, broken glass and swung doors that came
-/// since do not make it stale. Of the [`Rules`](crate::Rules), only a new overlap or a second free wall does, so the
-/// last step can always be taken back.
-///
-/// A patch can set anything, so a server should keep its players' histories itself, and accept none from a client.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Patch {
-    pub(super) pieces: Vec<Change<PieceId, Piece>>,
-    pub(super) openings: Vec<Change<OpeningId, PlacedOpening>>,
-    pub(super) scenery: Vec<Change<SceneryId, Scenery>>,
-    /// The overlaps that its openings had when they were last as it makes them, in order.
-    #[serde(default)]
-    pub(super) old_overlaps: Vec<Overlap>,
+/// The pieces and openings of a patch that are in one grid.
+#[derive(Default)]
+struct InGrid<'p> {
+    pieces: Vec<&'p Change<PieceId, Piece>>,
+    openings: Vec<&'p Change<OpeningId, PlacedOpening>>,
 }
 
-/// Things with a state that play changes all the time, and that an undo should leave alone.
-trait HasPlayState: Clone + PartialEq {
-    /// Gives the things before and after a change the present state of doors and glass, where the change did not
-    /// touch that, and adds to both the damage that has come since.
-    fn carry_play_state(&self, before: &mut Self, after: Option<&mut Self>, settings: &Settings);
+/// The grid of a thing that a patch changes. No thing goes from one to another.
+fn grid_of<Id, T: Clone + PartialEq>(change: &Change<Id, T>, key: impl Fn(&T) -> PlotKey) -> Result<PlotKey> {
+    let mut keys = change.states().map(key);
+    let first = keys.next().unwrap_or_default();
+    require!(keys.all(|other| other == first), Invalid, "the patch takes something from one plot to another");
+    Ok(first)
 }
 
-fn carry<T: Copy + PartialEq>(now: T, before: &mut T, after: Option<&mut T>) {
-    if after.as_deref().is_none_or(|after| after == before) {
-        *before = now;
-        if let Some(after) = after {
-            *after = now;
-        }
-    }
-}
-
-/// Damage since the change is carried as the same share of health, and never quite destroys.
-fn carry_damage(now: f64, before: &mut f64, after: Option<&mut f64>, [old_health, new_health]: [f64; 2]) {
-    let since = now - std::mem::replace(before, now);
-    if let Some(after) = after.filter(|_| since != 0.0) {
-        *after = (*after + since * (new_health / old_health)).min(new_health.next_down()).max(0.0);
-    }
-}
-
-impl HasPlayState for Piece {
-    fn carry_play_state(&self, before: &mut Self, mut after: Option<&mut Self>, settings: &Settings) {
-        let materials = [self.material, after.as_ref().map_or(self.material, |after| after.material)];
-        let healths = materials.map(|material| settings.full_health(material).unwrap_or(1.0));
-        carry(self.door_open, &mut before.door_open, after.as_mut().map(|after| &mut after.door_open));
-        carry_damage(self.damage, &mut before.damage, after.map(|after| &mut after.damage), healths);
-    }
-}
-
-impl HasPlayState for PlacedOpening {
-    fn carry_play_state(&self, before: &mut Self, mut after: Option<&mut Self>, settings: &Settings) {
-        carry(self.door_open, &mut before.door_open, after.as_mut().map(|after| &mut after.door_open));
-        carry(self.fill, &mut before.fill, after.as_mut().map(|after| &mut after.fill));
-        let healths = [settings.opening_health; 2];
-        carry_damage(self.damage, &mut before.damage, after.map(|after| &mut after.damage), healths);
-    }
-}
-
-impl HasPlayState for Scenery {
-    fn carry_play_state(&self, _: &mut Self, _: Option<&mut Self>, _: &Settings) {}
-}
-
-/// What a thing should become, if it still is as the change expects.
-fn target<Id: std::fmt::Display, T: HasPlayState>(
-    kind: &str,
-    change: &Change<Id, T>,
-    now: Option<&T>,
-    settings: &Settings,
-) -> Result<Option<T>> {
-    let Change { id, before, after } = change;
-    let (mut before, mut after) = (before.clone(), after.clone());
-    if let (Some(now), Some(before)) = (now, &mut before) {
-        now.carry_play_state(before, after.as_mut(), settings);
-    }
-    require!(now.is_some() || before.is_none(), Stale, "{kind} {id} is gone");
-    require!(now == before.as_ref(), Stale, "{kind} {id} has been changed since");
-    Ok(after)
-}
-
-/// What a patch may have left wrong, to be checked once all of it is in.
+/// What a patch may have left wrong in one grid, to be checked once all of it is in.
 #[derive(Default)]
 struct Doubts {
-    /// Pieces that are new, or have lost a support.
-    weakened: Vec<PieceId>,
     /// Openings that have lost a piece.
     orphaned: Vec<OpeningId>,
     /// Openings that are new, or have another place or shape.
@@ -115,6 +46,7 @@ impl Run<'_> {
         let pieces = patch.pieces.iter().map(|change| change.id.0);
         let others = patch.openings.iter().map(|c| c.id.0).chain(patch.scenery.iter().map(|c| c.id.0));
         let mut ids: Vec<u64> = pieces.chain(others).collect();
+        ids.extend(patch.plots.iter().map(|c| c.id.0).chain(patch.heights.iter().map(|c| c.scenery.0)));
         ids.sort_unstable();
         require!(ids.windows(2).all(|pair| pair[0] != pair[1]), Invalid, "the patch names one thing twice");
         require!(ids.iter().all(|&id| id < self.draft.next_id), Stale, "it belongs to another world");
@@ -131,24 +63,61 @@ impl Run<'_> {
     /// Checks that what a change makes anew has a number that is the id of nothing.
     fn check_free<Id, T>(&self, change: &Change<Id, T>, id: u64) -> Result<()> {
         let is_taken = || {
-            self.draft.piece(PieceId(id)).is_some()
-                || self.draft.opening(OpeningId(id)).is_some()
+            self.draft.piece_anywhere(PieceId(id)).is_some()
+                || self.draft.opening_anywhere(OpeningId(id)).is_some()
                 || self.draft.scenery(SceneryId(id)).is_some()
+                || self.draft.plot(PlotId(id)).is_some()
         };
         require!(change.before.is_some() || !is_taken(), Stale, "it belongs to another world");
         self.draft.check_budget()
     }
 
     fn restore_each(&mut self, patch: &Patch) -> Result<()> {
+        // Pieces that are new, or have lost a support.
+        let mut weakened = Vec::new();
+        self.restore_scenery(&patch.scenery, &mut weakened)?;
+        self.restore_heights(&patch.heights, &mut weakened)?;
+        let going = self.restore_plots(&patch.plots, &mut weakened)?;
+
+        let mut grids: BTreeMap<PlotKey, InGrid> = BTreeMap::new();
+        for change in &patch.pieces {
+            grids.entry(grid_of(change, |piece| piece.plot)?).or_default().pieces.push(change);
+        }
+        for change in &patch.openings {
+            grids.entry(grid_of(change, |opening| opening.plot)?).or_default().openings.push(change);
+        }
+        for (key, in_grid) in grids {
+            self.draft.enter(key)?;
+            self.restore_grid(&in_grid, &patch.old_overlaps, &mut weakened)?;
+        }
+
+        for id in going {
+            self.draft.switch_to(id.into());
+            if let Some(piece) = self.every_piece_here().first() {
+                return Err(Refusal::Stale(format!("piece {piece} has been built in plot {id} since")));
+            }
+            self.draft.set_plot(id, None);
+        }
+        if self.draft.settings().support
+            && let Some(id) = self.unheld_anywhere(weakened)?.into_iter().min()
+        {
+            return Err(Refusal::Stale(format!("nothing would hold piece {id} up")));
+        }
+        Ok(())
+    }
+
+    fn restore_grid(&mut self, in_grid: &InGrid, old_overlaps: &[Overlap], weakened: &mut Vec<PieceId>) -> Result<()> {
+        let mut ids = in_grid.pieces.iter().map(|c| c.id.0).chain(in_grid.openings.iter().map(|c| c.id.0));
+        let is_elsewhere = ids.any(|id| self.draft.belongs_outside(id, self.draft.key()));
+        require!(!is_elsewhere, Stale, "it belongs to another world");
         let mut doubts = Doubts::default();
-        self.restore_scenery(&patch.scenery, &mut doubts)?;
-        self.restore_pieces(&patch.pieces, &mut doubts)?;
-        self.restore_openings(&patch.openings, &mut doubts)?;
+        self.restore_pieces(&in_grid.pieces, &mut doubts, weakened)?;
+        self.restore_openings(&in_grid.openings, &mut doubts)?;
 
         for &id in doubts.orphaned.iter().chain(&doubts.moved) {
             require!(!self.draft.is_adrift(id), Stale, "opening {id} would have no piece to be in");
         }
-        let mut recut: BTreeSet<PieceId> = patch.pieces.iter().map(|change| change.id).collect();
+        let mut recut: BTreeSet<PieceId> = in_grid.pieces.iter().map(|change| change.id).collect();
         for &id in &doubts.moved {
             recut.extend(self.draft.pieces_cut_by(self.find_opening(id)?).map(|(piece, _)| piece));
         }
@@ -157,45 +126,79 @@ impl Run<'_> {
         }
         self.check_crowded()?;
         for found @ [_, with] in overlap::with_others(&self.draft, &self.draft, &doubts.moved)? {
-            if patch.old_overlaps.binary_search(&found).is_err() {
+            if old_overlaps.binary_search(&found).is_err() {
                 return Err(Refusal::Overlap { with });
             }
-        }
-        if self.draft.settings().support
-            && let Some(id) = collapse::unheld(&self.draft, &doubts.weakened, false)?.into_iter().min()
-        {
-            return Err(Refusal::Stale(format!("nothing would hold piece {id} up")));
         }
         Ok(())
     }
 
-    fn restore_scenery(&mut self, changes: &[Change<SceneryId, Scenery>], doubts: &mut Doubts) -> Result<()> {
+    fn restore_scenery(&mut self, changes: &[Change<SceneryId, Scenery>], weakened: &mut Vec<PieceId>) -> Result<()> {
         for change in changes {
             let after = target("scenery", change, self.draft.scenery(change.id), self.draft.settings())?;
             self.check_free(change, change.id.0)?;
             if let Some(before) = &change.before {
-                doubts.weakened.extend(contact::resting_on(&self.draft, before)?);
+                weakened.extend(self.resting_on(before, before.bounds())?);
             }
             self.draft.set_scenery(change.id, after.map(Scenery::checked).transpose()?);
         }
         Ok(())
     }
 
-    fn restore_pieces(&mut self, changes: &[Change<PieceId, Piece>], doubts: &mut Doubts) -> Result<()> {
+    fn restore_heights(&mut self, changes: &[HeightsChange], weakened: &mut Vec<PieceId>) -> Result<()> {
+        for HeightsChange { scenery: id, before, after } in changes {
+            let scenery = self.find_scenery(*id)?;
+            let now = |[column, row]: [u32; 2]| scenery.heights()?.height(column as usize, row as usize);
+            let is_as_expected = before.iter().all(|&(at, height)| now(at) == Some(height));
+            require!(is_as_expected, Stale, "the heights of scenery {id} have been changed there since");
+            weakened.extend(self.set_samples(*id, after)?);
+        }
+        Ok(())
+    }
+
+    /// Adds and moves plots, and gives those that are to go once they are empty.
+    fn restore_plots(&mut self, changes: &[Change<PlotId, Plot>], weakened: &mut Vec<PieceId>) -> Result<Vec<PlotId>> {
+        let settings = &*self.draft.store.settings;
+        let mut going = Vec::new();
+        for change @ &Change { id, .. } in changes {
+            let now = self.draft.plot(id).copied();
+            let after = target("plot", change, now.as_ref(), settings)?;
+            self.check_free(change, id.0)?;
+            let Some(after) = after.map(|plot| plot.checked(settings)).transpose()? else {
+                going.extend(now.map(|_| id));
+                continue;
+            };
+            let grid = now.map(|now| now.grid()).or(self.draft.stored_grid(id));
+            require!(grid.is_none_or(|grid| grid == after.grid()), Stale, "plot {id} has other cells");
+            self.draft.set_plot(id, Some(after));
+            if settings.support && now.is_some_and(|now| !(now.vehicle && after.vehicle)) {
+                weakened.extend(self.every_piece_here());
+            }
+        }
+        at_most("plots", self.draft.plot_count(), limits::PLOTS)?;
+        Ok(going)
+    }
+
+    fn restore_pieces(
+        &mut self,
+        changes: &[&Change<PieceId, Piece>],
+        doubts: &mut Doubts,
+        weakened: &mut Vec<PieceId>,
+    ) -> Result<()> {
         let settings = &*self.draft.store.settings;
         // All leave before any arrives, since one may take another's slot.
         let mut arriving = Vec::new();
-        for change @ &Change { id, before, .. } in changes {
+        for change @ &Change { id, before, .. } in changes.iter().copied() {
             let after = target("piece", change, self.draft.piece(id), settings)?;
             self.check_free(change, id.0)?;
             match (before, after) {
-                (Some(before), Some(after)) if (before.site, before.owner) == (after.site, after.owner) => {
+                (Some(before), Some(after)) if before.stands_as(&after) && before.owner == after.owner => {
                     self.draft.alter_piece(id, after.checked(settings, self.draft.grid())?);
                     continue;
                 }
                 (Some(before), _) => {
                     if settings.support {
-                        doubts.weakened.extend(contact::neighbours(&self.draft, id, &before.site));
+                        weakened.extend(contact::neighbours(&self.draft, id, &before.site));
                     }
                     self.drop_noting_openings(id, &mut doubts.orphaned);
                 }
@@ -205,14 +208,14 @@ impl Run<'_> {
         }
         for (id, piece) in arriving {
             self.admit(id, piece)?;
-            doubts.weakened.push(id);
+            weakened.push(id);
         }
         Ok(())
     }
 
-    fn restore_openings(&mut self, changes: &[Change<OpeningId, PlacedOpening>], doubts: &mut Doubts) -> Result<()> {
+    fn restore_openings(&mut self, changes: &[&Change<OpeningId, PlacedOpening>], doubts: &mut Doubts) -> Result<()> {
         let settings = &*self.draft.store.settings;
-        for change in changes {
+        for &change in changes {
             let now = self.draft.indexed_opening(change.id);
             let after = target("opening", change, now.map(|now| &now.opening), settings)?;
             self.check_free(change, change.id.0)?;

@@ -4,14 +4,13 @@ use rustc_hash::FxHashSet;
 
 use super::changes::{Fallen, Refused};
 use super::command::{Command, Door, PieceRef};
-use crate::id::{OpeningId, PieceId, SceneryId};
+use crate::id::{OpeningId, PieceId, PlotKey, SceneryId};
 use crate::limits;
 use crate::opening::{Fill, PlacedOpening};
 use crate::piece::{Edit, Piece};
 use crate::refusal::{Refusal, Result, at_most, in_range, require};
 use crate::rules::holes::{self, FEW_POINTS};
-use crate::rules::{collapse, contact, duplicates};
-use crate::scenery::Scenery;
+use crate::rules::{collapse, contact, duplicates, grounding};
 use crate::storage::{Draft, IndexedOpening, View};
 
 /// A piece with more openings than this, or with more than [`FEW_POINTS`] in them, is crowded.
@@ -39,6 +38,9 @@ impl<'s> Run<'s> {
     pub fn run(&mut self, command: &Command, depth: usize) -> Result<()> {
         self.draft.charge(|| 1);
         self.draft.check_budget()?;
+        if let Some(key) = self.grid_of(command) {
+            self.draft.enter(key)?;
+        }
         let settings = &*self.draft.store.settings;
         match *command {
             Command::Place(piece) => self.place(piece),
@@ -106,13 +108,54 @@ impl<'s> Run<'s> {
             Command::Restore(ref patch) => self.restore(patch),
             Command::Group(ref commands) => self.group(commands, depth),
             Command::Batch(ref commands) => self.batch(commands, depth),
+            Command::AddPlot(plot) => self.add_plot(plot),
+            Command::MovePlot { plot, pose } => self.move_plot(plot, pose),
+            Command::RemovePlot(plot) => self.remove_plot(plot),
+            Command::SetHeights { scenery, from, columns, ref heights } => {
+                self.set_heights(scenery, from, columns, heights)
+            }
+        }
+    }
+
+    /// The grid in which a command is run, if it is run in just one.
+    #[inline]
+    fn grid_of(&self, command: &Command) -> Option<PlotKey> {
+        use Command::*;
+        // What has gone with its plot is missing itself, and that is what the refusal should say.
+        let home =
+            |id: u64| Some(self.draft.home(id)).filter(|key| key.id().is_none_or(|id| self.draft.plot(id).is_some()));
+        match *command {
+            Place(piece) => Some(piece.plot),
+            Paste(ref paste) => Some(paste.plot.into()),
+            Remove(piece)
+            | Edit { piece, .. }
+            | Damage { piece, .. }
+            | Repair { piece, .. }
+            | SetMaterial { piece, .. }
+            | Tag { piece, .. }
+            | Cut { piece, .. } => match piece {
+                PieceRef::Id(id) => home(id.0),
+                PieceRef::At(_) => Some(PlotKey::WORLD),
+                PieceRef::InPlot(plot, _) => Some(plot.into()),
+            },
+            MoveOpening { opening, .. }
+            | ReshapeOpening { opening, .. }
+            | RemoveOpening(opening)
+            | DamageOpening { opening, .. }
+            | RepairOpening { opening, .. }
+            | TagOpening { opening, .. }
+            | SetFill { opening, .. }
+            | SwingDoor { door: Door::Opening(opening), .. } => home(opening.0),
+            SwingDoor { door: Door::Piece(piece), .. } => home(piece.0),
+            AddScenery(_) | MoveScenery { .. } | RemoveScenery(_) | SetHeights { .. } => None,
+            AddPlot(_) | MovePlot { .. } | RemovePlot(_) | Restore(_) | Group(_) | Batch(_) => None,
         }
     }
 
     pub fn find(&self, piece: PieceRef) -> Result<(PieceId, Piece)> {
         let found = match piece {
             PieceRef::Id(id) => (id, self.draft.piece(id).ok_or_else(|| Refusal::missing("piece", id))?),
-            PieceRef::At(site) => {
+            PieceRef::At(site) | PieceRef::InPlot(_, site) => {
                 site.check(self.draft.grid())?;
                 let found = self.draft.piece_at(site).filter(|(_, piece)| piece.site.kind() == site.kind());
                 found.ok_or_else(|| Refusal::missing(site.kind().name(), "there"))?
@@ -129,9 +172,10 @@ impl<'s> Run<'s> {
     fn place(&mut self, piece: Piece) -> Result<()> {
         let id = PieceId(self.draft.new_id());
         self.admit(id, piece)?;
+        self.check_crossing(&piece)?;
         if let Some(unsettled) = &mut self.unsettled {
             unsettled.push(id);
-        } else if self.draft.settings().support && !contact::is_held(&self.draft, id, &piece.site) {
+        } else if self.draft.settings().support && !contact::is_held(&self.draft, id, &piece) {
             return Err(Refusal::Unsupported);
         }
         self.check_holes(id)
@@ -176,16 +220,19 @@ impl<'s> Run<'s> {
     pub fn check_crowded(&mut self) -> Result<()> {
         let mut seen = FxHashSet::default();
         let mut crowded = std::mem::take(&mut self.crowded).into_iter().filter(|&id| seen.insert(id));
-        crowded.try_for_each(|id| holes::check_piece(&self.draft, id))
+        crowded.try_for_each(|id| {
+            self.draft.switch_to(self.draft.home(id.0));
+            holes::check_piece(&self.draft, id)
+        })
     }
 
     /// Removes a piece, and all that it alone held up.
     fn remove(&mut self, id: PieceId) -> Result<()> {
-        let Some(site) = self.draft.piece(id).map(|piece| piece.site) else { return Ok(()) };
+        let Some(&piece) = self.draft.piece(id) else { return Ok(()) };
         let has_support = self.draft.settings().support;
-        let weakened = if has_support { contact::neighbours(&self.draft, id, &site) } else { Default::default() };
+        let weakened = if has_support { contact::neighbours(&self.draft, id, &piece.site) } else { Default::default() };
         // A piece with no foundation of its own was held by a neighbour, so one of those is sure to stand.
-        let one_stands = has_support && !contact::is_grounded(&self.draft, &site);
+        let one_stands = has_support && !grounding::is_grounded(&self.draft, &piece);
         let mut openings = Vec::new();
         self.drop_noting_openings(id, &mut openings);
         self.settle(&weakened, one_stands, openings)
@@ -236,13 +283,6 @@ impl<'s> Run<'s> {
         let new = change(old.opening.clone()).map(|opening| old.changed_to(opening, self.draft.grid()));
         self.draft.set_opening(id, new);
         Ok(())
-    }
-
-    fn alter_scenery(&mut self, id: SceneryId, change: impl FnOnce(Scenery) -> Result<Option<Scenery>>) -> Result<()> {
-        let old = self.draft.scenery(id).cloned().ok_or_else(|| Refusal::missing("scenery", id))?;
-        let resting = contact::resting_on(&self.draft, &old)?;
-        self.draft.set_scenery(id, change(old)?);
-        self.settle(&resting, false, Vec::new())
     }
 
     fn swing(&mut self, door: Door, door_open: bool) -> Result<()> {

@@ -3,7 +3,7 @@
 use crate::geometry::recipe::{Joints, Recipe};
 use crate::geometry::stake::Extent;
 use crate::geometry::{bevel, butt};
-use crate::grid::{Cell, Grid, Slot, bits, shifted};
+use crate::grid::{Grid, Slot, bits, shifted};
 use crate::id::PieceId;
 use crate::piece::Site;
 use crate::rules::portions;
@@ -35,24 +35,23 @@ impl<'a> After<'a> {
 /// Gathers the pieces that stirs may affect. Most stirs affect none, and cost a glance at four masks.
 pub(super) struct Stirred<'d, 's> {
     draft: &'d Draft<'s>,
-    /// Vertices at which some wall or floor was or is notched.
-    vertices: Vec<Cell>,
+    /// Walls and floors that have, or had, ceded something where another is, or was, notched.
+    reliant: Vec<Slot>,
     pieces: Vec<PieceId>,
 }
 
 impl<'d, 's> Stirred<'d, 's> {
     pub fn new(draft: &'d Draft<'s>) -> Self {
-        Self { draft, vertices: Vec::new(), pieces: Vec::new() }
+        Self { draft, reliant: Vec::new(), pieces: Vec::new() }
     }
 
     #[inline]
     pub fn add(&mut self, stir: &Stir) {
         if let Some(old) = stir.before.filter(|old| stir.after.as_ref().is_none_or(|new| *new.site != old.piece.site)) {
-            self.round_slot(&old.piece.site, false);
+            self.round_slot(&old.piece.site, 0);
         }
         if let Some(new) = &stir.after {
-            let is_notched = matches!(*new.joints, Joints::Butt(zones) if butt::is_notched(zones, new.holed_zones));
-            self.round_slot(new.site, is_notched);
+            self.round_slot(new.site, new.joints.notches(new.holed_zones));
             let had_portion = stir.before.is_some_and(|old| old.body.recipe.portion.is_some());
             match *new.site {
                 Site::FreeWall(_) => self.pieces.push(stir.id),
@@ -61,17 +60,24 @@ impl<'d, 's> Stirred<'d, 's> {
                 _ => {}
             }
         }
-        if self.draft.store.may_have_free_pieces() {
+        if self.draft.base().may_have_free_pieces() {
             self.free_walls_near(stir);
         }
     }
 
     #[inline]
-    fn round_slot(&mut self, site: &Site, is_notched: bool) {
-        if is_notched || self.draft.store.plot.has_notches() {
-            let vertices = site.slot().filter(|slot| slot.axis().is_some()).into_iter().flat_map(Slot::vertices);
-            let notched = vertices.filter(|&(vertex, _)| is_notched || self.draft.was_notched(vertex));
-            self.vertices.extend(notched.map(|(vertex, _)| vertex));
+    fn round_slot(&mut self, site: &Site, notches: u32) {
+        let stored = self.draft.base().built;
+        let Some(slot) = site.slot().filter(|slot| slot.axis().is_some()) else { return };
+        if notches == 0 && !stored.has_notches() {
+            return;
+        }
+        for (vertex, bit) in slot.vertices() {
+            let marks = butt::marks(slot, bit, notches) | self.draft.stored_notches(vertex);
+            if marks != 0 {
+                let reliant = butt::reliant(stored.mask(vertex), marks) | butt::reliant(self.draft.mask(vertex), marks);
+                self.reliant.extend(bits(reliant).map(|bit| Slot::at_vertex(vertex, bit)));
+            }
         }
     }
 
@@ -91,7 +97,7 @@ impl<'d, 's> Stirred<'d, 's> {
         let after = stir.after.as_ref().map(|new| (new.site, new.joints));
         for (site, joints) in [before, after].into_iter().flatten() {
             let Some(extent) = Extent::new(stir.id, site, joints, grid) else { continue };
-            self.draft.store.plot.each_loose(extent.meeting(), |record| {
+            self.draft.base().built.each_loose(extent.meeting(), |record| {
                 let Recipe { stock, portion, .. } = &record.body.recipe;
                 let stays_crowded = stir.before.is_none() && portion.as_ref().is_some_and(|portion| portion.is_crowded);
                 if record.piece.site.cell().is_some() || stays_crowded {
@@ -110,15 +116,10 @@ impl<'d, 's> Stirred<'d, 's> {
     /// The pieces, by id. Some may no longer stand.
     #[inline]
     pub fn finish(mut self) -> Vec<PieceId> {
-        if self.vertices.is_empty() && self.pieces.is_empty() {
+        if self.reliant.is_empty() && self.pieces.is_empty() {
             return self.pieces;
         }
-        self.vertices.sort_unstable();
-        self.vertices.dedup();
-        for &vertex in &self.vertices {
-            let slots = bits(self.draft.mask(vertex) & Slot::FACE_BITS).map(|bit| Slot::at_vertex(vertex, bit));
-            self.pieces.extend(slots.filter_map(|slot| self.draft.piece_in(slot)).map(|(id, _)| id));
-        }
+        self.pieces.extend(self.reliant.iter().filter_map(|&slot| self.draft.piece_in(slot)).map(|(id, _)| id));
         self.pieces.sort_unstable();
         self.pieces.dedup();
         self.pieces

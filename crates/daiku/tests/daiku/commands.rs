@@ -2,7 +2,7 @@
 
 use daiku::{
     Blueprint, Command, Door, Edit, Fill, Flight, MaterialId, Opening, OpeningId, Paste, Piece, PieceId, PieceRef,
-    Pose, SceneryId, Shape, Vec3, World, limits,
+    Plot, PlotId, Pose, Scenery, SceneryId, Shape, Vec3, World, limits,
 };
 use fastrand::Rng;
 
@@ -47,6 +47,13 @@ fn every_kind() -> Command {
         Command::RemoveScenery(scenery),
         Command::Paste(Paste::new(blueprint, [1, 0, -2]).with_turns(3).with_mirror(true)),
         undo,
+        Command::AddPlot(Plot::vehicle(Pose::at([1.0, 2.0, 3.0])).with_cell([3.0; 3])),
+        Command::Place(Piece::floor([1, 2, 3]).with_plot(PlotId(9)).with_footing(2.0)),
+        Command::remove(PieceRef::InPlot(PlotId(9), front().site)),
+        Command::MovePlot { plot: PlotId(9), pose: Pose::IDENTITY },
+        Command::RemovePlot(PlotId(9)),
+        Command::AddScenery(Scenery::height_field(&[0.0, 1.0, 2.0, 3.0], 2, 4.0).unwrap().with_key("isle")),
+        Command::SetHeights { scenery, from: [1, 0], columns: 1, heights: vec![2.0, 3.0] },
     ];
     Command::Group(building.into_iter().chain(others).collect())
 }
@@ -60,14 +67,26 @@ fn groups(depth: usize) -> Command {
 fn the_sample_of_version_1_reads_and_is_written_the_same() {
     assert_eq!(Command::from_bytes(SAMPLE).unwrap(), every_kind());
     assert_eq!(every_kind().to_bytes(), SAMPLE);
-    assert_eq!(Command::Place(front()).to_bytes().len(), 23);
+    assert_eq!(Command::Place(front()).to_bytes().len(), 25);
     assert_eq!(Command::remove(PieceId(1)).to_bytes().len(), 4);
 }
 
 #[test]
 fn json_without_the_fields_that_came_later_still_reads() {
     let json = serde_json::to_string(&every_kind()).unwrap();
-    let later = [r#","hinged_at_high_u":false"#, r#","tied_facet":0"#, r#","spared":[]"#, r#","old_overlaps":[]"#];
+    let later = [
+        r#","hinged_at_high_u":false"#,
+        r#","tied_facet":0"#,
+        r#","spared":[]"#,
+        r#","old_overlaps":[]"#,
+        r#","plot":null"#,
+        r#","footing":0"#,
+        r#","carries":false"#,
+        r#","heights":null"#,
+        r#","key":null"#,
+        r#","plots":[]"#,
+        r#","heights":[]"#,
+    ];
     assert!(later.iter().all(|field| json.contains(field)));
     let released = later.iter().fold(json, |json, field| json.replace(field, ""));
     assert_eq!(serde_json::from_str::<Command>(&released).unwrap(), every_kind());

@@ -181,7 +181,8 @@ fn any_command_keeps_the_promises() {
             (
                 world.pieces().collect::<Vec<_>>(),
                 world.openings().collect::<Vec<_>>(),
-                world.all_scenery().collect::<Vec<_>>()
+                world.all_scenery().map(|(id, it)| (id, it, it.vertices())).collect::<Vec<_>>(),
+                world.plots().collect::<Vec<_>>()
             )
         )
     };

@@ -12,7 +12,7 @@ type Drawn = (u64, Pose, Vec<OpeningId>);
 
 fn drawn(world: &World, id: PieceId) -> Drawn {
     let geometry = world.geometry(id).unwrap();
-    (geometry.key(), geometry.pose(), world.openings_in(id))
+    (geometry.key(), geometry.pose_in_plot(), world.openings_in(id))
 }
 
 fn all_drawn(world: &World) -> BTreeMap<PieceId, Drawn> {
@@ -39,6 +39,8 @@ fn assert_leads(before: &World, changes: &Changes, after: &World) {
     follow(a, changes.openings(), b);
     let [a, b] = [before, after].map(|world| world.all_scenery().map(|(id, scenery)| (id, scenery.clone())));
     follow(a, changes.scenery(), b);
+    let [a, b] = [before, after].map(|world| world.plots().map(|(id, plot)| (id, *plot)));
+    follow(a, changes.plots(), b);
 
     let mut screen = all_drawn(before);
     for id in changes.removed() {
@@ -46,7 +48,7 @@ fn assert_leads(before: &World, changes: &Changes, after: &World) {
     }
     for id in changes.placed().chain(changes.reshaped().iter().copied()) {
         let old = screen.insert(id, drawn(after, id));
-        let sites = [before, after].map(|world| world.piece(id).map(|piece| piece.site));
+        let sites = [before, after].map(|world| world.piece(id).map(|piece| (piece.site, piece.plot())));
         assert!(old != Some(drawn(after, id)) || sites[0] != sites[1], "piece {id} is redrawn for nothing");
     }
     assert_eq!(screen, all_drawn(after));
@@ -189,7 +191,7 @@ fn rays_and_sweeps_find_lone_pieces_across_empty_space() {
 #[test]
 fn a_box_finds_the_pieces_whose_colliders_it_spans() {
     let mut rng = Rng::with_seed(3);
-    let world = scenes::jumble(&mut rng, 200);
+    let world = scenes::any_jumble(&mut rng, 300);
     let mut found = 0;
     for round in 0..300 {
         let [a, b] = [(); 2].map(|()| scenes::point(&mut rng) * [1.0, 1.0, 30.0][round % 3]);
@@ -216,7 +218,7 @@ fn a_box_finds_the_pieces_whose_colliders_it_spans() {
 #[test]
 fn neighbours_are_mutual_and_lead_to_the_ground() {
     for seed in 0..10 {
-        let world = scenes::jumble(&mut Rng::with_seed(seed), 150);
+        let world = scenes::any_jumble(&mut Rng::with_seed(seed), 200);
         let mut reached: Vec<_> = world.pieces().map(|(id, _)| id).filter(|&id| world.is_grounded(id)).collect();
         let mut done = 0;
         while let Some(&id) = reached.get(done) {
@@ -239,7 +241,7 @@ fn the_regions_touched_hold_all_that_differs() {
         for (id, piece) in world.pieces() {
             let openings: Vec<_> = world.openings_in(id).into_iter().map(|id| world.opening(id)).collect();
             let all = format!("{id} {piece:?} {openings:?} {:?}", drawn(world, id));
-            regions.entry(world.region_of(piece.site)).or_default().push(all);
+            regions.entry(world.region_of(piece).unwrap()).or_default().push(all);
         }
         regions
     };

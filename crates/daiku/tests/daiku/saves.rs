@@ -8,6 +8,7 @@ const WORLD: &[u8] = include_bytes!("../samples/version-1.daiku");
 const BLUEPRINT: &[u8] = include_bytes!("../samples/version-1.blueprint");
 const WORLD_2: &[u8] = include_bytes!("../samples/version-2.daiku");
 const BLUEPRINT_2: &[u8] = include_bytes!("../samples/version-2.blueprint");
+const PLOTS_2: &[u8] = include_bytes!("../samples/version-2-plots.daiku");
 
 /// The body of a file.
 fn body(file: &[u8]) -> &[u8] {
@@ -33,18 +34,19 @@ fn the_samples_of_version_1_open_whole() {
         daiku::script::build(include_bytes!("../samples/version-1.jsonl")).unwrap(),
     );
     assert_eq!((world.settings(), world.next_id()), (built.settings(), built.next_id()));
-    assert!(
-        world.pieces().eq(built.pieces())
-            && world.openings().eq(built.openings())
-            && world.all_scenery().eq(built.all_scenery())
-    );
+    assert!(world.pieces().eq(built.pieces()) && world.openings().eq(built.openings()));
+    // Version 1 kept a height field as its triangles, and it stays a mesh.
+    for ((id, saved), (built_id, made)) in world.all_scenery().zip(built.all_scenery()) {
+        assert_eq!((id, saved.pose, saved.supports), (built_id, made.pose, made.supports));
+        assert_eq!((saved.vertices(), saved.triangles()), (made.vertices(), made.triangles()));
+    }
     assert_eq!((world.piece_count(), world.opening_count(), world.all_scenery().len()), (12, 5, 2));
     assert_eq!(world.to_bytes(), WORLD);
     assert_eq!(world.building_hash(), 0x1aed05ccd424720a1f72f737b1f85a49);
     assert_eq!(Blueprint::from_bytes(BLUEPRINT).unwrap(), built.copy([-1, 0, -1], [2, 1, 2]).unwrap());
 }
 
-/// The samples were saved from this script, which uses every section. Never save them again.
+/// The samples were saved from this script, which uses sections 0 to 4. Never save them again.
 #[test]
 fn the_samples_of_version_2_open_whole() {
     let world = World::from_bytes(WORLD_2).unwrap();
@@ -63,6 +65,22 @@ fn the_samples_of_version_2_open_whole() {
     let blueprint = Blueprint::from_bytes(BLUEPRINT_2).unwrap();
     assert_eq!(blueprint, built.copy([0; 3], [1, 1, 0]).unwrap());
     assert_eq!((&blueprint.to_bytes()[..], BLUEPRINT_2[6]), (BLUEPRINT_2, 2));
+}
+
+fn load_with_island(bytes: &[u8]) -> daiku::Result<World> {
+    World::from_bytes_with(bytes, |_| daiku::Scenery::height_field(&[0.0, 1.0, 2.0, 3.0], 2, 4.0).ok())
+}
+
+/// The sample was saved from this script, which uses sections 5 to 9. Never save it again.
+#[test]
+fn the_sample_with_plots_and_terrain_opens_whole() {
+    let world = load_with_island(PLOTS_2).unwrap();
+    let built = daiku::script::build(include_bytes!("../samples/version-2-plots.jsonl")).unwrap();
+    assert_eq!((world.settings(), world.next_id()), (built.settings(), built.next_id()));
+    assert!(world.pieces().eq(built.pieces()) && world.openings().eq(built.openings()));
+    assert!(world.plots().eq(built.plots()) && world.all_scenery().eq(built.all_scenery()));
+    assert_eq!((world.plots().len(), world.piece_count(), world.all_scenery().len()), (2, 4, 3));
+    assert_eq!(world.to_bytes(), PLOTS_2);
 }
 
 #[test]
@@ -115,6 +133,10 @@ fn wrong_sections_under_a_right_checksum_are_refused_or_usable() {
     let mut opened = 0;
     for world in spoilt(WORLD_2).filter_map(|bytes| World::from_bytes(&bytes).ok()) {
         assert_eq!(World::from_bytes(&world.to_bytes()).unwrap().digest(), world.digest());
+        opened += 1;
+    }
+    for world in spoilt(PLOTS_2).filter_map(|bytes| load_with_island(&bytes).ok()) {
+        assert_eq!(load_with_island(&world.to_bytes()).unwrap().digest(), world.digest());
         opened += 1;
     }
     for blueprint in spoilt(BLUEPRINT_2).filter_map(|bytes| Blueprint::from_bytes(&bytes).ok()) {

@@ -2,7 +2,7 @@
 
 use daiku::{
     Command, Door, Edit, Facing, Fill, Flight, Hinge, Input, Kind, MaterialId, Opening, OpeningId, Paste, Piece,
-    PieceId, Pose, Scenery, Settings, Shape, Side, Site, Vec3, Walker, World,
+    PieceId, Plot, Pose, Scenery, Settings, Shape, Side, Site, Vec3, Walker, World,
 };
 use fastrand::Rng;
 
@@ -146,12 +146,53 @@ pub fn hills(rng: &mut Rng) -> Scenery {
 
 /// Any command. It may well be refused.
 pub fn any_command(rng: &mut Rng, world: &World) -> Command {
-    match rng.u8(..20) {
+    match rng.u8(..26) {
+        20..24 => plot_command(rng, world),
+        24 | 25 => terrain_command(rng, world),
         0 | 1 => Command::Batch((0..4).map(|_| any_command(rng, world)).collect()),
         2 => Command::Group((0..2).map(|_| any_command(rng, world)).collect()),
         3 => paste_nearby(rng, world).unwrap_or_else(|| command(rng, world)),
         4 => door_or_skylight(rng, world).unwrap_or_else(|| command(rng, world)),
         _ => command(rng, world),
+    }
+}
+
+/// A pose at a point, turned any way at all.
+pub fn any_pose(at: Vec3, rng: &mut Rng) -> Pose {
+    let rotation = [(); 4].map(|()| between(rng, -1.0, 1.0));
+    let length = rotation.iter().map(|c| c * c).sum::<f64>().sqrt();
+    Pose::new(at, rotation.map(|c| c / length))
+}
+
+/// Adds, moves or removes one of a few plots among the other pieces, or builds in one.
+fn plot_command(rng: &mut Rng, world: &World) -> Command {
+    let tilt = [0.0, 0.0, 0.1][rng.usize(..3)];
+    let at = [between(rng, -3.0, 6.0), [0.0, 0.0, 0.7][rng.usize(..3)], between(rng, -3.0, 6.0)];
+    let pose = Pose::new(at, [tilt, 0.0, 0.0, 1.0]).turned(between(rng, 0.0, 360.0));
+    let plots: Vec<_> = world.plots().map(|(id, _)| id).collect();
+    match (rng.u8(..16), rng.choice(plots.iter().copied())) {
+        (0, Some(plot)) => Command::RemovePlot(plot),
+        (1 | 2, Some(plot)) => Command::MovePlot { plot, pose },
+        (3, Some(plot)) if let Some(Command::Paste(paste)) = paste_nearby(rng, world) => {
+            Command::Paste(paste.with_plot(plot))
+        }
+        (choice, Some(plot)) if choice > 5 || plots.len() > 2 => Command::Place(piece(rng).with_plot(plot)),
+        _ => {
+            let plot = if rng.bool() { Plot::vehicle(pose) } else { Plot::new(pose) };
+            Command::AddPlot(if rng.u8(..3) == 0 { plot.with_cell([4.0, 3.0, 4.0]).with_thickness(0.1) } else { plot })
+        }
+    }
+}
+
+/// Adds or digs a height field, or builds a floor with a footing.
+fn terrain_command(rng: &mut Rng, world: &World) -> Command {
+    match (rng.u8(..3), world.all_scenery().find(|(_, scenery)| scenery.heights().is_some())) {
+        (0, _) => Command::Place(Piece::floor([rng.i32(-1..2), rng.i32(0..2), 2]).with_footing(between(rng, 0.0, 5.0))),
+        (_, Some((scenery, _))) => {
+            let heights = (0..4).map(|_| rng.f32() * 6.0 - 1.0).collect();
+            Command::SetHeights { scenery, from: [rng.u32(..6), rng.u32(..5)], columns: 2, heights }
+        }
+        _ => Command::AddScenery(hills(rng).with_carrying(rng.bool())),
     }
 }
 
@@ -212,7 +253,11 @@ pub fn command(rng: &mut Rng, world: &World) -> Command {
         }
         (15, Some(opening), _) => Command::ReshapeOpening { opening, shape: shape(rng), rotate: 0.0 },
         (16..18, Some(opening), _) => Command::SwingDoor { door: Door::Opening(opening), open: rng.u8(..4) > 0 },
-        (18, _, None) => Command::AddScenery(hills(rng).with_support(rng.bool())),
+        (18, _, None) => {
+            let hills = hills(rng);
+            let mesh = Scenery::new(hills.vertices().to_vec(), hills.triangles().to_vec()).unwrap();
+            Command::AddScenery(mesh.with_pose(hills.pose).with_support(rng.bool()))
+        }
         (18, _, Some(scenery)) if rng.bool() => Command::RemoveScenery(scenery),
         (18, _, Some(scenery)) => Command::MoveScenery { scenery, pose: hills(rng).pose },
         (19, ..) => Command::Group(vec![command(rng, world), command(rng, world)]),
@@ -232,6 +277,15 @@ pub fn jumble(rng: &mut Rng, commands: usize) -> World {
     let mut world = World::default();
     for _ in 0..commands {
         let _ = world.apply(command(rng, &world));
+    }
+    world
+}
+
+/// As [`jumble`], with commands of every kind.
+pub fn any_jumble(rng: &mut Rng, commands: usize) -> World {
+    let mut world = World::default();
+    for _ in 0..commands {
+        let _ = world.apply(any_command(rng, &world));
     }
     world
 }

@@ -194,3 +194,32 @@ fn a_batch_leaves_out_ops_that_cannot_be_read_and_a_group_says_which() {
     assert_eq!(replies[2]["refused"], json!(refused.map(|(index, error)| json!({ "index": index, "error": error }))));
     assert_eq!((&replies[3]["data"], &replies[5]["error"]), (&json!(7), &json!("too_large")));
 }
+
+#[test]
+fn plots_terrain_and_bodies_work_from_a_script() {
+    let script = r#"{"op":"world","ground":null}
+{"op":"scenery","heights":[[1,1],[1,1]],"spacing":40,"at":[-20,0,-20],"as":"land"}
+{"op":"aim","kind":"floor","feet":[3,1,3],"eye":[3,2.5,3],"look":[1,-0.3,0]}
+{"op":"aim_plot","feet":[3,1,3],"eye":[3,2.5,3],"look":[0,-0.3,-1]}
+{"op":"group","ops":[{"op":"plot","turn":90,"vehicle":true,"as":"boat"},{"op":"move","plot":"boat","at":[0,5,0]}]}
+{"op":"place","kind":"floor","cell":[0,0,0],"plot":"boat","as":"deck"}
+{"op":"inspect","piece":"deck"}
+{"op":"plot_at","at":[3,9,-3]}
+{"op":"walker","at":[3,5.1,-3],"as":"it"}
+{"op":"walk","walker":"it","velocity":[0,0,0]}
+{"op":"move","plot":"boat","turn":100}
+{"op":"walk","walker":"it","velocity":[0,0,0]}
+{"op":"ray","from":[3,9,-3],"dir":[0,-1,0],"ignore":["boat"],"bodies":[{"id":7,"from":[3,3,-3],"radius":1}]}
+{"op":"terrain","scenery":"land","from":[1,1],"heights":[[0,0]]}
+{"op":"remove","plot":"boat"}
+{"op":"stats"}"#;
+    let replies = replies(script);
+    let field = |line: usize, path: &str| replies[line - 1].pointer(path).cloned().unwrap_or_else(|| panic!("{line}"));
+    assert_eq!((field(3, "/target/footing"), field(3, "/refusal")), (json!(3.0), Value::Null));
+    assert_eq!((field(4, "/at"), field(4, "/turn")), (json!([0.0, 1.0, -5.0]), json!(0.0)));
+    assert_eq!([field(7, "/plot"), field(7, "/site/plot"), field(8, "/plot")], [json!(2), json!(2), json!(2)]);
+    assert_eq!((field(12, "/turned"), field(12, "/ground/piece")), (json!(10.0), json!(3)));
+    assert_eq!((field(13, "/hit/body"), field(13, "/hit/distance")), (json!(7), json!(5.0)));
+    assert_eq!(field(14, "/error"), "invalid");
+    assert_eq!((field(16, "/pieces"), field(16, "/plots")), (json!(0), json!(0)));
+}

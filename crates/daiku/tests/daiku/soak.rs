@@ -1,6 +1,8 @@
 //! Random walkers in random buildings that are built and broken around them, and on awkward ground.
 
-use daiku::{Capsule, Input, Pose, Target, Vec3, Walker, WalkerSettings, World};
+use daiku::{
+    Capsule, Changes, Command, Crowd, Input, Paste, Piece, Plot, Pose, Target, Vec3, Walker, WalkerSettings, World,
+};
 use fastrand::Rng;
 
 use crate::courses::{Trail, ditch, dropped, extruded, ledge, rough_ground, tan, world_of};
@@ -35,12 +37,13 @@ fn soak_in(seed: u64) -> usize {
     let mut stuck = 0;
     let start = world.checkpoint();
     for round in 0..ROUNDS {
+        let mut changes = Changes::default();
         if round % 200 == 199 {
-            world.rollback(&start);
+            changes = world.rollback(&start);
+        } else if round % 5 == 0 {
+            changes = world.apply(any_command(&mut rng, &world)).unwrap_or_default();
         }
-        if round % 5 == 0 {
-            let _ = world.apply(any_command(&mut rng, &world));
-        }
+        let has_moved_something = !changes.plots().is_empty() || !changes.scenery().is_empty();
         for (i, (walker, input, dt)) in crowd.iter_mut().enumerate() {
             if rng.u8(..20) == 0 {
                 let speed = [0.0, 0.5, 3.0, 6.0, 6.0, 40.0, 300.0][rng.usize(..7)];
@@ -72,7 +75,8 @@ fn soak_in(seed: u64) -> usize {
                         .overlap(Capsule::new(before.capsule().a, before.capsule().b, before.settings().radius + 0.02))
                         .is_empty()
                 };
-                assert!(walker.feet() == before.feet() && is_near(), "stuck in nothing: {}", context());
+                let stays_put = walker.feet() == before.feet() && is_near();
+                assert!(stays_put || has_moved_something, "stuck in nothing: {}", context());
                 stuck += 1;
                 continue;
             }
@@ -80,7 +84,8 @@ fn soak_in(seed: u64) -> usize {
             // Over a move shorter than its radius, no way round anything exists, so the straight line must be clear.
             let (from, way) = (before.capsule().a, walker.feet() - before.feet());
             let asked = (input.velocity.length() + before.velocity().length() + 25.0) * *dt;
-            if inside.is_empty() && way.length() < before.settings().radius && asked < 1.0 {
+            if inside.is_empty() && step.carried == Vec3::ZERO && way.length() < before.settings().radius && asked < 1.0
+            {
                 assert_eq!(world.ray(from, way, way.length()), None, "it went through: {}", context());
             }
         }
@@ -94,6 +99,7 @@ fn soak(ticks: usize) {
     println!("{} ticks in {buildings} buildings, {stuck} of them with no way out", buildings * WALKERS * ROUNDS);
     assert!(stuck * 200 < ticks, "walkers were stuck for {stuck} of {ticks} ticks");
     (0..buildings as u64).for_each(cage);
+    (0..buildings.div_ceil(2) as u64).for_each(voyage);
 }
 
 /// At any speed, and whatever is built and broken inside, nothing gets out of a shut box of zero-thickness scenery and
@@ -125,6 +131,59 @@ fn cage(seed: u64) {
         );
         assert!(step.stuck || overlaps(&world, &walker).is_empty(), "seed {seed}, tick {tick}: {walker:?}");
     }
+}
+
+/// Walkers who block each other, in a random building that is shut in on a vehicle which races, turns and rocks. None
+/// gets out or is left in anything, and each does exactly what a copy does that is restored from its packed state.
+fn voyage(seed: u64) {
+    let mut rng = Rng::with_seed(seed);
+    let mut world = crate::scenes::void();
+    let ship = world.add_plot(Plot::vehicle(Pose::IDENTITY)).unwrap();
+    let building = jumble(&mut rng, 60).copy([-1, 0, -1], [1, 1, 1]).unwrap();
+    world.apply(Command::Paste(Paste::new(building, [-1, 0, -1]).with_plot(ship))).unwrap();
+    let corners = [[-11.0, -4.0, -11.0], [17.0, -4.0, -11.0], [17.0, -4.0, 17.0], [-11.0, -4.0, 17.0]];
+    let hull = (0..4).map(|i| Piece::free_wall(corners[i], corners[(i + 1) % 4], 16.0).with_thickness(0.002));
+    // The building's own floors may have holes, so there is a deck under them too.
+    let decks = (0..75).map(|i| Piece::floor([i % 5 - 2, [-1, 0, 3][i as usize / 25], i / 5 % 5 - 2]));
+    world
+        .apply(Command::Batch(hull.chain(decks).map(|piece| Command::Place(piece.with_plot(ship))).collect()))
+        .unwrap();
+
+    let spawn = |_| (Walker::new(point(&mut rng), any_settings(&mut rng)).unwrap(), Input::default());
+    let mut crew: Vec<_> = (0..WALKERS).map(spawn).collect();
+    let top_speed = direction(&mut rng) * [5.0, 50.0][rng.usize(..2)];
+    let (turning, rocking) = (between(&mut rng, -40.0, 40.0), [0.0, 0.12][rng.usize(..2)]);
+    let (mut position, mut stuck) = (Vec3::ZERO, 0);
+    for round in 0..ROUNDS {
+        let time = round as f64 / 60.0;
+        position += top_speed * (time / 3.0).min(1.0) / 60.0;
+        let tilt = [rocking * (1.3 * time).sin(), 0.0, rocking * (0.7 * time).sin(), 1.0];
+        world.move_plot(ship, Pose::new(position, tilt).turned(turning * time)).unwrap();
+        let pose = world.plot(ship).unwrap().pose;
+        let mut crowd: Crowd = (0..).zip(crew.iter().map(|(walker, _)| walker.capsule_in(&world))).collect();
+        for (id, (walker, input)) in (0..).zip(&mut crew) {
+            if rng.u8(..20) == 0 {
+                *input =
+                    Input::walk(direction(&mut rng) * [0.0, 3.0, 6.0, 40.0][rng.usize(..4)]).with_crouch(rng.bool());
+            }
+            let step = walker.step(world.among(&crowd).except(id), input.with_jump(rng.u8(..30) == 0), 1.0 / 60.0);
+            crowd.set(id, walker.capsule());
+            let Vec3 { x, y, z } = pose.inverse_transform_point(walker.capsule().a);
+            let is_aboard = (x - 3.0).abs() < 14.0 && (z - 3.0).abs() < 14.0 && (-4.0..12.0).contains(&y);
+            assert!(is_aboard, "seed {seed}, round {round}: {id} is at {x}, {y}, {z}: {walker:?}");
+            assert!(step.stuck || overlaps(&world, walker).is_empty(), "seed {seed}, round {round}: {walker:?}");
+            stuck += usize::from(step.stuck);
+        }
+
+        let (walker, input) = crew[round % WALKERS];
+        let mut restored = Walker::new(Vec3::ZERO, *walker.settings()).unwrap();
+        restored.restore(walker.state(), &world).unwrap();
+        let mut later = world.clone();
+        later.move_plot(ship, Pose { position: position + top_speed / 60.0, ..pose }).unwrap();
+        let [own, theirs] = [walker, restored].map(|mut walker| (walker.step(&later, input, 1.0 / 60.0), walker));
+        assert_eq!(own, theirs, "seed {seed}, round {round}");
+    }
+    assert!(stuck * 20 < ROUNDS * WALKERS, "seed {seed}: stuck for {stuck} ticks");
 }
 
 /// A walker on foot, of any size and ability.

@@ -27,8 +27,8 @@ macro_rules! wraps {
     };
 }
 
-wraps!([PieceId, OpeningId, SceneryId]: u64);
-implements!([PieceId, OpeningId, SceneryId]:
+wraps!([PieceId, OpeningId, SceneryId, PlotId]: u64);
+implements!([PieceId, OpeningId, SceneryId, PlotId]:
     Clone + Copy + Debug + Display + PartialEq + Eq + PartialOrd + Ord + Hash + Serialize + DeserializeOwned
 );
 
@@ -42,5 +42,5 @@ implements!([
     MaterialId, Mesh, Opening, OpeningId, Pane, Part, Paste, Patch, Piece, PieceId, PieceRef, PlacedOpening, Pose,
     Query<'static>, Refusal, Rules, Scenery, SceneryId, Settings, Shape, Side, Site, Step, Target, Tiles, Touch,
     Vec3, Walker, WalkerSettings, World, Checkpoint, Refused, Region, Reply, Runner, Drawing, FillRule,
-    ImportOptions
+    ImportOptions, Plot, PlotId, HeightField, Crowd, WalkerState
 ]: Send + Sync);

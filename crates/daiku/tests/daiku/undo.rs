@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 use crate::scenes::{self, rect, world_with};
 
-/// Every way to set the rules.
+/// Every way to set the rules on openings and free walls, a third of them with plots kept apart.
 fn all_rules() -> impl Iterator<Item = Rules> {
     (0..96).map(|number| {
         let mut rules = Rules::default();
@@ -14,6 +14,7 @@ fn all_rules() -> impl Iterator<Item = Rules> {
         rules.confine = number & 4 != 0;
         rules.replace_oldest = number & 8 != 0;
         rules.unique_free_walls = number & 16 != 0;
+        rules.separate_plots = number % 3 == 0;
         rules.max_openings = [None, Some(1), Some(2)][number / 32];
         rules
     })
@@ -22,8 +23,9 @@ fn all_rules() -> impl Iterator<Item = Rules> {
 /// All that an undo brings back. The id counter is not among it.
 fn things(world: &World) -> String {
     let (pieces, openings): (Vec<_>, Vec<_>) = (world.pieces().collect(), world.openings().collect());
-    let scenery: Vec<_> = world.all_scenery().map(|(id, scenery)| (id, scenery.pose)).collect();
-    format!("{pieces:?} {openings:?} {scenery:?}")
+    let scenery: Vec<_> = world.all_scenery().map(|(id, scenery)| (id, scenery.pose, scenery.vertices())).collect();
+    let plots: Vec<_> = world.plots().collect();
+    format!("{pieces:?} {openings:?} {scenery:?} {plots:?}")
 }
 
 /// Work on one row of walls, with wide openings near its seams. Those meet in walls that are built between them.

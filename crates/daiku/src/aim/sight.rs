@@ -1,10 +1,10 @@
-//! Turns where a builder stands and looks into one site.
+//! The site that a builder's view points to, whatever the land. Everything here is in the grid's own space.
 
-use crate::grid::{Cell, Side, Slot, shifted};
+use crate::grid::{Cell, Grid, Side, Slot, shifted};
 use crate::math::Vec3;
 use crate::piece::{Kind, Piece, Site};
 use crate::refusal::{Refusal, Result};
-use crate::world::World;
+use crate::storage::{Stored, View};
 
 /// Feet this far below a level, in metres, count as on it.
 const HAIR: f64 = 0.25;
@@ -18,59 +18,52 @@ const TIE: f64 = 1e-9;
 /// Likewise for a builder who looks exactly 15° up.
 const TIED_SINE: f64 = 1e-12;
 
-impl World {
-    /// The cell of a builder whose feet are here. Feet up to 0.25 m below a level count as on it.
-    pub fn cell_at(&self, feet: impl Into<Vec3>) -> [i32; 3] {
-        let grid = self.grid();
-        grid.cell_of(feet.into() + Vec3::Y * (HAIR.min(grid.cell.y / 4.0) + TIE))
-    }
-
-    /// Where a builder is aiming a piece, in first or third person. There is always exactly one answer; whether it can
-    /// be built there is for [`check`](Self::check) to say.
-    ///
-    /// ```
-    /// use daiku::{Kind, Side, Site, World};
-    ///
-    /// let mut world = World::default();
-    /// let site = world.aim(Kind::Wall, [3.0, 0.0, 3.0], [3.0, 1.5, 3.0], [1.0, 0.0, 0.2])?;
-    /// assert_eq!(site, Site::Wall { cell: [0, 0, 0], side: Side::PosX });
-    /// world.place(site)?;
-    /// # Ok::<(), daiku::Refusal>(())
-    /// ```
-    pub fn aim(&self, kind: Kind, feet: impl Into<Vec3>, eye: impl Into<Vec3>, look: impl Into<Vec3>) -> Result<Site> {
-        let (feet, eye) = (feet.into().checked("feet")?, eye.into().checked("eye")?);
-        let look =
-            look.into().normalized().ok_or_else(|| Refusal::Invalid("look must be finite and not zero".into()))?;
-        // Looking straight up or down, the camera's place still tells which way is ahead.
-        let heading = look.flat().normalized().or((feet - eye).flat().normalized()).unwrap_or(-Vec3::Z);
-        let view = View { world: self, feet, eye, look, cell: self.cell_at(feet), ahead: Side::nearest(heading) };
-        Ok(match kind {
-            Kind::Wall => view.wall(),
-            Kind::Floor => Site::Floor { cell: view.floor() },
-            Kind::Roof => Site::Roof { cell: view.floor() },
-            Kind::Ramp => Site::Ramp { cell: view.ramp(), side: view.ahead },
-            Kind::FreeWall => {
-                let size = self.grid().cell;
-                let middle = feet + heading * (size.x / 2.0);
-                let half = heading.cross(Vec3::Y) * (size.x / 2.0);
-                Piece::free_wall(middle - half, middle + half, size.y).site
-            }
-        })
-    }
+/// See [`World::cell_at`](crate::World::cell_at).
+pub(super) fn cell_at(grid: &Grid, feet: Vec3) -> Cell {
+    grid.cell_of(feet + Vec3::Y * (HAIR.min(grid.cell.y / 4.0) + TIE))
 }
 
-struct View<'w> {
-    world: &'w World,
-    feet: Vec3,
-    eye: Vec3,
-    look: Vec3,
-    cell: Cell,
+pub(super) struct Sight<'w> {
+    pub view: Stored<'w>,
+    pub feet: Vec3,
+    pub eye: Vec3,
+    pub look: Vec3,
+    /// The level direction ahead.
+    pub heading: Vec3,
+    pub cell: Cell,
     ahead: Side,
 }
 
-impl View<'_> {
+impl<'w> Sight<'w> {
+    /// From the builder's feet, eye and look, in the world.
+    pub fn new(view: Stored<'w>, [feet, eye, look]: [Vec3; 3]) -> Result<Self> {
+        let feet = view.placement.local(feet.checked("feet")?);
+        let eye = view.placement.local(eye.checked("eye")?);
+        let look = look.normalized().ok_or_else(|| Refusal::Invalid("look must be finite and not zero".into()))?;
+        let look = view.placement.local_vector(look);
+        // Looking straight up or down, the camera's place still tells which way is ahead.
+        let heading = look.flat().normalized().or((feet - eye).flat().normalized()).unwrap_or(-Vec3::Z);
+        Ok(Self { view, feet, eye, look, heading, cell: cell_at(view.grid(), feet), ahead: Side::nearest(heading) })
+    }
+
+    pub fn piece(&self, kind: Kind) -> Piece {
+        let site = match kind {
+            Kind::Wall => self.wall(),
+            Kind::Floor => Site::Floor { cell: self.floor() },
+            Kind::Roof => Site::Roof { cell: self.floor() },
+            Kind::Ramp => Site::Ramp { cell: self.ramp(), side: self.ahead },
+            Kind::FreeWall => {
+                let size = self.view.grid().cell;
+                let middle = self.feet + self.heading * (size.x / 2.0);
+                let half = self.heading.cross(Vec3::Y) * (size.x / 2.0);
+                Piece::free_wall(middle - half, middle + half, size.y).site
+            }
+        };
+        Piece { plot: self.view.key, ..Piece::new(site) }
+    }
+
     fn wall(&self) -> Site {
-        let grid = self.world.grid();
+        let grid = self.view.grid();
         if let Some(side) = self.exit() {
             return Site::Wall { cell: self.cell, side };
         }
@@ -85,7 +78,7 @@ impl View<'_> {
 
     /// The side by which the view leaves the builder's cell, seen from above, if it passes through it.
     fn exit(&self) -> Option<Side> {
-        let grid = self.world.grid();
+        let grid = self.view.grid();
         let lo = grid.corner(self.cell) - self.eye;
         let mut enter = 0.0;
         let mut leave: Option<(f64, Side)> = None;
@@ -110,7 +103,7 @@ impl View<'_> {
 
     /// The cell in which the view meets a level.
     fn meets(&self, level: i32) -> Option<Cell> {
-        let grid = self.world.grid();
+        let grid = self.view.grid();
         let distance = (f64::from(level) * grid.cell.y - self.eye.y) / self.look.y;
         let [x, _, z] = grid.cell_of(self.eye + self.look * distance);
         (distance.is_finite() && distance >= 0.0).then_some([x, level, z])
@@ -134,9 +127,9 @@ impl View<'_> {
 
     /// Whether the builder is on, or jumping over, a ramp that rises ahead.
     fn is_climbing(&self) -> bool {
-        let grid = self.world.grid();
+        let grid = self.view.grid();
         let axis = self.ahead.axis();
-        let own = self.world.store.plot.record_in(Slot::inside(self.cell)).map(|record| record.piece.site);
+        let own = self.view.built.record_in(Slot::inside(self.cell)).map(|record| record.piece.site);
         let within = self.feet - grid.corner(self.cell);
         let share = if self.ahead.is_positive() {
             within[axis] / grid.cell[axis]

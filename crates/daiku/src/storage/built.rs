@@ -1,4 +1,4 @@
-//! One grid, and the pieces and openings that are built on it. Everything here is in the plot's own space.
+//! One grid, and the pieces and openings that are built on it. Everything here is in that grid's own space.
 
 use std::sync::Arc;
 
@@ -8,11 +8,11 @@ use super::chunk::{Chunk, ChunkKey, Reader, Record};
 use super::openings::{Host, Hosted, IndexedOpening};
 use super::slot_range::{SlotRange, bounds_of_cells, bounds_of_slot};
 use crate::geometry::body::Body;
-use crate::geometry::nominal;
 use crate::geometry::recipe::Joints;
+use crate::geometry::{butt, nominal};
 use crate::grid::{Cell, Grid, Slot};
 use crate::id::{OpeningId, PieceId};
-use crate::math::Bounds;
+use crate::math::{Bounds, Probe, Vec3};
 use crate::persistent::{BoxTree, Counted, IdMap, Shared, Trie};
 
 /// How far the boxes in the trees are grown, in metres. With none, rounding error would hide a thing from a search
@@ -26,14 +26,14 @@ const NO_VERTICES: [Cell; 2] = [[i32::MAX; 3], [i32::MIN; 3]];
 pub(crate) type Records<'a> = SmallVec<[&'a Record; 32]>;
 
 #[derive(Clone)]
-pub(crate) struct Plot {
+pub(crate) struct Built {
     pub grid: Grid,
     /// Only the chunks that hold something exist.
     chunks: Trie<ChunkKey, Chunk>,
     /// No vertex outside these has a mask. They depend on history, so they may save work, but never decide a result.
     pub(super) range: [Cell; 2],
     addresses: IdMap<Address>,
-    /// What does not keep to a slot: free pieces, and pieces with an open door.
+    /// What does not keep to a slot: free pieces, and pieces with a footing or an open door.
     loose: BoxTree<Address>,
     free_count: usize,
     notched_count: usize,
@@ -69,7 +69,7 @@ impl Address {
 }
 
 /// Reading.
-impl Plot {
+impl Built {
     pub fn new(grid: Grid) -> Self {
         Self {
             grid,
@@ -88,11 +88,19 @@ impl Plot {
         self.addresses.len()
     }
 
+    /// A box round all that stands. Like [`range`](Self::range), it depends on history.
+    pub fn bounds(&self) -> Bounds {
+        let [least, most] = self.range;
+        let is_empty = (0..3).any(|axis| least[axis] > most[axis]);
+        let on_grid = if is_empty { Bounds::EMPTY } else { bounds_of_cells(&self.grid, [least, most.map(|c| c - 1)]) };
+        on_grid.union(self.loose.bounds())
+    }
+
     pub fn has_free_pieces(&self) -> bool {
         self.free_count > 0
     }
 
-    /// Whether any wall or floor is [notched](Body::is_notched).
+    /// Whether any wall or floor is [notched](Body::notches).
     #[inline]
     pub fn has_notches(&self) -> bool {
         self.notched_count > 0
@@ -194,7 +202,7 @@ impl Plot {
         self.each_slotted(|cells| test(&bounds_of_cells(grid, cells)), |slot| test(&bounds_of_slot(grid, slot)), visit);
     }
 
-    /// The free pieces, and those with an open door, whose boxes pass a test, in no fixed order.
+    /// The free pieces, and those that leave their slots, whose boxes pass a test, in no fixed order.
     #[inline]
     pub fn each_loose<'a>(&'a self, test: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(&'a Record)) {
         self.loose.each(test, |address| {
@@ -204,9 +212,17 @@ impl Plot {
         });
     }
 
-    /// The records that two plots do not share, paired by id and in its order. Many of the pairs may be equal.
-    pub fn differences<'a>(&'a self, other: &'a Self) -> Vec<[Option<&'a Record>; 2]> {
-        let mut sides: Vec<(usize, &Record)> = Vec::new();
+    /// Those of them that a ray may strike. See [`BoxTree::along`].
+    #[inline]
+    pub fn loose_along<'a>(&'a self, from: Vec3, dir: Vec3, reach: f64, mut visit: impl FnMut(&'a Record) -> f64) {
+        if !self.loose.is_empty() {
+            self.loose
+                .along(&Probe::new(from, dir), reach, |address| self.record_at(address).map_or(reach, &mut visit));
+        }
+    }
+
+    /// Adds the records that two grids do not share, each with its side: 0 for this one. Many may be equal.
+    pub fn differences<'a>(&'a self, other: &'a Self, sides: &mut Vec<(usize, &'a Record)>) {
         let mut note = |pair: [Option<&'a Record>; 2]| {
             sides.extend(pair.into_iter().enumerate().filter_map(|(side, record)| Some((side, record?))));
         };
@@ -228,16 +244,11 @@ impl Plot {
                 }
             });
         }
-        sides.sort_unstable_by_key(|&(side, record)| (record.id, side));
-        let pair_up = |same_id: &[(usize, &'a Record)]| {
-            [0, 1].map(|wanted| same_id.iter().find(|&&(side, _)| side == wanted).map(|&(_, record)| record))
-        };
-        sides.chunk_by(|a, b| a.1.id == b.1.id).map(pair_up).collect()
     }
 }
 
 /// Writing, which only a [`Delta`](super::Delta) and loading do. Each step gives back what it replaces.
-impl Plot {
+impl Built {
     #[inline]
     fn chunk_mut(&mut self, cell: Cell) -> &mut Chunk {
         self.chunks.entry(ChunkKey::of(cell), Chunk::empty)
@@ -299,9 +310,7 @@ impl Plot {
         let id = record.id;
         let loose_bounds = loose_bounds(&record, &self.grid);
         let address = if let Some(slot) = record.piece.site.slot() {
-            if record.body.is_notched() {
-                self.set_notched(slot, true);
-            }
+            self.renotch(slot, 0, record.body.notches());
             self.chunk_mut(slot.cell).put(slot, record);
             slot.into()
         } else {
@@ -320,9 +329,7 @@ impl Plot {
         let record = match self.addresses.remove(id.0)? {
             Address::Slot { cell, face } => {
                 let record = self.chunk_mut(cell).take(Slot { cell, face })?;
-                if record.body.is_notched() {
-                    self.set_notched(Slot { cell, face }, false);
-                }
+                self.renotch(Slot { cell, face }, record.body.notches(), 0);
                 record
             }
             Address::Free(record) => {
@@ -344,7 +351,7 @@ impl Plot {
         let old_bounds = loose_bounds(record, &grid);
         std::mem::swap(&mut record.body, body);
         let new_bounds = loose_bounds(record, &grid);
-        let is_notched = record.body.is_notched();
+        let notches = record.body.notches();
         if let Some(bounds) = old_bounds {
             let record = record.clone();
             self.remove_loose(&record, bounds);
@@ -352,15 +359,20 @@ impl Plot {
         if let Some(bounds) = new_bounds {
             self.loose.insert(bounds, slot.into());
         }
-        if is_notched != body.is_notched() {
-            self.set_notched(slot, is_notched);
-        }
+        self.renotch(slot, body.notches(), notches);
     }
 
-    fn set_notched(&mut self, slot: Slot, is_notched: bool) {
-        self.notched_count = if is_notched { self.notched_count + 1 } else { self.notched_count - 1 };
+    #[inline]
+    fn renotch(&mut self, slot: Slot, before: u32, after: u32) {
+        if before == after {
+            return;
+        }
+        self.notched_count = self.notched_count + usize::from(after != 0) - usize::from(before != 0);
         for (vertex, bit) in slot.vertices() {
-            self.chunk_mut(vertex).set_notched(vertex, bit, is_notched);
+            let marks = butt::marks(slot, bit, before) ^ butt::marks(slot, bit, after);
+            if marks != 0 {
+                self.chunk_mut(vertex).toggle_notches(vertex, marks);
+            }
         }
     }
 
@@ -376,11 +388,11 @@ impl Plot {
 #[inline]
 fn loose_bounds(record: &Record, grid: &Grid) -> Option<Bounds> {
     let site = &record.piece.site;
-    (site.cell().is_none() || record.body.is_ajar()).then(|| {
+    (site.cell().is_none() || record.body.leaves_slot()).then(|| {
         // Support goes by the whole outline, and portions by the claim, neither of which the body may show.
         let claimed =
             if let Joints::Mitre(claim) = &record.body.recipe.stock.joints { claim.bounds() } else { Bounds::EMPTY };
         let solid = record.body.bounds().union(claimed).placed(&site.axes(grid));
-        nominal::bounds(site, grid).union(solid).grown(INDEX_MARGIN)
+        nominal::footed_bounds(&record.piece, grid).union(solid).grown(INDEX_MARGIN)
     })
 }
