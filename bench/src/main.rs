@@ -1,6 +1,7 @@
 //! Daiku beside Rapier and Manifold, on the same scenes in one run. It prints Markdown.
 
 mod cuts;
+mod houses;
 mod plots;
 mod rapier;
 mod rollback;
@@ -31,6 +32,7 @@ enum Part {
     Scale,
     Rollback,
     Plots,
+    Houses,
 }
 
 fn main() -> Result<(), String> {
@@ -55,6 +57,9 @@ fn main() -> Result<(), String> {
     }
     if wants(Part::Plots) {
         plots::measure();
+    }
+    if wants(Part::Houses) {
+        houses::measure();
     }
     if wants(Part::Cuts) { cuts::measure() } else { Ok(()) }
 }

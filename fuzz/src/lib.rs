@@ -12,6 +12,11 @@ pub fn exercise(mut world: World) {
         let _ = world.ray(walker.feet() + Vec3::new(1.0, 2.0, 3.0), [0.1, -0.2, -1.0], 20.0);
         walker.step(&world, Input::walk([1.0, 0.0, 2.0]), 0.02);
         assert!(walker.feet().length().is_finite());
+        if let Some(room) = world.room_at(walker.feet() + Vec3::Y) {
+            assert!(room.area > 0.0 && (0.0..=1.0).contains(&room.covered));
+            let _ =
+                (world.clone().place_figure(room.floor()), world.clone().place_figure(world.roof_over(&room, 30.0)));
+        }
     }
     ride(world.clone());
     let bytes = world.to_bytes();

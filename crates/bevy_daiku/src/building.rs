@@ -57,6 +57,12 @@ impl Building {
         Ok(changes.placed().next().expect("a placement that succeeds places a piece"))
     }
 
+    /// Builds a slab or a free roof, as [`daiku::World::place_figure`] does.
+    pub fn place_figure(&mut self, figure: daiku::Figure) -> Result<PieceId, Refusal> {
+        let id = PieceId(self.next_id());
+        self.apply(Command::PlaceFigure { piece: figure.piece(), figure }).map(|_| id)
+    }
+
     /// Cuts an opening in a piece.
     pub fn cut(&mut self, piece: PieceId, opening: Opening) -> Result<OpeningId, Refusal> {
         let changes = self.apply(Command::Cut { piece: piece.into(), opening })?;

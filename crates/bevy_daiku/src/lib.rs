@@ -10,6 +10,7 @@
 //! | [`Builder`] | the player | aims, shows a ghost, and builds | [`BuildInput`], [`Gaze`] |
 //! | [`FollowCamera`] | the camera | orbits, zooms, and stays out of walls | [`LookInput`] |
 //! | [`DefaultControls`] | the player | fills in those inputs from keyboard and mouse | |
+//! | [`BuildingRooms`] | the building | keeps its rooms in step | |
 //! | `Effects` | the building | lets pieces grow in and tumble | |
 //! | `AvianColliders` | the building | keeps Avian colliders in step | |
 //!
@@ -36,6 +37,7 @@ mod draw;
 mod messages;
 mod plots;
 mod plugin;
+mod rooms;
 mod schedule;
 #[cfg(any(feature = "render", feature = "avian"))]
 mod stale;
@@ -57,20 +59,22 @@ pub use draw::{Arriving, CutOut, CutOutMaterial, Debris, DrawStats, Effects, Fin
 pub use messages::{BuildingChanged, BuildingReplaced, Refused, Request};
 pub use plots::{PlotEntities, PlotOfBuilding};
 pub use plugin::DaikuPlugin;
+pub use rooms::{BuildingRooms, RoomsChanged};
 pub use schedule::DaikuSystems;
 pub use walker::{Landed, WalkInput, Walker, WalkerBody};
 
 /// The whole plugin, and those of Daiku's names that do not clash with Bevy's.
 pub mod prelude {
     pub use daiku::{
-        self, Changes, Edit, Facing, Fill, Kind, MaterialId, Opening, OpeningId, Piece, PieceId, Plot, PlotId, Refusal,
-        Shape, Side, Site, WalkerSettings,
+        self, Changes, Edit, Facing, Figure, Fill, Kind, MaterialId, Opening, OpeningId, Piece, PieceId, Plot, PlotId,
+        Refusal, Shape, Side, Site, WalkerSettings,
     };
 
     pub use crate::{
         Aim, Bodies, BuildHistory, BuildInput, BuildOn, Builder, Building, BuildingChanged, BuildingReplaced,
-        DaikuPlugin, DaikuSystems, DefaultControls, FollowCamera, Gaze, Ghost, InBuilding, Landed, LookInput,
-        PlotEntities, PlotOfBuilding, Refused, Request, ToBevy, ToDaiku, WalkInput, Walker, WalkerBody,
+        BuildingRooms, DaikuPlugin, DaikuSystems, DefaultControls, FollowCamera, Gaze, Ghost, InBuilding, Landed,
+        LookInput, PlotEntities, PlotOfBuilding, Refused, Request, RoomsChanged, ToBevy, ToDaiku, WalkInput, Walker,
+        WalkerBody,
     };
     #[cfg(feature = "render")]
     pub use crate::{Arriving, CutOut, CutOutMaterial, Debris, DrawStats, Effects, Finish, Look, Looks, Model, Paint};

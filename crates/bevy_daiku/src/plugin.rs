@@ -9,6 +9,7 @@ use crate::{
     controls::{self, DefaultControls},
     messages::{self, BuildingChanged, BuildingReplaced, Refused, Request},
     plots::{self, PlotEntities, PlotOfBuilding},
+    rooms::{self, RoomsChanged},
     schedule::DaikuSystems,
     walker::{self, Landed, WalkInput, Walker, WalkerBody},
 };
@@ -32,6 +33,7 @@ impl Plugin for DaikuPlugin {
             .add_message::<Refused>()
             .add_message::<BuildingChanged>()
             .add_message::<BuildingReplaced>()
+            .add_message::<RoomsChanged>()
             .add_message::<Landed>();
 
         app.register_required_components::<Building, PlotEntities>();
@@ -67,6 +69,7 @@ impl Plugin for DaikuPlugin {
                 PostUpdate,
                 (
                     (messages::publish, plots::spawn_new, plots::interpolate).chain().in_set(Publish),
+                    rooms::follow.in_set(Sync),
                     plots::despawn_gone.after(Sync).before(TransformSystems::Propagate),
                 ),
             )

@@ -24,6 +24,7 @@
 //! | shoot and look | [`World::ray`], [`World::sweep`], [`World::boom`] |
 //! | walk | [`Walker`], [`Crowd`] |
 //! | build on hills and on boats | [`Plot`], [`World::aim_plot`], [`Scenery::height_field`] |
+//! | build houses off the grid | [`Piece::free_wall`], [`Figure`], [`Piece::stairs`], [`World::room_at`], [`Rooms`] |
 //! | predict, and take it back | [`World::checkpoint`], [`World::rollback`] |
 //! | undo, copy and save | [`History`], [`Blueprint`], [`World::save`] |
 //!
@@ -47,6 +48,7 @@ mod piece;
 mod plot;
 mod query;
 mod refusal;
+mod rooms;
 mod rules;
 mod scenery;
 #[cfg(feature = "script")]
@@ -64,22 +66,24 @@ pub use format::Drawing;
 pub use format::ExportOptions;
 #[cfg(any(feature = "gltf", feature = "obj"))]
 pub use format::ImportOptions;
-pub use geometry::{Collider, Frame, Geometry, Mesh, Pane, Part};
+pub use geometry::{Collider, Frame, Geometry, Mesh, Pane};
 pub use grid::Side;
 pub use history::History;
 pub use id::{OpeningId, PieceId, PlotId, SceneryId, Target};
 pub use math::{Pose, Vec3};
 pub use opening::{Fill, Hinge, Opening, PlacedOpening};
-pub use piece::{Edit, Facing, Flight, FreeWall, Kind, Piece, Site, Tiles};
+pub use piece::{Edit, Facing, Figure, FigureSite, Flight, FreeWall, Kind, Part, Piece, Site, Stairs, Tiles};
 pub use plot::Plot;
 pub use query::{Capsule, Crowd, Filter, Hit, Query};
 pub use refusal::{Refusal, Result};
+pub use rooms::{Portal, Room, RoomChanges, RoomId, Rooms};
 pub use scenery::{HeightField, Scenery};
 pub use settings::{Material, MaterialId, Rules, Settings};
 pub use shape::{FillRule, Shape};
 pub use walker::{Input, Step, Touch, Walker, WalkerSettings, WalkerState};
 pub use world::{
-    Blueprint, Change, Changes, Checkpoint, Command, Door, Fallen, Paste, Patch, PieceRef, Refused, Region, World,
+    Blueprint, Change, Changes, Checkpoint, Command, Door, Fallen, Paste, Patch, PieceRef, Preview, Refused, Region,
+    World,
 };
 
 /// The manual's programs, run as tests.
@@ -87,6 +91,7 @@ pub use world::{
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/building.md")]
 #[doc = include_str!("../../../docs/openings.md")]
+#[doc = include_str!("../../../docs/houses.md")]
 #[doc = include_str!("../../../docs/plots.md")]
 #[doc = include_str!("../../../docs/walking.md")]
 #[doc = include_str!("../../../docs/importing.md")]

@@ -5,7 +5,7 @@
 
 /// How far anything may be from the origin along each axis, in metres.
 pub const EXTENT: f64 = 100_000.0;
-/// The longest side of a cell, a free wall, a footing or a shape, in metres.
+/// The longest side of a cell, a free piece, a footing or a shape, in metres.
 pub const SIZE: f64 = 1_000.0;
 /// Pieces in a world or a blueprint.
 pub const PIECES: usize = 16_000_000;
@@ -13,7 +13,7 @@ pub const PIECES: usize = 16_000_000;
 pub const OPENINGS: usize = 4_000_000;
 /// Openings that cut one piece.
 pub const OPENINGS_IN_A_PIECE: usize = 1_024;
-/// Points in one shape, once its curves are flattened.
+/// Points in one shape, once its curves are flattened; or in a slab, with its holes.
 pub const POINTS_IN_A_SHAPE: usize = 4_096;
 /// Points in all the openings that cut one piece.
 pub const POINTS_IN_A_PIECE: usize = 32_768;
@@ -21,6 +21,16 @@ pub const POINTS_IN_A_PIECE: usize = 32_768;
 pub const CROSSINGS: usize = 16_384;
 /// Grid slots under the bounding box of one opening.
 pub const SLOTS_UNDER_AN_OPENING: usize = 4_096;
+/// Free walls that one opening runs across.
+pub const WALLS_UNDER_AN_OPENING: usize = 256;
+/// Corners in the outline of a free roof.
+pub const CORNERS_OF_A_ROOF: usize = 512;
+/// Steps in one flight of stairs.
+pub const STEPS_IN_STAIRS: usize = 1_000;
+/// Openings in one stairwell: one for each slab, and for each level of each owner's floors.
+pub const OPENINGS_IN_A_WELL: usize = 32;
+/// How wide a room may be, in metres. A space that is much wider is out of doors.
+pub const ROOM: f64 = 256.0;
 /// Materials in a world.
 pub const MATERIALS: usize = 4_096;
 /// Triangles, and vertices, in one item of scenery.

@@ -22,13 +22,17 @@ pub(super) struct DoorLeaf {
 
 impl DoorLeaf {
     pub(super) fn at_rest(&self) -> Ajar {
-        Ajar(f32::from(self.hinge.open))
+        Ajar { share: f32::from(self.hinge.open), axis: self.hinge.axis }
     }
 }
 
-/// How far a door is drawn open, from 0 to 1.
 #[derive(Component)]
-pub(super) struct Ajar(f32);
+pub(super) struct Ajar {
+    /// How far a door is drawn open, from 0 to 1.
+    share: f32,
+    /// The axis about which it last opened. One that was swung back must shut from there.
+    axis: Vec3,
+}
 
 /// Marks the doors that are on their way, so that the others cost nothing.
 #[derive(Component)]
@@ -41,15 +45,18 @@ pub(super) fn swing(
 ) {
     let most = time.delta_secs() / SWING;
     for (entity, door, mut ajar, mut transform) in &mut doors {
-        let Ajar(goal) = door.at_rest();
-        if (goal - ajar.0).abs() <= most {
-            ajar.0 = goal;
+        let goal = door.at_rest().share;
+        if door.hinge.open {
+            ajar.axis = door.hinge.axis;
+        }
+        if (goal - ajar.share).abs() <= most {
+            ajar.share = goal;
             commands.entity(entity).remove::<Swinging>();
         } else {
-            ajar.0 += most.copysign(goal - ajar.0);
+            ajar.share += most.copysign(goal - ajar.share);
         }
-        let angle = FRAC_PI_2 * EaseFunction::SmoothStep.sample_clamped(ajar.0);
+        let angle = FRAC_PI_2 * EaseFunction::SmoothStep.sample_clamped(ajar.share);
         *transform = door.shut;
-        transform.rotate_around(door.hinge.pivot, Quat::from_axis_angle(door.hinge.axis, angle));
+        transform.rotate_around(door.hinge.pivot, Quat::from_axis_angle(ajar.axis, angle));
     }
 }

@@ -3,7 +3,7 @@
 use std::{fmt, sync::Arc};
 
 use bevy::{platform::collections::HashMap, prelude::*};
-use daiku::{MaterialId, Piece};
+use daiku::{MaterialId, Part, Piece};
 
 use super::paint::{Finish, Paint};
 
@@ -106,6 +106,9 @@ impl LooksByStyle {
 pub struct Looks {
     materials: HashMap<MaterialId, Finish>,
     finishes: HashMap<u32, Finish>,
+    paints: HashMap<u32, Paint>,
+    /// For a style of paint that has none, in turn.
+    palette: Vec<Paint>,
     /// For a material that has no finish.
     plain: Finish,
     pub(super) walls: HashMap<u32, Model>,
@@ -130,7 +133,14 @@ impl Looks {
         self
     }
 
-    /// Draws the walls and free walls of a style with a model. Every mesh in it that has a `StandardMaterial` is given
+    /// Sets the paint of the faces that [`Command::Paint`](daiku::Command::Paint) gives a style. Styles with none set take
+    /// one of eight plain colours.
+    pub fn set_paint(&mut self, style: u32, paint: impl Into<Paint>) -> &mut Self {
+        self.paints.insert(style, paint.into());
+        self
+    }
+
+    /// Draws the walls, and the straight and level-topped free walls, of a style with a model. Every mesh in it that has a `StandardMaterial` is given
     /// the [`CutOutMaterial`](super::CutOutMaterial) in its place, so that the wall's openings show.
     pub fn set_wall_model(&mut self, style: u32, model: Model) -> &mut Self {
         self.walls.insert(style, model);
@@ -172,10 +182,32 @@ impl Looks {
         self.frames.has_models() || self.glass.has_models() || self.doors.has_models()
     }
 
-    pub(super) fn finish(&self, piece: &Piece) -> &Finish {
-        self.finishes.get(&piece.style).or(self.materials.get(&piece.material)).unwrap_or(&self.plain)
+    /// The paint of a piece's front, back, rim or lining.
+    pub(super) fn paint(&self, piece: &Piece, part: Part) -> &Paint {
+        if let Some(style) = piece.paint(part) {
+            return self.paints.get(&style).unwrap_or(&self.palette[style as usize % self.palette.len()]);
+        }
+        let finish = self.finishes.get(&piece.style).or(self.materials.get(&piece.material)).unwrap_or(&self.plain);
+        match part {
+            Part::Front => &finish.front,
+            Part::Back => &finish.back,
+            Part::Rim => &finish.rim,
+            _ => &finish.lining,
+        }
     }
 }
+
+/// White, cream, sage, sky, terracotta, ochre, rose and slate.
+const PALETTE: [[u8; 3]; 8] = [
+    [240, 238, 232],
+    [236, 222, 190],
+    [150, 172, 142],
+    [150, 182, 204],
+    [190, 104, 76],
+    [214, 168, 84],
+    [214, 160, 156],
+    [84, 96, 110],
+];
 
 impl FromWorld for Looks {
     fn from_world(world: &mut World) -> Self {
@@ -193,6 +225,8 @@ impl FromWorld for Looks {
             ]
             .into(),
             finishes: default(),
+            paints: default(),
+            palette: PALETTE.map(|[red, green, blue]| paint(Color::srgb_u8(red, green, blue), 0.9, false)).into(),
             plain: Finish::all(paint(Color::srgb(0.8, 0.78, 0.74), 0.9, false)),
             walls: default(),
             frames: styles(paint(Color::srgb(0.93, 0.91, 0.86), 0.6, false)),

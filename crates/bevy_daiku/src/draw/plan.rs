@@ -3,7 +3,7 @@
 use std::{f32::consts::PI, sync::Arc};
 
 use bevy::{math::DVec2, prelude::*};
-use daiku::{Fill, Geometry, OpeningId, Pane, Part, Piece, PieceId, Side, Site};
+use daiku::{Facing, Fill, Geometry, Hinge, OpeningId, Pane, Part, Piece, PieceId, Side, Site};
 
 use super::{
     cache::TriangleCache,
@@ -105,16 +105,16 @@ impl Planner<'_> {
     }
 
     fn add_body(&mut self, [front, back, rim, lining]: [Arc<TriangleList>; 4]) {
-        let finish = self.looks.finish(&self.fitter.piece);
-        self.add_layer(lining, &finish.lining, true);
-        if let Some(model) = self.looks.walls.get(&self.fitter.piece.style)
+        let (looks, piece) = (self.looks, self.fitter.piece);
+        self.add_layer(lining, looks.paint(&piece, Part::Lining), true);
+        if let Some(model) = looks.walls.get(&piece.style)
             && let Some(wall) = self.fitter.wall(model)
         {
             self.fittings.push(wall);
         } else {
-            self.add_layer(front, &finish.front, true);
-            self.add_layer(back, &finish.back, true);
-            self.add_layer(rim, &finish.rim, true);
+            self.add_layer(front, looks.paint(&piece, Part::Front), true);
+            self.add_layer(back, looks.paint(&piece, Part::Back), true);
+            self.add_layer(rim, looks.paint(&piece, Part::Rim), true);
         }
     }
 
@@ -124,7 +124,7 @@ impl Planner<'_> {
             let paint = match looks.frames.get(self.style(frame.opening)) {
                 Look::Paint(paint) => paint,
                 // A tile edit is no opening, and has nowhere to put a model.
-                Look::Model(_) if frame.opening.is_none() => &looks.finish(&self.fitter.piece).lining,
+                Look::Model(_) if frame.opening.is_none() => looks.paint(&self.fitter.piece, Part::Lining),
                 Look::Model(_) | Look::Hidden => continue,
             };
             let triangles = self.cache.frame_or_pane(&frame.mesh);
@@ -158,7 +158,17 @@ impl Planner<'_> {
                 self.add_layer(triangles, paint, false);
             }
             Look::Model(model) => match pane.opening {
-                Some(opening) => self.fittings.extend(self.fitter.opening(opening, model, role)),
+                Some(opening) => {
+                    // An opening over several facets has a pane in each, and one model.
+                    let fitting = self.fitter.opening(opening, model, role);
+                    let is_new = |new: &Fitting| {
+                        self.fittings
+                            .iter()
+                            .all(|old| (&old.content, old.opening, old.at) != (&new.content, new.opening, new.at))
+                    };
+                    let fitting = fitting.filter(is_new);
+                    self.fittings.extend(fitting);
+                }
                 None => self.fittings.push(self.fitter.tile_door(&pane, model, role)),
             },
             Look::Hidden => {}
@@ -183,7 +193,9 @@ impl ModelFitter<'_> {
         let size = match self.piece.site {
             Site::Wall { side: Side::NegX | Side::PosX, .. } => DVec2::new(z, y),
             Site::Wall { .. } => DVec2::new(x, y),
-            Site::FreeWall(wall) => DVec2::new((wall.end() - wall.start()).length(), wall.height()),
+            Site::FreeWall(wall) if wall.bulge() == 0.0 && wall.end_height() == wall.height() => {
+                DVec2::new(wall.length(), wall.height())
+            }
             _ => return None,
         };
         let foot = Transform::from_xyz(size.x as f32 / 2.0, 0.0, 0.0);
@@ -204,11 +216,27 @@ impl ModelFitter<'_> {
         let opening = self.world.opening(id)?;
         let opening_pose = self.world.opening_pose(id)?;
         let piece_pose = self.geometry.pose();
-        let bounds = bounds(opening.outline().into_iter().flatten().map(|point| DVec2::from(point).as_vec2()));
+        let mut bounds = bounds(opening.outline().into_iter().flatten().map(|point| DVec2::from(point).as_vec2()));
+        if let (Role::Door(line), Some(axis)) =
+            (&role, [Hinge::BothU, Hinge::BothV].iter().position(|&it| it == opening.hinge))
+        {
+            // Each of two leaves fills the half that its hinge is on.
+            let pivot =
+                opening_pose.inverse_transform_point(piece_pose.transform_point(line.pivot.to_array())).to_bevy();
+            let middle = bounds.center()[axis];
+            *if pivot[axis] < middle { &mut bounds.max[axis] } else { &mut bounds.min[axis] } = middle;
+        }
         let middle = opening_pose.transform_point(bounds.center().extend(0.0).to_array());
         let at = Transform::from_translation(piece_pose.inverse_transform_point(middle).to_bevy())
             .with_rotation(piece_pose.to_bevy().rotation.inverse() * opening_pose.to_bevy().rotation);
-        let front = if opening.facing == self.piece.facing { self.front } else { -self.front };
+        let front = match self.piece.site {
+            // These face another way at each opening.
+            Site::FreeWall(_) | Site::FreeRoof(_) => {
+                at.rotation * if opening.facing == Facing::Positive { Vec3::Z } else { -Vec3::Z }
+            }
+            _ if opening.facing == self.piece.facing => self.front,
+            _ => -self.front,
+        };
         Some(Fitting { opening: Some(id), ..fit(model, at, bounds.size(), front, role) })
     }
 }

@@ -10,6 +10,7 @@ mod drawing;
 mod game;
 #[cfg(feature = "render")]
 mod gpu;
+mod houses;
 #[cfg(feature = "render")]
 mod models;
 mod playing;

@@ -23,7 +23,8 @@ impl Dice {
 
     /// A command for the cells round the origin, where four chunks meet. It may well be refused.
     pub fn command(&mut self, world: &daiku::World) -> Command {
-        let command = match self.roll(12) {
+        let command = match self.roll(15) {
+            12.. => self.house_command(world),
             0..3 => None,
             3..6 => self.piece_command(world),
             6..9 => self.opening_command(world),
@@ -43,6 +44,23 @@ impl Dice {
             _ => Piece::wall(cell, side),
         };
         piece.with_style(self.roll(3) as u32).with_facing(self.facing())
+    }
+
+    fn house_command(&mut self, world: &daiku::World) -> Option<Command> {
+        let mut corner =
+            |y: f64| daiku::Vec3::new(f64::from(self.roll(3) - 1) * 4.0, y, f64::from(self.roll(3) - 1) * 4.0);
+        let [a, b, c] = [0.0; 3].map(&mut corner);
+        let figure = if self.roll(2) == 0 { Figure::slab([a, b, c]) } else { Figure::roof([a, b, c], 40.0) };
+        let piece = self.pick(world.pieces()).map(|(id, _)| id.into());
+        Some(match self.roll(8) {
+            0 => Command::PlaceFigure { piece: figure.piece(), figure },
+            1 => Command::Place(Piece::free_wall(a, b, 3.0).with_bulge(f64::from(self.roll(2)))),
+            2 => Command::PlaceWithWell { piece: Piece::stairs(a, b + daiku::Vec3::Y * 4.1, 1.0), headroom: 2.0 },
+            3 => Command::MoveCorner { plot: None, corner: a, to: b },
+            4 => Command::MovePiece { piece: piece?, to: self.piece().site },
+            5 => Command::OpenDoor { door: Door::Opening(self.pick(world.openings())?.0), from: a },
+            _ => Command::Paint { piece: piece?, part: daiku::Part::Front, style: Some(self.roll(3) as u32) },
+        })
     }
 
     fn facing(&mut self) -> Facing {

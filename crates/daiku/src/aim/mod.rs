@@ -27,7 +27,7 @@ impl World {
         sight::cell_at(self.grid(), feet.into())
     }
 
-    /// Where a builder is aiming a piece, in first or third person. There is always exactly one answer; whether it can
+    /// Where a builder is aiming a piece, in first or third person. Slabs and free roofs aside, there is always exactly one answer; whether it can
     /// be built there is for [`check`](Self::check) to say.
     ///
     /// It is on the world's own grid. [`aim_in`](Self::aim_in) also aims in plots, and gives floors their footings.
@@ -43,7 +43,7 @@ impl World {
     /// ```
     pub fn aim(&self, kind: Kind, feet: impl Into<Vec3>, eye: impl Into<Vec3>, look: impl Into<Vec3>) -> Result<Site> {
         let sight = Sight::new(self.store.own_view(), [feet.into(), eye.into(), look.into()])?;
-        Ok(Slopes { world: self, sight: &sight, gives_footings: false }.fit(sight.piece(kind)).site)
+        Ok(Slopes { world: self, sight: &sight, gives_footings: false }.fit(sight.piece(kind)?).site)
     }
 
     /// As [`aim`](Self::aim), in a plot, or with `None` on the world's own grid. It gives the piece, in its plot; and a
@@ -57,7 +57,7 @@ impl World {
         look: impl Into<Vec3>,
     ) -> Result<Piece> {
         let sight = Sight::new(self.store.view(plot.into().into())?, [feet.into(), eye.into(), look.into()])?;
-        Ok(Slopes { world: self, sight: &sight, gives_footings: true }.fit(sight.piece(kind)))
+        Ok(Slopes { world: self, sight: &sight, gives_footings: true }.fit(sight.piece(kind)?))
     }
 
     /// Gives a plot the pose that starts a base where a builder looks. Its floor `[0, 0, 0]` covers the point that the

@@ -17,6 +17,11 @@ const BENEATH: f64 = 0.3;
 const TIE: f64 = 1e-9;
 /// Likewise for a builder who looks exactly 15° up.
 const TIED_SINE: f64 = 1e-12;
+/// Aimed stairs climb one storey. They start this far ahead of the builder, and are this wide, in metres.
+const STAIRS_AHEAD: f64 = 1.0;
+const STAIRS_WIDTH: f64 = 1.2;
+/// How far they run on the level for each metre that they rise.
+const STAIRS_GOING: f64 = 1.5;
 
 /// See [`World::cell_at`](crate::World::cell_at).
 pub(super) fn cell_at(grid: &Grid, feet: Vec3) -> Cell {
@@ -46,7 +51,7 @@ impl<'w> Sight<'w> {
         Ok(Self { view, feet, eye, look, heading, cell: cell_at(view.grid(), feet), ahead: Side::nearest(heading) })
     }
 
-    pub fn piece(&self, kind: Kind) -> Piece {
+    pub fn piece(&self, kind: Kind) -> Result<Piece> {
         let site = match kind {
             Kind::Wall => self.wall(),
             Kind::Floor => Site::Floor { cell: self.floor() },
@@ -58,8 +63,19 @@ impl<'w> Sight<'w> {
                 let half = self.heading.cross(Vec3::Y) * (size.x / 2.0);
                 Piece::free_wall(middle - half, middle + half, size.y).site
             }
+            Kind::Stairs => {
+                let size = self.view.grid().cell;
+                let foot = self.feet + self.heading * STAIRS_AHEAD;
+                Piece::stairs(foot, foot + self.heading * (STAIRS_GOING * size.y) + Vec3::Y * size.y, STAIRS_WIDTH).site
+            }
+            Kind::Slab | Kind::FreeRoof => {
+                return Err(Refusal::Invalid(format!(
+                    "a {} is not aimed: give it an outline, such as a room's",
+                    kind.name()
+                )));
+            }
         };
-        Piece { plot: self.view.key, ..Piece::new(site) }
+        Ok(Piece { plot: self.view.key, ..Piece::new(site) })
     }
 
     fn wall(&self) -> Site {

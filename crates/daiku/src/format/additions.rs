@@ -33,6 +33,7 @@ impl SectionWriter {
             writer.id(id.0, &mut last_id);
             writer.put(&opening.tied_facet);
         });
+        self.add_house_openings(openings);
 
         let sparing = openings.iter().filter(|(_, opening)| !opening.spared.ids().is_empty());
         let mut last_id = 0;
@@ -89,7 +90,7 @@ impl Sections<'_> {
         for (id, spared) in sparing {
             row_of(openings, "opening", id)?.spared = spared.into();
         }
-        Ok(())
+        self.add_house_openings(openings)
     }
 }
 

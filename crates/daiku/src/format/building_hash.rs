@@ -1,12 +1,19 @@
 //! A hash of what is built, whatever the history.
 
+use std::collections::BTreeSet;
+
 use super::choices::site;
 use super::rows::Writer;
-use crate::grid::Side;
-use crate::id::OpeningId;
+use crate::geometry::figures::Kit;
+use crate::geometry::recipe::Cut;
+use crate::geometry::{projection, trim};
+use crate::grid::{Side, fixed};
+use crate::id::{OpeningId, PieceId};
 use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::{Edit, FreeWall, Piece, Site, Tiles};
 use crate::plot::Plot;
+use crate::shape::Outline;
+use crate::shape::loops::Point;
 use crate::world::World;
 
 // What starts the bytes of each thing, so that a piece and an opening never hash alike.
@@ -18,6 +25,7 @@ const SPARED: u8 = 3;
 // What starts a plot, and each part that only some pieces have.
 const PLOT: u8 = 4;
 const FOOTING: u8 = 5;
+const PROFILE: u8 = 6;
 
 fn hash(write: impl FnOnce(&mut Writer)) -> u128 {
     let mut writer = Writer::default();
@@ -25,7 +33,7 @@ fn hash(write: impl FnOnce(&mut Writer)) -> u128 {
     xxhash_rust::xxh3::xxh3_128(&writer.0)
 }
 
-fn write_site(writer: &mut Writer, site: Site) {
+fn write_site(writer: &mut Writer, site: Site, kit: &Kit) {
     match site {
         Site::Wall { cell, side } => {
             writer.put(&(site::WALL, cell));
@@ -37,7 +45,39 @@ fn write_site(writer: &mut Writer, site: Site) {
             writer.choice(side);
         }
         Site::Roof { cell } => writer.put(&(site::ROOF, cell)),
-        Site::FreeWall(FreeWall { from, to, height, half }) => writer.put(&(site::FREE_WALL, from, to, height, half)),
+        Site::FreeWall(wall @ FreeWall { from, to, height, half, bulge, rise }) => {
+            writer.put(&(site::FREE_WALL, from, to, height, half));
+            if !wall.is_rectangle() {
+                writer.put(&(PROFILE, bulge, rise));
+            }
+        }
+        Site::Stairs(stairs) => writer.put(&(site::STAIRS, stairs.from, stairs.to, stairs.half, stairs.step_count())),
+        Site::Slab(place) | Site::FreeRoof(place) => {
+            let Some(model) = kit.figures.get(place.name) else { return };
+            let figure = model.figure.at(place.origin);
+            let mut holes: Vec<_> = figure.holes.iter().map(|hole| edges_of(hole, &[])).collect();
+            holes.sort_unstable();
+            let roofing = figure.roofing.as_ref().map(|roofing| (roofing.pitch, roofing.eaves));
+            writer.put(&(site::FIGURE, edges_of(&figure.points, figure.gables()), holes, model.half(kit), roofing));
+        }
+    }
+}
+
+/// The edges of a loop, each with whether it is a gable, in a form that does not depend on its start or its direction.
+fn edges_of(ring: &[[i32; 3]], gables: &[u32]) -> Vec<([i32; 3], [i32; 3], bool)> {
+    let edge = |index: usize| {
+        let (a, b) = (ring[index], ring[(index + 1) % ring.len()]);
+        (a.min(b), a.max(b), gables.contains(&(index as u32)))
+    };
+    let mut edges: Vec<_> = (0..ring.len()).map(edge).collect();
+    edges.sort_unstable();
+    edges
+}
+
+fn kit_of<'w>(piece: &Piece, world: &'w World) -> Kit<'w> {
+    Kit {
+        grid: world.store.view(piece.plot).map_or(world.grid(), |view| &view.built.grid),
+        figures: &world.store.figures,
     }
 }
 
@@ -63,8 +103,7 @@ impl Canonical {
                 canonical.site = Site::Wall { cell: slot.cell, side: Side::along(side.axis(), false) };
             }
             (Site::FreeWall(wall), _) => {
-                let canonical_wall =
-                    wall.canonical(world.store.view(piece.plot).map_or(world.grid(), |view| &view.built.grid));
+                let canonical_wall = wall.canonical(&kit_of(piece, world));
                 canonical.site = Site::FreeWall(canonical_wall);
                 if canonical_wall.from != wall.from {
                     canonical.reversed_length = Some(wall.size()[0]);
@@ -88,7 +127,7 @@ fn piece_hash(piece: &Piece, material: &str, world: &World) -> u128 {
     let Canonical { site, edit, .. } = Canonical::of(piece, world);
     hash(|writer| {
         writer.put(&PIECE);
-        write_site(writer, site);
+        write_site(writer, site, &kit_of(piece, world));
         writer.edit(edit);
         writer.put(&material);
         if piece.footing != 0 {
@@ -100,33 +139,49 @@ fn piece_hash(piece: &Piece, material: &str, world: &World) -> u128 {
 
 /// The facet that an opening lies in, if that is not the one where a cut at its origin would.
 fn unusual_facet(opening: &PlacedOpening, world: &World) -> Option<u8> {
-    let facet = (opening.tied_facet != 0).then(|| world.facet_of(opening))?;
-    (facet != world.facet_of(&PlacedOpening { tied_facet: 0, ..opening.clone() })).then_some(facet)
+    let is_on_grid = opening.own_pieces().filter_map(|id| world.piece(id)).any(|piece| piece.site.cell().is_some());
+    let facet = (opening.tied_facet != 0 && is_on_grid).then(|| world.facet_of(opening))?;
+    (facet != world.facet_of(&PlacedOpening { tied_facet: 0, ..opening.clone() })).then_some(facet as u8)
+}
+
+/// The points where an outline lands, so that it does not matter where the shape had its origin.
+fn landed(outline: &Outline, at: [i32; 2]) -> Vec<Vec<[i32; 2]>> {
+    outline.at(at).map(|ring| ring.iter().map(|p| [p.x, p.y]).collect()).collect()
+}
+
+/// A hash of a piece, and where an opening of its own lands in it.
+fn in_piece(opening: &PlacedOpening, id: PieceId, piece: &Piece, world: &World) -> (u128, Vec<Vec<[i32; 2]>>) {
+    let kit = &kit_of(piece, world);
+    let Canonical { site, reversed_length, .. } = Canonical::of(piece, world);
+    let Cut { outline, at, .. } = projection::cut_in(opening, id, piece, kit);
+    let host_hash = hash(|writer| {
+        writer.put(&true);
+        write_site(writer, site, kit);
+        if site.figure().is_some() {
+            // Its u and v depend on where its outline starts.
+            let axes = projection::opening_axes(opening, id, piece, kit);
+            let in_plot = |&point: &Point| axes.point(trim::lift(point, 0.0)).to_array().map(fixed);
+            writer.put(&outline.rings().iter().flatten().map(in_plot).collect::<BTreeSet<_>>());
+        }
+    });
+    let rings = match reversed_length {
+        _ if site.figure().is_some() => Vec::new(),
+        Some(length) => landed(&outline.mapped([[-1, 0], [0, 1]]), [length - at[0], at[1]]),
+        None => landed(&outline, at),
+    };
+    (host_hash, rings)
 }
 
 fn opening_hash(id: OpeningId, opening: &PlacedOpening, world: &World) -> u128 {
-    let mut outline = opening.outline.clone();
-    let mut at = opening.at;
-    let host_hash = match opening.anchor {
-        Anchor::Plane { axis, index, .. } => hash(|writer| writer.put(&(axis, index))),
-        Anchor::Piece(id) => {
-            let host = world.piece(id).map(|piece| Canonical::of(piece, world));
-            if let Some(Canonical { reversed_length: Some(length), .. }) = host {
-                outline = outline.mapped([[-1, 0], [0, 1]]);
-                at[0] = length - at[0];
-            }
-            hash(|writer| {
-                writer.put(&host.is_some());
-                if let Some(host) = host {
-                    write_site(writer, host.site);
-                }
-            })
-        }
-    };
-    // The points where they land, so that it does not matter where the shape had its origin.
-    let rings: Vec<Vec<_>> = outline.at(at).map(|ring| ring.iter().map(|p| [p.x, p.y]).collect()).collect();
+    let mut hosts: Vec<_> =
+        opening.own_pieces().filter_map(|id| Some(in_piece(opening, id, world.piece(id)?, world))).collect();
+    hosts.sort_unstable();
+    if let Anchor::Plane { axis, index, .. } = opening.anchor {
+        hosts.push((hash(|writer| writer.put(&(axis, index))), landed(&opening.outline, opening.at)));
+    }
     hash(|writer| {
-        writer.put(&(OPENING, host_hash, rings));
+        writer.put(&OPENING);
+        hosts.iter().for_each(|host| writer.put(host));
         writer.choice(opening.fill);
         write_plot(writer, opening.plot().and_then(|id| world.plot(id)));
         if let Some(facet) = unusual_facet(opening, world) {
@@ -134,7 +189,7 @@ fn opening_hash(id: OpeningId, opening: &PlacedOpening, world: &World) -> u128 {
         }
         for piece in world.pieces_spared_by(id).into_iter().filter_map(|id| world.piece(id)) {
             writer.put(&SPARED);
-            write_site(writer, Canonical::of(piece, world).site);
+            write_site(writer, Canonical::of(piece, world).site, &kit_of(piece, world));
         }
     })
 }
@@ -142,7 +197,7 @@ fn opening_hash(id: OpeningId, opening: &PlacedOpening, world: &World) -> u128 {
 impl World {
     /// A hash that is equal for equal buildings, whatever the order, ids and history that led to them.
     ///
-    /// It covers the grids' sizes and poses, and the sites, edits, materials and openings; not health, owners, hinges or
+    /// It covers the grids' sizes and poses, and the sites, edits, materials and openings; not health, owners, paint, hinges or
     /// scenery.
     /// To compare replicas, use [`digest`](Self::digest).
     pub fn building_hash(&self) -> u128 {

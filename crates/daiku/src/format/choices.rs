@@ -33,8 +33,23 @@ macro_rules! numbers {
 numbers!(Side: NegX = 0, PosX = 1, NegZ = 2, PosZ = 3);
 numbers!(Facing: Positive = 0, Negative = 1);
 numbers!(Fill: Open = 0, Glass = 1, Door = 2);
-numbers!(Hinge: LowU = 0, HighU = 1, LowV = 2, HighV = 3);
 numbers!(Flight: HalfLeft = 0, HalfRight = 1, LLeft = 2, LRight = 3, ULeft = 4, URight = 5);
+
+/// A row has the hinge of the first of two leaves, and a section says that there is a second.
+impl Choice for Hinge {
+    fn number(self) -> u8 {
+        match self {
+            Self::LowU | Self::BothU => 0,
+            Self::HighU => 1,
+            Self::LowV | Self::BothV => 2,
+            Self::HighV => 3,
+        }
+    }
+
+    fn from_number(number: u32) -> Option<Self> {
+        [Self::LowU, Self::HighU, Self::LowV, Self::HighV].get(number as usize).copied()
+    }
+}
 
 /// The kinds of [`Edit`](crate::piece::Edit).
 pub(super) mod edit {
@@ -57,6 +72,8 @@ pub(super) mod site {
     pub const RAMP: u32 = 2;
     pub const ROOF: u32 = 3;
     pub const FREE_WALL: u32 = 4;
+    pub const FIGURE: u32 = 5;
+    pub const STAIRS: u32 = 6;
 }
 
 /// The tags of the sections of version 2.
@@ -71,6 +88,33 @@ pub(super) mod section {
     pub const HEIGHT_FIELDS: u32 = 7;
     pub const KEYED: u32 = 8;
     pub const CARRYING: u32 = 9;
+    pub const FIGURES: u32 = 10;
+    pub const STAIRS: u32 = 11;
+    pub const PROFILES: u32 = 12;
+    pub const PAINTS: u32 = 13;
+    pub const TEXTURES: u32 = 14;
+    pub const SWUNG_PIECES: u32 = 15;
+    pub const CHAINS: u32 = 16;
+    pub const DOORS: u32 = 17;
+
+    /// Those that a blueprint can have.
+    pub const OF_A_BLUEPRINT: &[u32] = &[
+        ROWS,
+        HINGES,
+        FACETS,
+        SPARED,
+        FOOTINGS,
+        FIGURES,
+        STAIRS,
+        PROFILES,
+        PAINTS,
+        TEXTURES,
+        SWUNG_PIECES,
+        CHAINS,
+        DOORS,
+    ];
+    /// Those that only a world can.
+    pub const OF_A_WORLD_ALONE: &[u32] = &[RULES, PLOTS, HEIGHT_FIELDS, KEYED, CARRYING];
 }
 
 /// The rules that version 1 has no field for.
@@ -88,6 +132,9 @@ pub(super) mod tag {
     pub const RAMP: u8 = 5;
     pub const ROOF: u8 = 9;
     pub const FREE_WALL: u8 = 10;
+    pub const SLAB: u8 = 11;
+    pub const FREE_ROOF: u8 = 12;
+    pub const STAIRS: u8 = 13;
     pub const HAS_DATA: u8 = 16;
     pub const HAS_DAMAGE: u8 = 32;
 }

@@ -13,10 +13,12 @@ use crate::id::PlotId;
 use crate::limits;
 use crate::math::{Bounds, Pose, Vec3};
 use crate::opening::Fill;
+use crate::piece::{Part, Piece};
 use crate::refusal::{Result, at_most};
 use crate::world::World;
 
 // glTF's numbers for the types of components, and for the uses of a buffer.
+const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
 const FLOAT: u32 = 5126;
 const ARRAY_BUFFER: u32 = 34962;
@@ -41,15 +43,22 @@ impl ExportOptions {
 
 impl World {
     /// The world as a .glb file's content: a node for each piece, with its frames, glass and doors; one for each plot,
-    /// over its pieces; and one for each item of scenery. Materials are plain colours that carry the world's names, to be replaced in an editor.
+    /// over its pieces; and one for each item of scenery. Materials are plain colours that carry the world's names, or
+    /// `paint_` and a style, to be replaced in an editor.
     pub fn to_glb(&self, options: ExportOptions) -> Result<Vec<u8>> {
+        self.glb_parts(options).map(|parts| parts.concat())
+    }
+
+    /// All that comes before the buffer, and the buffer, which is most of the file.
+    fn glb_parts(&self, options: ExportOptions) -> Result<[Vec<u8>; 2]> {
         let mut document = Document::default();
         let mut roots = Vec::new();
         let mut in_plots: BTreeMap<PlotId, Vec<usize>> = BTreeMap::new();
         for (id, piece) in self.pieces() {
             let Some(geometry) = self.geometry(id) else { continue };
             let material = &self.settings().materials[usize::from(piece.material.0)].name;
-            let node = document.piece(&format!("{}_{id}", piece.site.kind().name()), &geometry, material, options);
+            let node =
+                document.piece(&format!("{}_{id}", piece.site.kind().name()), (piece, &geometry), material, options);
             piece.plot().map_or(&mut roots, |plot| in_plots.entry(plot).or_default()).push(node);
             at_most("bytes in an export", document.size(), limits::FILE_BYTES)?;
         }
@@ -72,7 +81,8 @@ impl World {
 
     /// Writes [`to_glb`](Self::to_glb) to a file, as safely as [`save`](Self::save) does.
     pub fn export(&self, path: impl AsRef<Path>, options: ExportOptions) -> Result<()> {
-        file::replace(path.as_ref(), &self.to_glb(options)?)
+        let [head, buffer] = self.glb_parts(options)?;
+        file::replace_with_parts(path.as_ref(), &[&head, &buffer])
     }
 }
 
@@ -116,6 +126,8 @@ struct Accessors {
 /// What all pieces with one [`Geometry::key`] share.
 struct Model {
     body: Option<Accessors>,
+    /// The indices of the body's front, back, rim and lining, which only a painted piece needs apart.
+    groups: [Vec<u32>; 4],
     frames: Vec<Accessors>,
     panes: Vec<(Fill, Pose, Option<Accessors>)>,
     /// The positions of each collider's triangles.
@@ -146,8 +158,10 @@ impl Document {
             return model.clone();
         }
         let colliders = geometry.collider_triangles().take_while(|_| options.colliders);
+        let body = geometry.mesh();
         let model = Rc::new(Model {
-            body: self.mesh(geometry.mesh()),
+            groups: Part::OF_BODY.map(|part| body.group(part).to_vec()),
+            body: self.mesh(body),
             frames: geometry.frames().into_iter().filter_map(|frame| self.mesh(frame.mesh)).collect(),
             panes: geometry.panes().into_iter().map(|pane| (pane.fill, swung(&pane), self.mesh(pane.mesh))).collect(),
             colliders: colliders.map(|triangles| self.positions(&triangles)).collect(),
@@ -156,10 +170,16 @@ impl Document {
         model
     }
 
-    fn piece(&mut self, name: &str, geometry: &Geometry, material: &str, options: ExportOptions) -> usize {
+    fn piece(
+        &mut self,
+        name: &str,
+        (piece, geometry): (&Piece, &Geometry),
+        material: &str,
+        options: ExportOptions,
+    ) -> usize {
         let model = self.model(geometry, options);
         let offset = geometry.uv_offset();
-        let mut primitives = Vec::from_iter(model.body.as_ref().map(|body| self.primitive(body, offset, material)));
+        let mut primitives = self.body(&model, piece, offset, material);
         primitives.extend(model.frames.iter().map(|frame| self.primitive(frame, offset, "frame")));
         let mut children = Vec::new();
         for (i, (fill, pose, mesh)) in model.panes.iter().enumerate() {
@@ -172,6 +192,20 @@ impl Document {
             children.push(self.node(&format!("{name}_collider_{i}-convcolonly"), Pose::IDENTITY, &[primitive], &[]));
         }
         self.node(name, geometry.pose_in_plot(), &primitives, &children)
+    }
+
+    /// One primitive for a piece with no paint, and else one for each part.
+    fn body(&mut self, model: &Model, piece: &Piece, uv_offset: [f64; 2], material: &str) -> Vec<Value> {
+        let Some(mesh) = &model.body else { return Vec::new() };
+        let whole = self.primitive(mesh, uv_offset, material);
+        if piece.paints.is_empty() {
+            return vec![whole];
+        }
+        let primitive = |(part, indices): (Part, &Vec<u32>)| {
+            let name = piece.paint(part).map_or(material.to_owned(), |style| format!("paint_{style}"));
+            json!({ "attributes": whole["attributes"], "indices": self.indices(indices), "material": self.material(&name) })
+        };
+        Part::OF_BODY.into_iter().zip(&model.groups).filter(|(_, indices)| !indices.is_empty()).map(primitive).collect()
     }
 
     fn node(&mut self, name: &str, pose: Pose, primitives: &[Value], children: &[usize]) -> usize {
@@ -213,7 +247,23 @@ impl Document {
     }
 
     fn indices(&mut self, indices: &[u32]) -> usize {
-        self.accessor(indices.iter().copied(), 1, "")
+        if indices.iter().any(|&index| index >= u16::MAX.into()) {
+            return self.accessor(indices.iter().copied(), 1, "");
+        }
+        let start = self.buffer.len();
+        self.buffer.extend(indices.iter().flat_map(|&index| (index as u16).to_le_bytes()));
+        let view = self.view(start, ELEMENT_ARRAY_BUFFER);
+        self.buffer.resize(self.buffer.len().next_multiple_of(4), 0);
+        let count = indices.len();
+        self.accessors.push(&format_args!(
+            r#"{{"bufferView":{view},"componentType":{UNSIGNED_SHORT},"count":{count},"type":"SCALAR"}}"#
+        ))
+    }
+
+    /// Adds a view of the buffer, from a place to its end.
+    fn view(&mut self, start: usize, target: u32) -> usize {
+        let length = self.buffer.len() - start;
+        self.views.push(&format_args!(r#"{{"buffer":0,"byteOffset":{start},"byteLength":{length},"target":{target}}}"#))
     }
 
     /// Adds 32-bit words: indices if `width` is 1, and else vectors of floats. `more` is any further fields, each
@@ -223,9 +273,7 @@ impl Document {
         self.buffer.extend(words.flat_map(u32::to_le_bytes));
         let length = self.buffer.len() - start;
         let (component, target) = if width == 1 { (UNSIGNED_INT, ELEMENT_ARRAY_BUFFER) } else { (FLOAT, ARRAY_BUFFER) };
-        let view = self
-            .views
-            .push(&format_args!(r#"{{"buffer":0,"byteOffset":{start},"byteLength":{length},"target":{target}}}"#));
+        let view = self.view(start, target);
         let count = length / size_of::<u32>() / width;
         let kind = ["SCALAR", "VEC2", "VEC3"][width - 1];
         self.accessors.push(&format_args!(
@@ -253,7 +301,7 @@ impl Document {
         })
     }
 
-    fn finish(self, roots: &[usize]) -> Vec<u8> {
+    fn finish(self, roots: &[usize]) -> [Vec<u8>; 2] {
         let scene = if roots.is_empty() { json!({}) } else { json!({ "nodes": roots }) };
         let mut text = format!(r#"{{"asset":{{"version":"2.0","generator":"Daiku"}},"scene":0,"scenes":[{scene}]"#);
         let mut buffers = List::default();
@@ -283,11 +331,8 @@ impl Document {
         if !self.buffer.is_empty() {
             head.extend(chunk_header(self.buffer.len(), b"BIN\0"));
         }
-        // The buffer is most of the file, so the rest goes in front of it, and it is not copied.
-        let mut glb = self.buffer;
-        glb.splice(..0, head);
-        let length = glb.len() as u32;
-        glb[8..12].copy_from_slice(&length.to_le_bytes());
-        glb
+        let length = (head.len() + self.buffer.len()) as u32;
+        head[8..12].copy_from_slice(&length.to_le_bytes());
+        [head, self.buffer]
     }
 }

@@ -43,8 +43,13 @@ pub(super) fn read_at_most(path: &Path, limit: usize) -> Result<Vec<u8>> {
 
 /// Writes to a temporary file beside the target, syncs it, and renames it over the target.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_with_parts(path, &[bytes])
+}
+
+/// As [`replace`], for content that is too large to be copied together first.
+pub(super) fn replace_with_parts(path: &Path, parts: &[&[u8]]) -> Result<()> {
     require_file_system("write", path)?;
-    at_most("bytes in a file", bytes.len(), limits::FILE_BYTES)?;
+    at_most("bytes in a file", parts.iter().map(|part| part.len()).sum(), limits::FILE_BYTES)?;
     // Follow a link, so that it is the file that is replaced.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let old = fs::metadata(&target).ok();
@@ -55,7 +60,7 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     temporary::clear_abandoned(folder);
     let write = || {
         let mut temporary = Temporary::create_in(folder)?;
-        temporary.write(bytes, old.as_ref().map(fs::Metadata::permissions))?;
+        temporary.write(parts, old.as_ref().map(fs::Metadata::permissions))?;
         temporary.rename_to(&target)
     };
     write().map_err(|error| failed("write", path, &error))?;

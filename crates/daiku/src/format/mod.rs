@@ -14,6 +14,7 @@ mod face;
 pub(crate) mod file;
 #[cfg(feature = "gltf")]
 mod gltf;
+mod houses;
 #[cfg(any(feature = "gltf", feature = "obj"))]
 mod import;
 #[cfg(feature = "obj")]

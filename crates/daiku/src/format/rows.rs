@@ -13,8 +13,8 @@ use super::choices::{Choice, anchor, edit, tag};
 use crate::id::{OpeningId, PieceId, PlotKey, SceneryId};
 use crate::limits;
 use crate::math::{Pose, Vec3, without_negative_zero};
-use crate::opening::{Anchor, PlacedOpening, Spared};
-use crate::piece::{Edit, Facing, FreeWall, Piece, Site};
+use crate::opening::{Anchor, Links, PlacedOpening, Spared};
+use crate::piece::{Edit, Facing, FigureSite, FreeWall, Piece, Site, Stairs};
 use crate::refusal::{Refusal, Result, at_most, require};
 use crate::scenery::Scenery;
 use crate::settings::{Material, MaterialId, Rules, Settings};
@@ -60,6 +60,9 @@ fn tag_of(piece: &Piece) -> u8 {
         Site::Ramp { side, .. } => tag::RAMP + side.number(),
         Site::Roof { .. } => tag::ROOF,
         Site::FreeWall(_) => tag::FREE_WALL,
+        Site::Slab(_) => tag::SLAB,
+        Site::FreeRoof(_) => tag::FREE_ROOF,
+        Site::Stairs(_) => tag::STAIRS,
     };
     if piece.data != 0 {
         tag |= tag::HAS_DATA;
@@ -105,10 +108,13 @@ impl Writer {
         }
     }
 
-    fn anchor(&mut self, anchor: Anchor) {
-        match anchor {
+    fn anchor(&mut self, opening: &PlacedOpening) {
+        match opening.anchor {
             Anchor::Plane { axis, index, owner } => self.put(&(anchor::PLANE, axis, index, owner)),
-            Anchor::Piece(id) => self.put(&(anchor::PIECE, id.0)),
+            // A chain is in a section.
+            Anchor::Piece(_) | Anchor::Chain => {
+                self.put(&(anchor::PIECE, opening.own_pieces().next().map_or(0, |id| id.0)))
+            }
         }
     }
 
@@ -140,8 +146,10 @@ impl Writer {
             let tag = tag_of(piece);
             self.id(id.0, &mut last_id);
             self.put(&(tag, shared_index));
-            if let Site::FreeWall(FreeWall { from, to, height, half }) = piece.site {
+            if let Site::FreeWall(FreeWall { from, to, height, half, .. }) = piece.site {
                 self.put(&(from, to[0] - from[0], to[2] - from[2], height, half));
+            } else if let Some(origin) = piece.site.free_origin() {
+                self.put(&origin);
             } else if let Some(cell) = piece.site.cell() {
                 self.put(&[0, 1, 2].map(|axis| cell[axis] - last_cell[axis]));
                 last_cell = cell;
@@ -162,7 +170,7 @@ impl Writer {
         let mut last_id = 0;
         for (&(id, opening), outline_index) in openings.iter().zip(indices) {
             self.id(id.0, &mut last_id);
-            self.anchor(opening.anchor);
+            self.anchor(opening);
             self.put(&(opening.at, outline_index));
             self.choice(opening.fill);
             self.put(&opening.door_open);
@@ -273,7 +281,17 @@ impl<'a> Reader<'a> {
         if kind == tag::FREE_WALL {
             let (from, run_x, run_z, height, half): ([i32; 3], _, _, _, _) = self.take()?;
             let to = [from[0].saturating_add(run_x), from[1], from[2].saturating_add(run_z)];
-            return Ok(Site::FreeWall(FreeWall { from, to, height, half }));
+            return Ok(Site::FreeWall(FreeWall { from, to, height, half, bulge: 0, rise: 0 }));
+        }
+        if kind > tag::FREE_WALL {
+            // Sections have the rest, and a piece that is in none is refused.
+            let origin = self.take()?;
+            let unnamed = FigureSite { origin, name: [0; 4] };
+            return Ok(match kind {
+                tag::SLAB => Site::Slab(unnamed),
+                tag::FREE_ROOF => Site::FreeRoof(unnamed),
+                _ => Site::Stairs(Stairs { from: origin, to: origin, half: 0, riser: 0 }),
+            });
         }
         let difference: [i32; 3] = self.take()?;
         let cell = [0, 1, 2].map(|axis| last_cell[axis].saturating_add(difference[axis]));
@@ -295,7 +313,7 @@ impl<'a> Reader<'a> {
             let id = PieceId(reader.id(&mut last_id)?);
             let (tag, shared_index): (u8, u32) = reader.take()?;
             let kind = tag & !(tag::HAS_DATA | tag::HAS_DAMAGE);
-            require!(kind <= tag::FREE_WALL, Corrupt, "piece {id} is of no known kind");
+            require!(kind <= tag::STAIRS, Corrupt, "piece {id} is of no known kind");
             let site = reader.site(kind, &mut last_cell)?;
             let &SharedFields { edit, material, owner, style, facing, door_open } = listed(&distinct, shared_index)?;
             let data = if tag & tag::HAS_DATA == 0 { 0 } else { reader.take()? };
@@ -343,6 +361,8 @@ impl<'a> Reader<'a> {
                 tied_facet: 0,
                 spared: Spared::default(),
                 plot: PlotKey::WORLD,
+                swung_back: false,
+                links: Links::default(),
             };
             Ok((id, opening))
         })

@@ -13,13 +13,6 @@ use crate::refusal::Result;
 use crate::scenery::Scenery;
 use crate::world::{Blueprint, World, assemble, blueprint};
 
-const WORLD_SECTIONS: &[u32] = {
-    use section::*;
-    &[ROWS, RULES, HINGES, FACETS, SPARED, PLOTS, FOOTINGS, HEIGHT_FIELDS, KEYED, CARRYING]
-};
-const BLUEPRINT_SECTIONS: &[u32] =
-    &[section::ROWS, section::HINGES, section::FACETS, section::SPARED, section::FOOTINGS];
-
 impl World {
     /// The world as a save: its settings, plots, pieces, openings, scenery and ids. Equal worlds give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -37,6 +30,7 @@ impl World {
         sections.add_rules(&self.settings().rules);
         sections.add_to_pieces(&pieces);
         sections.add_to_openings(&openings);
+        sections.add_house_pieces(&pieces, |name| Some(&self.store.figures.get(name)?.figure));
         sections.add_plots(self, &pieces, &openings);
         sections.add_scenery(&scenery);
         sections.seal(Content::World)
@@ -57,18 +51,28 @@ impl World {
     }
 
     fn from_supplied_bytes(bytes: &[u8], supply: &mut sites::Supply) -> Result<Self> {
-        let sections = Sections::open(Content::World, bytes, WORLD_SECTIONS)?;
+        let sections =
+            Sections::open(Content::World, bytes, &[section::OF_A_BLUEPRINT, section::OF_A_WORLD_ALONE].concat())?;
         let mut contents = sections.rows(|reader| {
             let settings = reader.settings()?;
             let next_id = reader.take()?;
             let pieces = reader.pieces()?;
             let openings = reader.openings()?;
             let scenery = reader.scenery()?;
-            Ok(assemble::Contents { settings, next_id, pieces, openings, scenery, plots: Vec::new() })
+            Ok(assemble::Contents {
+                settings,
+                next_id,
+                pieces,
+                openings,
+                scenery,
+                plots: Vec::new(),
+                figures: Vec::new(),
+            })
         })?;
         sections.add_rules(&mut contents.settings.rules)?;
         sections.add_to_pieces(&mut contents.pieces)?;
         sections.add_to_openings(&mut contents.openings)?;
+        contents.figures = sections.add_house_pieces(&mut contents.pieces)?;
         contents.plots = sections.plots(&mut contents.pieces, &mut contents.openings)?;
         sections.add_scenery(&mut contents.scenery, supply)?;
         Self::assemble(contents).map_err(senseless)
@@ -110,12 +114,13 @@ impl Blueprint {
         let mut sections = SectionWriter::new(rows);
         sections.add_to_pieces(&pieces);
         sections.add_to_openings(&openings);
+        sections.add_house_pieces(&pieces, |name| contents.figures.get(&name));
         sections.seal(Content::Blueprint)
     }
 
     /// The blueprint in a file's content, checked as a save is.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let sections = Sections::open(Content::Blueprint, bytes, BLUEPRINT_SECTIONS)?;
+        let sections = Sections::open(Content::Blueprint, bytes, section::OF_A_BLUEPRINT)?;
         let (steps, size, materials, mut pieces, mut openings) = sections.rows(|reader| {
             let (steps, size) = reader.take()?;
             let materials = reader.list("materials", limits::MATERIALS, |reader| reader.take())?;
@@ -123,9 +128,10 @@ impl Blueprint {
         })?;
         sections.add_to_pieces(&mut pieces)?;
         sections.add_to_openings(&mut openings)?;
+        let figures = blueprint::named::of(sections.add_house_pieces(&mut pieces)?);
         let pieces = pieces.into_iter().map(|(_, piece)| piece).collect();
         let openings = openings.into_iter().map(|(_, opening)| opening).collect();
-        Self::try_from(blueprint::Contents { steps, size, materials, pieces, openings }).map_err(senseless)
+        Self::try_from(blueprint::Contents { steps, size, materials, pieces, openings, figures }).map_err(senseless)
     }
 
     /// Writes it to a file, as safely as [`World::save`] does.

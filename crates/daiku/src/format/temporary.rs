@@ -48,9 +48,9 @@ impl Temporary {
     }
 
     /// Writes it through to the disk.
-    pub fn write(&mut self, bytes: &[u8], permissions: Option<Permissions>) -> io::Result<()> {
+    pub fn write(&mut self, parts: &[&[u8]], permissions: Option<Permissions>) -> io::Result<()> {
         let file = self.file.as_mut().ok_or(io::ErrorKind::NotFound)?;
-        file.write_all(bytes)?;
+        parts.iter().try_for_each(|part| file.write_all(part))?;
         if let Some(permissions) = permissions {
             file.set_permissions(permissions)?;
         }
@@ -161,7 +161,7 @@ mod tests {
     fn a_writer_keeps_its_file_however_slow_it_is_and_removes_it_if_it_fails() {
         let folder = tempfile::tempdir().unwrap();
         let mut temporary = Temporary::create_in(folder.path()).unwrap();
-        temporary.write(b"half a save", None).unwrap();
+        temporary.write(&[b"half a save"], None).unwrap();
         temporary.file.as_ref().unwrap().set_modified(std::time::SystemTime::now() - 2 * ABANDONED_AFTER).unwrap();
         clear_abandoned(folder.path());
         assert!(temporary.path.exists());

@@ -54,8 +54,8 @@ pub(crate) fn edge(side: Side, top: bool) -> usize {
 }
 
 /// The level edges of its cell on which a ramp or roof ends, a bit for each.
-pub(crate) fn ends(form: Form, edit: Edit) -> u8 {
-    if let Form::Ramp(side) = form {
+pub(crate) fn ends(form: &Form, edit: Edit) -> u8 {
+    if let &Form::Ramp(side) = form {
         let right = Side::nearest(side.direction().cross(Vec3::Y));
         let head = match edit {
             Edit::Flight(Flight::LLeft) => right.opposite(),
@@ -175,12 +175,12 @@ pub(crate) fn has_toe(side: Side, joints: &Joints) -> bool {
 ///     floor     | /
 /// ```
 pub(crate) fn toe(stock: &Stock, grid: &Grid) -> Option<(Axes, Polytope)> {
-    let (Form::Ramp(side), Joints::Bevel(around)) = (stock.form, &stock.joints) else { return None };
+    let (&Form::Ramp(side), Joints::Bevel(around)) = (&stock.form, &stock.joints) else { return None };
     if !has_toe(side, &stock.joints) {
         return None;
     }
     let met = around[edge(side.opposite(), false)];
-    let facet = facet::facets(stock.form, stock.edit, grid).swap_remove(0);
+    let facet = facet::facets(&stock.form, stock.edit, grid).swap_remove(0);
     let is_foot = |(p, q): (Vec3, Vec3)| p.y.abs() < SAME && q.y.abs() < SAME;
     let (on_edge, _) = facet.edges().find(|&edge| is_foot(edge))?;
     let margin = |edge| if is_foot(edge) { DRAWN_OUT * grid.half } else { 0.0 };

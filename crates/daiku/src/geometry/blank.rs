@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::facet::{self, Facet};
+use super::free::{Bend, Sector};
 use super::recipe::{Cut, Form, Joints, Recipe, Stock, Swing};
 use super::shard::Shard;
 use super::{bevel, boxes, butt, tiles};
@@ -37,6 +38,10 @@ pub(crate) struct Blanks {
     tile_holes: Vec<(Outline, Fill)>,
     /// What a tile edit takes off the outline.
     trims: Vec<Loop>,
+    /// How it is bent, if it is a curved wall. Its one facet is then that wall unrolled.
+    pub bend: Option<Bend>,
+    /// If there are any, its slabs are these, and not its facets.
+    pub sectors: Vec<Sector>,
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +66,8 @@ pub(crate) struct Hole<'a> {
     pub swing: Swing,
     /// Its index among the piece's openings, unless a tile edit made it.
     pub cut: Option<u16>,
+    /// See [`Cut::jambs`].
+    pub jambs: Option<[[i32; 2]; 2]>,
 }
 
 impl Hole<'_> {
@@ -75,19 +82,32 @@ impl Hole<'_> {
 
 impl Blanks {
     pub fn new(stock: &Stock, grid: &Grid) -> Self {
-        let facets = facet::facets(stock.form, stock.edit, grid);
+        let bend = stock.form.bend();
+        let sectors = match &stock.form {
+            Form::Figure(model, half) => model.sectors(*half),
+            _ => bend.as_ref().map(Bend::sectors).unwrap_or_default(),
+        };
+        Self { bend, sectors, ..Self::of_facets(stock, grid) }
+    }
+
+    fn of_facets(stock: &Stock, grid: &Grid) -> Self {
+        let facets = facet::facets(&stock.form, stock.edit, grid);
         let half = metres(stock.form.half(grid));
-        let cutters = tiles::cutters(stock.form, stock.edit, grid);
+        let cutters = tiles::cutters(&stock.form, stock.edit, grid);
         let blank = |index: usize| {
             let facet = &facets[index];
             let (rects, planes): (Vec<Rect>, Vec<Plane>) = match (&stock.joints, stock.form.rect(grid)) {
                 (&Joints::Butt(zones), Some(rect)) if zones != butt::ALONE => {
                     (butt::rectangles(zones, rect.hi, grid.half_steps).collect(), Vec::new())
                 }
-                (Joints::Mitre(claim), _) if let Some(slab) = claim.as_slab(stock.form.half(grid)) => {
+                (Joints::Mitre(claim), _)
+                    if !stock.form.is_curved()
+                        && let Some(slab) = claim.as_slab(stock.form.half(grid)) =>
+                {
                     (vec![slab.rect], slab.trims().collect())
                 }
                 (_, Some(rect)) => (vec![rect], Vec::new()),
+                _ if let Some(region) = &facet.region => return Blank::of_region(facet, half, region),
                 (joints, None) => {
                     let around = if let &Joints::Bevel(around) = joints { around } else { [0; 8] };
                     let bevels = bevel::of_slope(&facets, index, around, grid);
@@ -102,13 +122,23 @@ impl Blanks {
         let windows = cutters.windows.into_iter().map(|ring| (ring, Fill::Open));
         let framed = windows.chain(cutters.door.map(|ring| (ring, Fill::Door)));
         let tile_holes = framed.map(|(ring, fill)| (Outline::new(vec![ring]), fill)).collect();
-        Self { form: stock.form, grid: grid.key(), facets, per_facet, half, tile_holes, trims: cutters.trims }
+        Self {
+            form: stock.form.clone(),
+            grid: grid.key(),
+            facets,
+            per_facet,
+            half,
+            tile_holes,
+            trims: cutters.trims,
+            bend: None,
+            sectors: Vec::new(),
+        }
     }
 
     /// The bare facets with their edit, as the rules see a piece: with no joints, not even between its own facets.
     pub fn nominal(form: Form, edit: Edit, grid: &Grid) -> Self {
-        let mut blanks = Self::new(&Stock { form, edit, joints: Joints::NONE }, grid);
-        if form.rect(grid).is_none() {
+        let mut blanks = Self::of_facets(&Stock { form, edit, joints: Joints::NONE }, grid);
+        if blanks.form.is_slope() {
             blanks.per_facet = (0..blanks.facets.len()).map(|facet| blanks.bare(facet)).collect();
         }
         blanks
@@ -117,14 +147,29 @@ impl Blanks {
     /// A facet with its edit, and no joint.
     pub fn bare(&self, facet: usize) -> Blank {
         let facet = &self.facets[facet];
-        Blank::new(facet, self.half, vec![facet.outline(&[0.0; 4])], &self.trims, Vec::new())
+        match &facet.region {
+            Some(region) => Blank::of_region(facet, self.half, region),
+            None => Blank::new(facet, self.half, vec![facet.outline(&[0.0; 4])], &self.trims, Vec::new()),
+        }
+    }
+
+    /// The first facet, less what it leaves to others.
+    pub fn without(&self, ceded: &Outline) -> Blank {
+        let kept = region::difference(self.per_facet[0].outline.iter().flatten(), ceded.rings());
+        let kept: Region =
+            kept.into_iter().filter(|island| region::has_substance(std::slice::from_ref(island))).collect();
+        Blank::of_region(&self.facets[0], self.half, &kept)
     }
 
     /// The first facet with its edit, as far as it lies in a shard.
     pub fn within(&self, shard: &Shard) -> Blank {
-        let rings = vec![shard.rect.corners().to_vec()];
-        let blank = Blank::new(&self.facets[0], self.half, rings, &self.trims, shard.trims().collect());
-        Blank { reach: shard.rect.grown(fixed(FRAME_REACH)), ..blank }
+        self.in_rect(0, shard.rect, shard.trims().collect())
+    }
+
+    /// A facet with its edit, as far as it lies in a rectangle and behind some planes.
+    pub fn in_rect(&self, facet: usize, rect: Rect, planes: Vec<Plane>) -> Blank {
+        let blank = Blank::new(&self.facets[facet], self.half, vec![rect.corners().to_vec()], &self.trims, planes);
+        Blank { reach: rect.grown(fixed(FRAME_REACH)), ..blank }
     }
 
     /// The holes in one facet.
@@ -143,30 +188,52 @@ impl Blanks {
         self.per_facet.iter().enumerate().map(move |(facet, blank)| (blank, holes(facet)))
     }
 
-    /// The holes of the tile edit, then those of the openings.
+    /// The holes of the tile edit, then those of the openings, then what those cover of other facets.
     pub fn holes<'a>(&'a self, door: Option<Swing>, cuts: &'a [Cut]) -> impl Iterator<Item = Hole<'a>> + 'a {
         let seat = facet::Seat { facet: 0, at: [0; 2] };
         let swing = door.unwrap_or_default();
-        let tiled =
-            self.tile_holes.iter().map(move |(outline, fill)| Hole { outline, seat, fill: *fill, swing, cut: None });
-        tiled.chain(cuts.iter().zip(0..).map(|(cut, index)| Hole {
+        let tiled = self.tile_holes.iter().map(move |(outline, fill)| Hole {
+            outline,
+            seat,
+            fill: *fill,
+            swing,
+            cut: None,
+            jambs: None,
+        });
+        let of_cut = |(cut, index): (&'a Cut, u16)| Hole {
             outline: &cut.outline,
-            seat: facet::seat(self.form, &self.facets, cut.at, cut.tied_facet),
+            seat: facet::seat(&self.form, &self.facets, cut.at, cut.tied_facet),
             fill: cut.fill,
             swing: cut.swing,
             cut: Some(index),
-        }))
+            jambs: cut.jambs,
+        };
+        let spilt = cuts.iter().zip(0..).flat_map(move |(cut, index)| {
+            let seat = |facet: u16| facet::Seat { facet: facet.into(), at: [0; 2] };
+            cut.spills.iter().map(move |(facet, outline)| Hole { outline, seat: seat(*facet), ..of_cut((cut, index)) })
+        });
+        tiled.chain(cuts.iter().zip(0..).map(of_cut)).chain(spilt)
     }
 }
 
 impl Blank {
     fn new(facet: &Facet, half: f64, rings: Vec<Loop>, trims: &[Loop], planes: Vec<Plane>) -> Self {
-        let drawn_out = facet.outline(&[bevel::DRAWN_OUT * half; 4]);
-        let reach = Rect::around(rings.iter().flatten().chain(&drawn_out)).grown(fixed(FRAME_REACH));
+        let around = Rect::around(rings.iter().flatten());
         let mut outline = if rings.len() == 1 { vec![rings] } else { region::union(&rings) };
         if !trims.is_empty() {
             outline = region::difference(outline.iter().flatten(), region::union(trims).iter().flatten());
         }
+        Self::with_outline(facet, half, outline, &around.corners(), planes)
+    }
+
+    fn of_region(facet: &Facet, half: f64, region: &Region) -> Self {
+        Self::with_outline(facet, half, region.clone(), &[], Vec::new())
+    }
+
+    /// Its joints reach no further than the points of `joined`, or a bevel.
+    fn with_outline(facet: &Facet, half: f64, outline: Region, joined: &[loops::Point], planes: Vec<Plane>) -> Self {
+        let drawn_out = facet.outline(&[bevel::DRAWN_OUT * half; 4]);
+        let reach = Rect::around(joined.iter().chain(&drawn_out)).grown(fixed(FRAME_REACH));
         let square = boxes::Square::new(&outline);
         let inner = square
             .as_ref()
@@ -251,7 +318,15 @@ mod tests {
                 let shape = if rng.bool() { Shape::circle(0.5) } else { Shape::rect(1.0, 2.0) };
                 let outline = shape.flatten(f64::from(rng.u8(0..4)) * 30.0, [0.0; 2]).unwrap();
                 let at = [(); 2].map(|()| rng.i32(0..13) * 5000);
-                Cut { outline, at, tied_facet: 0, fill: Fill::Open, swing: Swing::default() }
+                Cut {
+                    outline,
+                    at,
+                    tied_facet: 0,
+                    fill: Fill::Open,
+                    swing: Swing::default(),
+                    jambs: None,
+                    spills: Vec::new(),
+                }
             };
             let cuts: Vec<_> = (0..2).map(cut).collect();
             let holes: Vec<_> = blanks.holes(None, &cuts).collect();

@@ -6,16 +6,19 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::blank::{Blank, Blanks, Hole};
+use super::pane;
 use super::recipe::{Joints, Recipe};
 use super::shard::Shard;
 use super::slab::{Filling, Slab, Source};
-use super::{Part, pane};
 use crate::grid::{Grid, STEPS, metres};
 use crate::math::{Axes, Bounds, Vec3};
 use crate::opening::Fill;
-use crate::shape::loops;
+use crate::piece::Part;
 use crate::shape::region::Region;
+use crate::shape::{Outline, loops};
 
+/// How far a piece that others swallow whole draws in its faces, in steps. With none they would flicker.
+pub(crate) const HIDDEN: i32 = 20;
 /// A point this near a hole's edge, in steps, is on its lining. A boolean moves an edge by up to one as it rounds.
 const ON_LINING: f64 = 2.0;
 /// A point this near a face, in metres, is on it. Less, and rounding error would make a hit on a face one on the rim.
@@ -39,7 +42,12 @@ impl Body {
         let mut body = Self { slabs: SmallVec::new(), holed_zones: recipe.holed_zones(grid), recipe, blanks };
         let facets = 0..body.blanks.facets.len();
         let portion = body.recipe.portion.clone();
-        if !portion.as_ref().is_some_and(|portion| portion.replaces_claim) {
+        if !body.blanks.sectors.is_empty() {
+            let replaced = portion.as_ref().map_or(&[][..], |portion| &portion.replaced);
+            for index in (0..body.blanks.sectors.len() as u16).filter(|index| replaced.binary_search(index).is_err()) {
+                body.add_slab(body.blanks.sectors[usize::from(index)].face, Source::Sector(index));
+            }
+        } else if !portion.as_ref().is_some_and(|portion| portion.replaces_claim) {
             for facet in facets.clone() {
                 body.add_slab(facet, Source::Blank);
             }
@@ -47,8 +55,8 @@ impl Body {
         for index in 0..portion.map_or(0, |portion| portion.shards.len()) {
             body.add_slab(0, Source::Shard(index as u16));
         }
-        if body.slabs.is_empty() {
-            for facet in facets.clone() {
+        if body.slabs.is_empty() && body.blanks.sectors.is_empty() {
+            for facet in facets {
                 body.add_slab(facet, Source::Bare);
             }
         }
@@ -56,9 +64,9 @@ impl Body {
             body.add_slab(0, Source::Footing);
         }
         if body.holes().any(|hole| hole.fill != Fill::Open) {
-            let blanks = &body.blanks;
-            let panes = facets.flat_map(|facet| pane::regions(blanks, &blanks.holes_in(facet, &body.recipe)));
-            body.slabs.extend(panes.map(|(hole, region)| pane::slab(blanks, &hole, &region)));
+            for (leaf, number) in pane::leaves(&body.blanks, &body.recipe).iter().zip(0..=u16::MAX) {
+                leaf.add_slabs(&body.blanks, number, &mut body.slabs);
+            }
         }
         body
     }
@@ -72,12 +80,15 @@ impl Body {
         let depth = match (source, self.shard(source)) {
             (_, Some(shard)) => shard.depth.map(metres),
             (Source::Footing, _) => [half, bottom],
+            (Source::Bare, _) if self.ceded().is_some() => {
+                [-1.0, 1.0].map(|side| side * (half - metres(HIDDEN).min(half / 2.0)))
+            }
             _ if self.recipe.footing > 0 && self.recipe.stock.joints == Joints::NONE => [-half, bottom],
             _ => [-half, half],
         };
         let blank = self.blank(facet, source);
         let holes = self.holes_in(facet, source);
-        let mut slab = Slab::new(self.blanks.facets[facet].axes, facet, depth, &blank.planes);
+        let mut slab = Slab::new(self.axes(facet, source), facet, depth, &blank.planes);
         slab.source = source;
         if let Some(rects) = blank.boxes_round(&holes) {
             slab.add_rects(&rects);
@@ -93,6 +104,22 @@ impl Body {
         }
     }
 
+    /// The space of a slab of the body.
+    #[inline]
+    fn axes(&self, facet: usize, source: Source) -> Axes {
+        let sector = match (source, self.shard(source)) {
+            (Source::Sector(index), _) | (_, Some(&Shard { segment: index, .. })) => {
+                self.blanks.sectors.get(usize::from(index))
+            }
+            _ => None,
+        };
+        sector.map_or(self.blanks.facets[facet].axes, |sector| sector.axes)
+    }
+
+    fn ceded(&self) -> Option<&Outline> {
+        self.recipe.portion.as_ref()?.ceded.as_ref()
+    }
+
     fn shard(&self, source: Source) -> Option<&Shard> {
         let Source::Shard(index) = source else { return None };
         self.recipe.portion.as_ref()?.shards.get(usize::from(index))
@@ -103,6 +130,11 @@ impl Body {
         match (source, self.shard(source)) {
             (_, Some(shard)) => Cow::Owned(self.blanks.within(shard)),
             (Source::Bare | Source::Footing, _) => Cow::Owned(self.blanks.bare(facet)),
+            (Source::Sector(index), _) => {
+                let sector = &self.blanks.sectors[usize::from(index)];
+                Cow::Owned(self.blanks.in_rect(facet, sector.rect, sector.planes.clone()))
+            }
+            _ if let Some(ceded) = self.ceded() => Cow::Owned(self.blanks.without(ceded)),
             _ => Cow::Borrowed(&self.blanks.per_facet[facet]),
         }
     }
@@ -110,8 +142,12 @@ impl Body {
     #[inline]
     fn holes_in(&self, facet: usize, source: Source) -> SmallVec<[Hole<'_>; 4]> {
         let mut holes = self.blanks.holes_in(facet, &self.recipe);
-        if let Some(shard) = self.shard(source) {
-            holes.retain(|hole| hole.bounds().overlaps(&shard.rect));
+        let within = match source {
+            Source::Sector(index) => Some(self.blanks.sectors[usize::from(index)].rect),
+            _ => self.shard(source).map(|shard| shard.rect),
+        };
+        if let Some(rect) = within {
+            holes.retain(|hole| hole.bounds().overlaps(&rect));
         }
         holes
     }
@@ -170,14 +206,14 @@ impl Body {
 
     /// What a point on a slab, with the normal there, belongs to; and which of the piece's openings, if any.
     pub fn part_at(&self, slab: &Slab, point: Vec3, normal: Vec3, backward: bool) -> (Part, Option<u16>) {
-        if let Some(Filling { fill, cut }) = slab.pane {
+        if let Some(Filling { fill, cut, .. }) = slab.pane {
             return (if fill == Fill::Door { Part::Door } else { Part::Glass }, cut);
         }
         let on_face = |w: f64| (point.z - w).abs() < ON_FACE;
         if normal == Vec3::ZERO || (normal.z.abs() > FACING && slab.depth.into_iter().any(on_face)) {
             let side = if normal == Vec3::ZERO { point.z } else { normal.z };
             let is_upper = side * self.blanks.facets[slab.facet].up() > 0.0;
-            return (if is_upper == backward { Part::Back } else { Part::Front }, None);
+            return (if is_upper == backward { Part::Back } else { self.blanks.facets[slab.facet].front }, None);
         }
         let at = [point.x * STEPS, point.y * STEPS];
         let lines = |hole: &Hole| {

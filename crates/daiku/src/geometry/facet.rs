@@ -1,23 +1,34 @@
 //! The flat faces that a piece is made of, before they have thickness, joints or holes.
 
+use std::sync::Arc;
+
 use smallvec::{SmallVec, smallvec};
 
+use super::free;
 use super::recipe::Form;
+use super::trim::lift;
 use crate::grid::{Grid, STEPS, Side, WHOLE_STEP, fixed, metres};
 use crate::math::{Axes, Vec3};
-use crate::piece::{Edit, Flight, Tiles};
-use crate::shape::loops::{Loop, Point};
+use crate::piece::figure::UPRIGHT;
+use crate::piece::{Edit, Flight, Part, Tiles};
+use crate::shape::loops::{self, Loop, Point, Rect};
+use crate::shape::region::Region;
 
 /// Two facets are equally near a point if they differ by less than this, in metres. The first then wins, whatever the
 /// rounding error.
 const TIE: f64 = 1e-9;
 
-/// A convex polygon in a piece's local space.
+/// A flat face in a piece's local space.
 #[derive(Clone, Debug)]
 pub(crate) struct Facet {
     /// Counter-clockwise about `axes.w`.
     pub corners: SmallVec<[Vec3; 4]>,
     pub axes: Axes,
+    /// The outline of a facet of any shape, whose corners are then those of a rectangle round it.
+    pub region: Option<Arc<Region>>,
+    /// See [`free::Face`].
+    pub front: Part,
+    pub texture_u: f64,
 }
 
 pub(crate) type Facets = SmallVec<[Facet; 1]>;
@@ -39,12 +50,40 @@ impl Facet {
         if axes.w.dot(normal) < 0.0 {
             corners.reverse();
         }
-        Self { corners, axes }
+        Self::convex(corners, axes)
+    }
+
+    fn convex(corners: SmallVec<[Vec3; 4]>, axes: Axes) -> Self {
+        Self { corners, axes, region: None, front: Part::Front, texture_u: 0.0 }
+    }
+
+    fn rectangle(axes: Axes, rect: Rect) -> Self {
+        Self::convex(rect.corners().iter().map(|&corner| axes.point(lift(corner, 0.0))).collect(), axes)
+    }
+
+    fn of_face(face: &free::Face) -> Self {
+        let mut points = face.outline.iter().flatten().flatten().peekable();
+        let rect = if points.peek().is_some() { Rect::around(points) } else { Rect::sized([1; 2]) };
+        Self {
+            region: Some(face.outline.clone()),
+            front: face.front,
+            texture_u: face.texture_u,
+            ..Self::rectangle(face.axes, rect)
+        }
+    }
+
+    /// The square of the distance from a local point to its outline's inside.
+    fn remoteness(&self, point: Vec3) -> f64 {
+        let local = self.axes.local(point);
+        let rings = || self.region.iter().flat_map(|region| region.iter().flatten());
+        let at = [local.x * STEPS, local.y * STEPS];
+        let aside = if loops::contains(rings(), at) { 0.0 } else { loops::distance(rings(), at) / STEPS };
+        aside * aside + local.z * local.z
     }
 
     /// 1 if w is its upper side, or it is upright; else −1.
     pub fn up(&self) -> f64 {
-        if self.axes.w.y < 0.0 { -1.0 } else { 1.0 }
+        if self.axes.w.y <= -UPRIGHT { -1.0 } else { 1.0 }
     }
 
     pub fn edges(&self) -> impl Iterator<Item = (Vec3, Vec3)> + '_ {
@@ -89,15 +128,16 @@ impl Facet {
 }
 
 /// The facets of a piece. Tiles that are taken out do not show here. Saves depend on their order.
-pub(crate) fn facets(form: Form, edit: Edit, grid: &Grid) -> Facets {
+pub(crate) fn facets(form: &Form, edit: Edit, grid: &Grid) -> Facets {
     if let Some(rect) = form.rect(grid) {
-        let axes = flat_axes(form);
-        let corners = rect.corners().iter().map(|p| axes.point(Vec3::new(metres(p.x), metres(p.y), 0.0))).collect();
-        return smallvec![Facet { corners, axes }];
+        return smallvec![Facet::rectangle(flat_axes(form), rect)];
     }
     let unit = match (form, edit) {
-        (Form::Ramp(side), Edit::Flight(flight)) => flights(side, Some(flight)),
-        (Form::Ramp(side), _) => flights(side, None),
+        (Form::Profile(profile), _) => return smallvec![Facet::of_face(&profile.face())],
+        (Form::Stairs(steps), _) => return smallvec![Facet::of_face(&steps.face())],
+        (Form::Figure(model, _), _) => return model.faces.iter().map(Facet::of_face).collect(),
+        (&Form::Ramp(side), Edit::Flight(flight)) => flights(side, Some(flight)),
+        (&Form::Ramp(side), _) => flights(side, None),
         (_, Edit::Raised(corners)) => roof_faces(corners),
         _ => roof_faces(Tiles::default()),
     };
@@ -106,8 +146,8 @@ pub(crate) fn facets(form: Form, edit: Edit, grid: &Grid) -> Facets {
 }
 
 /// The space of the one facet of a wall or floor, in the piece's.
-pub(crate) fn flat_axes(form: Form) -> Axes {
-    if form == Form::Floor { Axes::new(Vec3::ZERO, Vec3::X, Vec3::Z) } else { Axes::IDENTITY }
+pub(crate) fn flat_axes(form: &Form) -> Axes {
+    if *form == Form::Floor { Axes::new(Vec3::ZERO, Vec3::X, Vec3::Z) } else { Axes::IDENTITY }
 }
 
 /// A polygon in a cell of size 1.
@@ -165,22 +205,22 @@ pub(crate) struct Seat {
     pub at: [i32; 2],
 }
 
-fn is_flat(form: Form) -> bool {
-    matches!(form, Form::Wall { .. } | Form::Floor)
+/// The first of the least numbers, and where it is.
+fn least(numbers: impl Iterator<Item = f64>) -> (usize, f64) {
+    numbers.enumerate().fold((0, f64::INFINITY), |best, next| if next.1 < best.1 - TIE { next } else { best })
 }
 
 fn facet_under(facets: &[Facet], point: Vec3) -> usize {
-    let pick = |best: (usize, f64), next: (usize, f64)| if next.1 < best.1 - TIE { next } else { best };
-    facets.iter().map(|facet| facet.overhang(point)).enumerate().fold((0, f64::INFINITY), pick).0
+    least(facets.iter().map(|facet| facet.overhang(point))).0
 }
 
 /// Finds the seat of an opening from its origin.
 ///
 /// The origin of an opening in a ramp or roof is given as seen from above, so it stays put when an edit changes the facets.
 /// Where several are equally near, as on a fold, it is `tied_facet` if that is one of them, and else the first.
-pub(crate) fn seat(form: Form, facets: &[Facet], at: [i32; 2], tied_facet: u8) -> Seat {
-    if is_flat(form) {
-        return Seat { facet: 0, at };
+pub(crate) fn seat(form: &Form, facets: &[Facet], at: [i32; 2], tied_facet: u16) -> Seat {
+    if !form.is_slope() {
+        return Seat { facet: usize::from(tied_facet).min(facets.len() - 1), at };
     }
     let plan = Vec3::new(metres(at[0]), 0.0, metres(at[1]));
     let first = facet_under(facets, plan);
@@ -191,15 +231,20 @@ pub(crate) fn seat(form: Form, facets: &[Facet], at: [i32; 2], tied_facet: u8) -
     Seat { facet, at: [local.x, local.y].map(|c| fixed(c.clamp(-10_000.0, 10_000.0))) }
 }
 
-/// An opening's origin, in metres, for a local point projected onto the piece.
-pub(crate) fn project(form: Form, facets: &[Facet], point: Vec3) -> [f64; 2] {
-    if is_flat(form) {
-        let local = facets[0].axes.local(point);
-        return [local.x, local.y];
+/// For a local point projected onto the piece, an opening's origin in metres, and its tied facet.
+pub(crate) fn project(form: &Form, facets: &[Facet], point: Vec3) -> ([f64; 2], u16) {
+    if let Some(bend) = form.bend() {
+        return ([bend.curve.nearest(point), point.y], 0);
+    }
+    if !form.is_slope() {
+        let remoteness = facets.iter().take_while(|_| form.is_free_roof()).map(|facet| facet.remoteness(point));
+        let (facet, _) = least(remoteness);
+        let local = facets[facet].axes.local(point);
+        return ([local.x, local.y], facet as u16);
     }
     let facet = facet_under(facets, point);
     let axes = facets[facet].axes;
     let projected = point - axes.w * axes.local(point).z;
     let kept = if facet_under(facets, projected) == facet { projected } else { point };
-    [kept.x, kept.z]
+    ([kept.x, kept.z], 0)
 }

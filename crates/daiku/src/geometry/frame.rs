@@ -6,6 +6,7 @@ use super::mesh::{Builder, Extrusion, Mesh};
 use super::trim::side_normal;
 use crate::grid::fixed;
 use crate::math::Vec3;
+use crate::piece::Part;
 use crate::shape::loops::{self, Loop, Point, Rect};
 use crate::shape::{region, sharing};
 
@@ -39,17 +40,25 @@ pub(super) fn frames(body: &Body, backward: bool) -> Vec<(Option<u16>, Mesh)> {
             // The hole itself is not solid, so a band that nothing comes near is empty.
             let region = share.unwrap_or_default();
             let mut builder = Builder::default();
-            for depth in [[half, half + PROUD], [-half - PROUD, -half]] {
-                builder.add(&Extrusion {
-                    axes: &facet.axes,
-                    region: &region,
-                    depth,
-                    planes: &blank.planes,
-                    front_is_high: (facet.up() > 0.0) != backward,
-                    is_rim: &|_| true,
-                });
+            let depths = [[half, half + PROUD], [-half - PROUD, -half]];
+            let extrusion = Extrusion {
+                axes: &facet.axes,
+                region: &region,
+                depth: depths[0],
+                planes: &blank.planes,
+                front_is_high: (facet.up() > 0.0) != backward,
+                front: Part::Front,
+                texture_u: 0.0,
+                is_rim: &|_| true,
+            };
+            builder.add_at(&extrusion, &depths);
+            let mut mesh = builder.finish();
+            if let Some(bend) = &body.blanks.bend {
+                let mut bent = Builder::default();
+                bent.add_bent(&mesh, bend);
+                mesh = bent.finish();
             }
-            frames.push((hole.cut, builder.finish()));
+            frames.push((hole.cut, mesh));
         }
     }
     frames.retain(|(_, mesh)| !mesh.indices.is_empty());

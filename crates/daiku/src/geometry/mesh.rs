@@ -1,8 +1,8 @@
 //! Triangle meshes of slabs.
 
-use super::Part;
 use super::trim::{self, Surface, lift};
 use crate::math::{Axes, Plane, Vec3};
+use crate::piece::Part;
 use crate::shape::loops::Point;
 use crate::shape::region::{self, Region, Triangles};
 
@@ -39,13 +39,17 @@ pub(super) struct Extrusion<'a> {
     pub planes: &'a [Plane],
     /// Whether the face toward +w is the front.
     pub front_is_high: bool,
+    /// What the front counts as.
+    pub front: Part,
+    /// What is added to the u of its texture, in metres.
+    pub texture_u: f64,
     /// Whether a point on a side, in fixed point's units, is on the rim.
     pub is_rim: &'a dyn Fn([f64; 2]) -> bool,
 }
 
 impl Extrusion<'_> {
     fn face(&self, high: bool) -> Part {
-        if high == self.front_is_high { Part::Front } else { Part::Back }
+        if high == self.front_is_high { self.front } else { Part::Back }
     }
 
     fn side(&self, a: Point, b: Point) -> Part {
@@ -61,18 +65,26 @@ pub(super) struct Builder {
 
 impl Builder {
     pub fn add(&mut self, extrusion: &Extrusion) {
+        self.add_at(extrusion, &[extrusion.depth]);
+    }
+
+    /// Adds the same region at each of several depths.
+    pub fn add_at(&mut self, extrusion: &Extrusion, depths: &[[f64; 2]]) {
         region::triangulate(extrusion.region, |triangles| {
-            let (points, count) = (triangles.points().len(), triangles.iter().len());
+            let (points, count) = (depths.len() * triangles.points().len(), depths.len() * triangles.iter().len());
             self.mesh.positions.reserve(6 * points);
             self.mesh.normals.reserve(6 * points);
             self.mesh.uvs.reserve(6 * points);
             for group in &mut self.groups {
                 group.reserve(6 * count);
             }
-            if trim::is_trimmed(triangles.points(), extrusion.depth, extrusion.planes) {
-                self.add_trimmed(extrusion, &triangles);
-            } else {
-                self.add_whole(extrusion, &triangles);
+            for &depth in depths {
+                let extrusion = &Extrusion { depth, ..*extrusion };
+                if trim::is_trimmed(triangles.points(), depth, extrusion.planes) {
+                    self.add_trimmed(extrusion, &triangles);
+                } else {
+                    self.add_whole(extrusion, &triangles);
+                }
             }
         });
     }
@@ -124,12 +136,24 @@ impl Builder {
         for p in points {
             self.mesh.positions.push(extrusion.axes.point(p).to_f32());
             // A side's UVs are the face's, folded over the edge.
-            self.mesh.uvs.push([(p.x + normal.x * p.z) as f32, (p.y + normal.y * p.z) as f32]);
+            self.mesh.uvs.push([(extrusion.texture_u + p.x + normal.x * p.z) as f32, (p.y + normal.y * p.z) as f32]);
         }
         self.mesh
             .normals
             .resize(self.mesh.positions.len(), extrusion.axes.vector(normal).without_negative_zero().to_f32());
         first as u32
+    }
+
+    /// Adds a vertex in the piece's space, and gives its number.
+    pub fn vertex(&mut self, position: Vec3, normal: Vec3, uv: [f64; 2]) -> u32 {
+        self.mesh.positions.push(position.to_f32());
+        self.mesh.normals.push(normal.without_negative_zero().to_f32());
+        self.mesh.uvs.push(uv.map(|c| c as f32));
+        self.mesh.positions.len() as u32 - 1
+    }
+
+    pub fn triangle(&mut self, part: Part, corners: [u32; 3]) {
+        self.groups[part as usize].extend(corners);
     }
 
     pub fn finish(mut self) -> Mesh {

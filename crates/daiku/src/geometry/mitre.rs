@@ -4,7 +4,7 @@
 //! nearest neighbour on either hand along the line from the node through the point where their faces meet.
 //!
 //! ```text
-//!      mitre              unequal, nearly straight on        against a grid wall, which cannot yield
+//!      mitre              unequal, nearly straight on        against a grid or curved wall, which ends square
 //!
 //!    +----------          ------------+                        +--+---------
 //!    | \    A                         |\______                 |##|             ## the kite: a shard that the
@@ -16,6 +16,7 @@
 use smallvec::SmallVec;
 
 use super::bevel::DRAWN_OUT;
+use super::free::Profile;
 use super::polytope::Polytope;
 use super::shard::{self, Shard};
 use crate::grid::{fixed, metres};
@@ -54,36 +55,34 @@ impl Claim {
     /// That of a wall with these neighbours at its start and its end.
     pub fn mitred(whole: Shard, neighbours: [&[Neighbour]; 2]) -> Self {
         let [length, height] = whole.rect.hi;
-        let half = metres(whole.depth[1]);
-        let ends = [(0.0, 1.0), (metres(length), -1.0)].map(|(u, inward)| End { at: Vec3::X * u, inward, half });
-
-        let mut levels: SmallVec<[i32; 8]> = smallvec::smallvec![0, height];
-        levels.extend(neighbours.into_iter().flatten().flat_map(|other| other.levels).map(|v| v.clamp(0, height)));
-        levels.sort_unstable();
-        levels.dedup();
-        let solve = |band: &[i32]| [0, 1].map(|end| ends[end].finish(neighbours[end], band[0]));
-        let bands: Vec<_> = levels.windows(2).map(|band| ([band[0], band[1]], solve(band))).collect();
+        let ends = End::pair(&whole, false);
+        let top: Vec<Plane> = whole.trims().collect();
+        let solve = |band: [i32; 2]| (band, [0, 1].map(|end| ends[end].finish(neighbours[end], band[0]).mitre));
+        let bands: Vec<_> = bands(neighbours.into_iter().flatten(), height).map(solve).collect();
 
         let mut shards = Vec::new();
-        let span = |run: &[([i32; 2], [Finish; 2])]| [run[0].0[0], run[run.len() - 1].0[1]];
-        for run in bands.chunk_by(|(_, a), (_, b)| a[0].mitre == b[0].mitre && a[1].mitre == b[1].mitre) {
-            let [start, end] = [0, 1].map(|end| &run[0].1[end].mitre);
+        for run in bands.chunk_by(|(_, a), (_, b)| a == b) {
+            let [start, end] = &run[0].1;
             let [low, high] = span(run);
             let rect = Rect { lo: [-start.reach, low], hi: [length + end.reach, high] };
-            shards.extend(trimmed(&Shard::new(rect, whole.depth), &[&start.planes[..], &end.planes].concat()));
+            shards.extend(trimmed(&Shard::new(rect, whole.depth), &[&start.planes[..], &end.planes, &top].concat()));
         }
-        for (index, end) in ends.iter().enumerate() {
-            for run in bands.chunk_by(|(_, a), (_, b)| a[index].kite == b[index].kite) {
-                let Trimming { reach, planes } = &run[0].1[index].kite;
-                let [low, high] = span(run);
-                let u = fixed(end.at.x);
-                shards.extend(trimmed(
-                    &Shard::through(Rect { lo: [u - reach, low], hi: [u + reach, high] }, *reach),
-                    planes,
-                ));
-            }
-        }
+        shards.extend((0..2).flat_map(|end| ends[end].kites(neighbours[end], height, &top)));
         Self::new(&whole, shard::joined(shards))
+    }
+
+    /// That of a curved wall, with these neighbours in the spaces of its first and last segments. It ends square and
+    /// cedes nothing, so this is only the kites that it adds.
+    pub fn curved(profile: &Profile, last_segment: u16, neighbours: [&[Neighbour]; 2]) -> Self {
+        let whole = profile.whole();
+        let top: Vec<Plane> = whole.trims().collect();
+        let mut shards = Vec::new();
+        for ((end, segment), neighbours) in End::pair(&whole, true).iter().zip([0, last_segment]).zip(neighbours) {
+            shards.extend(
+                end.kites(neighbours, whole.rect.hi[1], &top).into_iter().map(|kite| Shard { segment, ..kite }),
+            );
+        }
+        Self { shards, ceded: Vec::new(), is_enclosed: false, crowded: [false; 2] }
     }
 
     fn new(whole: &Shard, shards: Vec<Shard>) -> Self {
@@ -114,6 +113,20 @@ impl Claim {
     }
 }
 
+/// The bands of a wall's height, between each level at which one of its neighbours starts or stops.
+fn bands<'n>(neighbours: impl Iterator<Item = &'n Neighbour>, height: i32) -> impl Iterator<Item = [i32; 2]> {
+    let mut levels: SmallVec<[i32; 8]> = smallvec::smallvec![0, height];
+    levels.extend(neighbours.flat_map(|other| other.levels).map(|v| v.clamp(0, height)));
+    levels.sort_unstable();
+    levels.dedup();
+    (1..levels.len()).map(move |i| [levels[i - 1], levels[i]])
+}
+
+/// From the foot of the first band to the top of the last.
+fn span<T>(run: &[([i32; 2], T)]) -> [i32; 2] {
+    [run[0].0[0], run[run.len() - 1].0[1]]
+}
+
 fn trimmed(block: &Shard, planes: &[Plane]) -> Option<Shard> {
     if planes.is_empty() {
         return Some(block.clone()).filter(|block| block.rect.area() > 0);
@@ -132,6 +145,7 @@ pub(crate) struct Neighbour {
     /// Its foot and top, in fixed point.
     pub levels: [i32; 2],
     pub is_on_grid: bool,
+    pub is_curved: bool,
 }
 
 /// How far a shard is drawn out past a wall's end, in fixed point, and the planes that trim it back.
@@ -153,9 +167,33 @@ struct End {
     /// 1 if the wall runs from here toward its +x, and else −1.
     inward: f64,
     half: f64,
+    is_curved: bool,
 }
 
 impl End {
+    fn pair(whole: &Shard, is_curved: bool) -> [Self; 2] {
+        let half = metres(whole.depth[1]);
+        [(0.0, 1.0), (metres(whole.rect.hi[0]), -1.0)].map(|(u, inward)| Self {
+            at: Vec3::X * u,
+            inward,
+            half,
+            is_curved,
+        })
+    }
+
+    /// Those of all its bands, under the planes of the wall's top.
+    fn kites(&self, neighbours: &[Neighbour], height: i32, top: &[Plane]) -> Vec<Shard> {
+        let bands: Vec<_> =
+            bands(neighbours.iter(), height).map(|band| (band, self.finish(neighbours, band[0]).kite)).collect();
+        let kite = |run: &[([i32; 2], Trimming)]| {
+            let Trimming { reach, planes } = &run[0].1;
+            let ([low, high], u) = (span(run), fixed(self.at.x));
+            let block = Shard::through(Rect { lo: [u - reach, low], hi: [u + reach, high] }, *reach);
+            trimmed(&block, &[&planes[..], top].concat()).filter(|_| *reach > 0)
+        };
+        bands.chunk_by(|(_, a), (_, b)| a == b).filter_map(kite).collect()
+    }
+
     fn direction(&self) -> Vec3 {
         Vec3::X * self.inward
     }
@@ -166,7 +204,7 @@ impl End {
         let [Some(left), Some(right)] = [self.inward, -self.inward].map(|side| self.nearest(present(), side)) else {
             return Finish::default();
         };
-        if present().any(|other| other.is_on_grid) {
+        if self.is_curved || present().any(|other| other.is_on_grid || other.is_curved) {
             // The gap that is wider than a half turn is the outer corner. Of two free walls, it goes to the one that
             // has it on the left.
             let is_left_open = left.direction.z * self.inward < 0.0;

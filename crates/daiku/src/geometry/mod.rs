@@ -1,6 +1,7 @@
 //! A piece is a flat outline, less its holes, given a thickness. Its mesh, its colliders and what queries strike all
 //! come from that one region.
 
+mod bending;
 pub(crate) mod bevel;
 pub(crate) mod blank;
 pub(crate) mod body;
@@ -8,7 +9,9 @@ mod boxes;
 pub(crate) mod butt;
 pub(crate) mod cache;
 pub(crate) mod facet;
+pub(crate) mod figures;
 mod frame;
+pub(crate) mod free;
 mod mesh;
 pub(crate) mod mitre;
 pub(crate) mod nominal;
@@ -20,43 +23,25 @@ pub(crate) mod shard;
 pub(crate) mod slab;
 pub(crate) mod stake;
 mod tiles;
-mod trim;
+pub(crate) mod trim;
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub use mesh::Mesh;
 
 use crate::grid::{Grid, metres};
 use crate::id::OpeningId;
-use crate::math::{Axes, Pose, without_negative_zero};
+use crate::math::{Axes, Plane, Pose, without_negative_zero};
 use crate::opening::Fill;
-use crate::piece::{Facing, Piece};
+use crate::piece::{Facing, Part, Piece};
 use crate::plot::Placement;
+use crate::shape::loops::Rect;
 use crate::shape::region;
 use body::Body;
-use slab::Slab;
-
-/// A part of a piece.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Part {
-    /// The face toward its [`Facing`].
-    Front,
-    /// The other face.
-    Back,
-    /// Its outer edge.
-    Rim,
-    /// The side of a hole.
-    Lining,
-    /// Glass in a hole.
-    Glass,
-    /// A door in a hole.
-    Door,
-}
+use slab::{Slab, Source};
 
 /// A convex collider in a piece's local space, as any physics engine takes it.
 ///
@@ -88,7 +73,7 @@ pub struct Frame {
     pub mesh: Mesh,
 }
 
-/// The glass or door in a hole, as far as it lies on one piece.
+/// The glass or door in a hole, as far as it lies on one piece. A door with two leaves is two of these.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Pane {
@@ -133,6 +118,7 @@ pub struct Geometry {
     backward: bool,
     grid: Grid,
     openings: SmallVec<[OpeningId; 2]>,
+    texture_start: Option<f64>,
 }
 
 /// Whether a piece's front is its slabs' lower side, which in a wall is local −z.
@@ -149,12 +135,21 @@ impl Geometry {
         openings: &[OpeningId],
     ) -> Self {
         let axes = piece.site.axes(grid);
-        Self { body, axes, placement, backward: is_backward(piece), grid: *grid, openings: openings.into() }
+        Self {
+            body,
+            axes,
+            placement,
+            backward: is_backward(piece),
+            grid: *grid,
+            openings: openings.into(),
+            texture_start: piece.texture_start(),
+        }
     }
 
     /// Where its local space lies in the world. On the world's own grid it is only ever turned about +Y.
     ///
-    /// A wall's local x is its u and y its v, from its low corner. Other pieces start at their cell's low corner.
+    /// A wall's local x is its u and y its v, from its low corner; in a curved one x runs toward its other end, as it
+    /// does in stairs. A slab or a free roof starts at its first point, and other pieces at their cell's low corner.
     pub fn pose(&self) -> Pose {
         self.placement.then(self.axes).pose()
     }
@@ -175,11 +170,9 @@ impl Geometry {
 
     /// What to add to its meshes' UVs for a texture to run on across its neighbours.
     pub fn uv_offset(&self) -> [f64; 2] {
-        match &self.body.blanks.facets[..] {
-            [facet] => [facet.axes.u, facet.axes.v]
-                .map(|axis| without_negative_zero(self.axes.vector(axis).dot(self.axes.origin))),
-            _ => [0.0; 2],
-        }
+        let [facet] = &self.body.blanks.facets[..] else { return [0.0; 2] };
+        let [u, v] = [facet.axes.u, facet.axes.v].map(|axis| self.axes.vector(axis).dot(self.axes.origin));
+        [self.texture_start.unwrap_or(u), v].map(without_negative_zero)
     }
 
     /// The low and high corners of a local box round its body, glass and doors.
@@ -191,11 +184,37 @@ impl Geometry {
     /// The mesh of its body, without frames, glass or doors.
     pub fn mesh(&self) -> Mesh {
         let mut builder = mesh::Builder::default();
-        for slab in self.body.slabs.iter().filter(|slab| slab.pane.is_none()) {
+        let is_bent = |slab: &Slab| self.body.blanks.bend.is_some() && matches!(slab.source, Source::Sector(_));
+        for slab in self.body.slabs.iter().filter(|slab| slab.pane.is_none() && !is_bent(slab)) {
             let blank = self.body.blank_of(slab);
-            self.add(&mut builder, slab, &self.body.region(slab, &blank), &|at| blank.is_rim(at));
+            let region = self.body.region(slab, &blank);
+            let is_rim = |at| blank.is_rim(at);
+            let extrusion = self.extrusion(slab.facet, (&slab.axes, &slab.planes), &region, slab.depth, &is_rim);
+            let facet::Facet { front, texture_u, .. } = self.body.blanks.facets[slab.facet];
+            builder.add(&mesh::Extrusion { front, texture_u, ..extrusion });
         }
+        self.add_curve(&mut builder);
         builder.finish()
+    }
+
+    /// Adds each run of a curved wall's segments that no joint has changed, as one smooth solid.
+    fn add_curve(&self, builder: &mut mesh::Builder) {
+        let Body { blanks, recipe, .. } = &*self.body;
+        let Some(bend) = &blanks.bend else { return };
+        let replaced = recipe.portion.as_ref().map_or(&[][..], |portion| &portion.replaced);
+        let kept: Vec<usize> =
+            bend.segments().filter(|&segment| replaced.binary_search(&(segment as u16)).is_err()).collect();
+        let blank = &blanks.per_facet[0];
+        let unrolled = blank.cut(&blanks.holes_in(0, recipe));
+        for run in kept.chunk_by(|a, b| a + 1 == *b) {
+            let [first, last] = [run[0], run[run.len() - 1] + 1].map(|knot| bend.knots[knot].u);
+            let stretch = Rect { lo: [first, 0], hi: [last, blanks.sectors[0].rect.hi[1]] }.corners().to_vec();
+            let region = region::intersection(unrolled.iter().flatten(), [&stretch]);
+            let is_rim = |at: [f64; 2]| blank.is_rim(at) || [first, last].map(f64::from).contains(&at[0]);
+            let mut flat = mesh::Builder::default();
+            flat.add(&self.extrusion(0, (&Axes::IDENTITY, &[]), &region, [-blanks.half, blanks.half], &is_rim));
+            builder.add_bent(&flat.finish(), bend);
+        }
     }
 
     /// The colliders of its body alone, which neither overlap nor leave a gap. They are boxes where all edges are square.
@@ -217,19 +236,26 @@ impl Geometry {
     /// Its glass and doors.
     pub fn panes(&self) -> Vec<Pane> {
         let blanks = &self.body.blanks;
-        let holes = (0..blanks.facets.len()).map(|facet| blanks.holes_in(facet, &self.body.recipe));
-        let regions = holes.flat_map(|holes| pane::regions(blanks, &holes));
+        let slabs: Vec<&Slab> = self.body.slabs.iter().filter(|slab| slab.pane.is_some()).collect();
+        let number_of = |slab: &Slab| slab.pane.map(|filling| filling.leaf);
         let mut panes = Vec::new();
-        for ((hole, region), slab) in regions.zip(self.body.slabs.iter().filter(|slab| slab.pane.is_some())) {
+        for (leaf, number) in pane::leaves(blanks, &self.body.recipe).iter().zip(0..=u16::MAX) {
             let mut builder = mesh::Builder::default();
-            self.add(&mut builder, slab, &region, &|_| true);
-            let (pivot, axis) = pane::hinge(blanks, &hole);
+            let depth = [-leaf.half, leaf.half];
+            builder
+                .add(&self.extrusion(leaf.hole.seat.facet, (&leaf.axes, leaf.planes), &leaf.region, depth, &|_| true));
+            if let Some(bend) = blanks.bend.as_ref().filter(|_| leaf.is_bent(blanks)) {
+                let flat = std::mem::take(&mut builder).finish();
+                builder.add_bent(&flat, bend);
+            }
+            let own = &slabs[slabs.partition_point(|slab| number_of(slab) < Some(number))..];
+            let (pivot, axis) = leaf.hinge_line(blanks);
             panes.push(Pane {
-                opening: self.opening(hole.cut),
-                fill: hole.fill,
+                opening: self.opening(leaf.hole.cut),
+                fill: leaf.hole.fill,
                 mesh: builder.finish(),
-                colliders: colliders([slab]),
-                open: hole.swing.open,
+                colliders: colliders(own.iter().copied().take_while(|slab| number_of(slab) == Some(number))),
+                open: leaf.hole.swing.open,
                 pivot: pivot.to_f32(),
                 axis: axis.to_f32(),
             });
@@ -242,7 +268,7 @@ impl Geometry {
     /// are filled even-odd. A shader can discard these from a model that cannot be cut.
     pub fn holes(&self) -> Vec<Vec<[f32; 2]>> {
         let stock = &self.body.recipe.stock;
-        let mut rings = tiles::cutters(stock.form, stock.edit, &self.grid).trims;
+        let mut rings = tiles::cutters(&stock.form, stock.edit, &self.grid).trims;
         for hole in self.body.holes().filter(|hole| hole.seat.facet == 0) {
             rings.extend(hole.rings());
         }
@@ -260,22 +286,17 @@ impl Geometry {
         self.openings.get(usize::from(cut?)).copied()
     }
 
-    fn add(
+    /// A region of a facet, in some space and behind some planes there.
+    fn extrusion<'a>(
         &self,
-        builder: &mut mesh::Builder,
-        slab: &Slab,
-        region: &region::Region,
-        is_rim: &dyn Fn([f64; 2]) -> bool,
-    ) {
-        let facet = &self.body.blanks.facets[slab.facet];
-        builder.add(&mesh::Extrusion {
-            axes: &facet.axes,
-            region,
-            depth: slab.depth,
-            planes: &slab.planes,
-            front_is_high: (facet.up() > 0.0) != self.backward,
-            is_rim,
-        });
+        facet: usize,
+        (axes, planes): (&'a Axes, &'a [Plane]),
+        region: &'a region::Region,
+        depth: [f64; 2],
+        is_rim: &'a dyn Fn([f64; 2]) -> bool,
+    ) -> mesh::Extrusion<'a> {
+        let front_is_high = (self.body.blanks.facets[facet].up() > 0.0) != self.backward;
+        mesh::Extrusion { axes, region, depth, planes, front_is_high, front: Part::Front, texture_u: 0.0, is_rim }
     }
 }
 

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::facet::{self, Facet};
+use super::figures::Kit;
 use super::recipe::Form;
 use crate::grid::{Grid, metres};
 use crate::math::{Bounds, Vec3};
@@ -12,20 +13,33 @@ use crate::piece::{Edit, Piece, Site};
 pub(crate) type Corners = SmallVec<[Vec3; 8]>;
 
 /// The corners of each of its slabs, in its plot's space.
-pub(crate) fn slabs(site: &Site, grid: &Grid) -> SmallVec<[Corners; 1]> {
-    let form = Form::of(site, grid);
+pub(crate) fn slabs(site: &Site, kit: &Kit) -> SmallVec<[Corners; 1]> {
+    slabs_of(site, &Form::of(site, kit), kit)
+}
+
+fn slabs_of(site: &Site, form: &Form, grid: &Grid) -> SmallVec<[Corners; 1]> {
     let axes = site.axes(grid);
+    if let Some(blocks) = form.blocks() {
+        return blocks
+            .iter()
+            .map(|block| block.corners.iter().map(|&c| axes.point(block.axes.point(c))).collect())
+            .collect();
+    }
     let slab = |facet: &Facet| facet.prism(metres(form.half(grid))).iter().map(|&corner| axes.point(corner)).collect();
     facet::facets(form, Edit::None, grid).iter().map(slab).collect()
 }
 
-pub(crate) fn bounds(site: &Site, grid: &Grid) -> Bounds {
-    Bounds::of(slabs(site, grid).into_iter().flatten())
+pub(crate) fn bounds(site: &Site, kit: &Kit) -> Bounds {
+    Bounds::of(slabs(site, kit).into_iter().flatten())
 }
 
 /// As [`slabs`], with a floor's footing.
-pub(crate) fn footed_slabs(piece: &Piece, grid: &Grid) -> SmallVec<[Corners; 1]> {
-    let mut slabs = slabs(&piece.site, grid);
+pub(crate) fn footed_slabs(piece: &Piece, kit: &Kit) -> SmallVec<[Corners; 1]> {
+    footed_slabs_of(piece, &Form::of(&piece.site, kit), kit)
+}
+
+fn footed_slabs_of(piece: &Piece, form: &Form, grid: &Grid) -> SmallVec<[Corners; 1]> {
+    let mut slabs = slabs_of(&piece.site, form, grid);
     if piece.footing > 0 {
         let level = piece.site.axes(grid).origin.y;
         for corner in slabs.iter_mut().flatten().filter(|corner| corner.y < level) {
@@ -35,15 +49,30 @@ pub(crate) fn footed_slabs(piece: &Piece, grid: &Grid) -> SmallVec<[Corners; 1]>
     slabs
 }
 
-pub(crate) fn footed_bounds(piece: &Piece, grid: &Grid) -> Bounds {
-    Bounds::of(footed_slabs(piece, grid).into_iter().flatten())
+pub(crate) fn footed_bounds(piece: &Piece, kit: &Kit) -> Bounds {
+    footed_bounds_of(piece, &Form::of(&piece.site, kit), kit)
+}
+
+/// As [`footed_bounds`], for a piece whose form is known.
+pub(crate) fn footed_bounds_of(piece: &Piece, form: &Form, grid: &Grid) -> Bounds {
+    Bounds::of(footed_slabs_of(piece, form, grid).into_iter().flatten())
 }
 
 /// As [`footed_slabs`], with every face moved in by so many metres, as far as there is room.
-pub(crate) fn cores(piece: &Piece, grid: &Grid, inset: f64) -> SmallVec<[Corners; 1]> {
-    let form = Form::of(&piece.site, grid);
-    let axes = piece.site.axes(grid);
-    let half = metres(form.half(grid));
+pub(crate) fn cores(piece: &Piece, kit: &Kit, inset: f64) -> SmallVec<[Corners; 1]> {
+    let form = Form::of(&piece.site, kit);
+    let axes = piece.site.axes(kit);
+    if let Some(blocks) = form.blocks() {
+        // Drawing each corner in along the block's own axes is near enough, whatever its outline.
+        let core = |block: &super::free::Block| {
+            let middle =
+                block.corners.iter().fold(Vec3::ZERO, |sum, &corner| sum + corner) / block.corners.len() as f64;
+            let drawn_in = |corner: Vec3| corner + (middle - corner).map(|gap| gap.clamp(-inset, inset));
+            block.corners.iter().map(|&corner| axes.point(block.axes.point(drawn_in(corner)))).collect()
+        };
+        return blocks.iter().map(core).collect();
+    }
+    let half = metres(form.half(kit));
     // A floor's w runs down.
     let depths = [(inset - half).min(0.0), (half + piece.footing() - inset).max(0.0)];
     let core = |facet: &Facet| {
@@ -55,5 +84,5 @@ pub(crate) fn cores(piece: &Piece, grid: &Grid, inset: f64) -> SmallVec<[Corners
         };
         facet.edges().enumerate().flat_map(corner).collect()
     };
-    facet::facets(form, Edit::None, grid).iter().map(core).collect()
+    facet::facets(&form, Edit::None, kit).iter().map(core).collect()
 }

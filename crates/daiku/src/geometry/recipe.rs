@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use super::figures::Kit;
+use super::free::{Bend, Block, Model, Profile, Steps};
 use super::mitre::Claim;
 use super::shard::Shard;
 use super::{butt, tiles};
 use crate::grid::{Grid, Side};
+use crate::math::Bounds;
 use crate::opening::{Fill, Hinge};
 use crate::piece::{Edit, Piece, Site};
 use crate::shape::Outline;
@@ -25,11 +28,12 @@ pub(crate) struct Recipe {
 }
 
 impl Recipe {
-    pub fn new(piece: &Piece, grid: &Grid, joints: Joints, cuts: Vec<Cut>) -> Self {
-        let swing = |hinge| Swing { open: piece.door_open, hinge, backward: super::is_backward(piece) };
+    pub fn new(piece: &Piece, kit: &Kit, joints: Joints, cuts: Vec<Cut>) -> Self {
+        let swing =
+            |hinge| Swing { open: piece.door_open, hinge, backward: super::is_backward(piece) != piece.swung_back };
         let door = piece.door_hinge().map(swing);
         Self {
-            stock: Stock { form: Form::of(&piece.site, grid), edit: piece.edit, joints },
+            stock: Stock { form: Form::of(&piece.site, kit), edit: piece.edit, joints },
             door,
             cuts,
             portion: None,
@@ -39,8 +43,15 @@ impl Recipe {
 
     /// A rectangle round each hole that an edit or an opening makes in a wall or floor.
     pub fn hole_bounds(&self, grid: &Grid) -> impl Iterator<Item = Rect> {
-        let edited = tiles::cutters(self.stock.form, self.stock.edit, grid).into_loops();
+        let edited = tiles::cutters(&self.stock.form, self.stock.edit, grid).into_loops();
         edited.map(|ring| Rect::around(&ring)).chain(self.cuts.iter().map(Cut::bounds))
+    }
+
+    /// A rectangle round each hole that its edit makes, and whether that is open: all are but a shut door.
+    pub fn edited_holes(&self, grid: &Grid) -> Vec<(Rect, bool)> {
+        let mut cutters = tiles::cutters(&self.stock.form, self.stock.edit, grid);
+        let door = cutters.door.take().map(|ring| (Rect::around(&ring), self.door.is_some_and(|door| door.open)));
+        cutters.into_loops().map(|ring| (Rect::around(&ring), true)).chain(door).collect()
     }
 
     /// See [`Joints::notches`].
@@ -58,13 +69,17 @@ impl Recipe {
 }
 
 /// What a piece gets once overlaps are shared out, in its first facet's space. Its own holes are yet to be cut from it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Portion {
     pub shards: Vec<Shard>,
     /// Whether these are all that it gets. If not, they are added to what its joints give it.
     pub replaces_claim: bool,
     /// Whether it meets too many others to yield to them.
     pub is_crowded: bool,
+    /// In a curved wall, the segments that get only their shards, in order.
+    pub replaced: Vec<u16>,
+    /// In a level slab, what it leaves to others.
+    pub ceded: Option<Outline>,
 }
 
 /// A piece before any hole is cut in it.
@@ -75,8 +90,21 @@ pub(crate) struct Stock {
     pub joints: Joints,
 }
 
+impl Stock {
+    /// A box round what a free wall claims, in the piece's space.
+    pub fn claimed_bounds(&self) -> Bounds {
+        let Joints::Mitre(claim) = &self.joints else { return Bounds::EMPTY };
+        let Some(bend) = self.form.bend() else { return claim.bounds() };
+        claim
+            .shards
+            .iter()
+            .map(|shard| shard.bounds().placed(&bend.axes(shard.segment.into())))
+            .fold(Bounds::EMPTY, Bounds::union)
+    }
+}
+
 /// A site without its place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Form {
     /// A wall, on the grid or off it, with its size and half its thickness in fixed point.
     Wall {
@@ -86,31 +114,87 @@ pub(crate) enum Form {
     Floor,
     Ramp(Side),
     Roof,
+    /// A free wall that is no rectangle.
+    Profile(Profile),
+    Stairs(Steps),
+    /// A slab or a free roof, with half its thickness in fixed point.
+    Figure(Arc<Model>, i32),
 }
 
 impl Form {
-    pub fn of(site: &Site, grid: &Grid) -> Self {
-        match *site {
-            Site::Wall { side, .. } => Self::Wall { size: grid.face_size(side.axis()), half: grid.half_steps },
-            Site::FreeWall(wall) => Self::Wall { size: wall.size(), half: wall.half_steps(grid) },
-            Site::Floor { .. } => Self::Floor,
-            Site::Ramp { side, .. } => Self::Ramp(side),
-            Site::Roof { .. } => Self::Roof,
-        }
+    /// For a site that has been checked.
+    #[inline]
+    pub fn of(site: &Site, kit: &Kit) -> Self {
+        let of_figure =
+            || kit.figures.get(site.figure()?.name).map(|model| Self::Figure(model.clone(), model.half(kit)));
+        Self::without_figure(site, kit).or_else(of_figure).unwrap_or(Self::Floor)
     }
 
-    /// The rectangle of a wall or floor.
-    pub fn rect(self, grid: &Grid) -> Option<Rect> {
-        match self {
+    /// It is `None` for a site that has a figure.
+    #[inline]
+    pub fn without_figure(site: &Site, grid: &Grid) -> Option<Self> {
+        Some(match site {
+            Site::Wall { side, .. } => Self::Wall { size: grid.face_size(side.axis()), half: grid.half_steps },
+            Site::FreeWall(wall) if wall.is_rectangle() => {
+                Self::Wall { size: wall.size(), half: wall.half_steps(grid) }
+            }
+            Site::FreeWall(wall) => Self::Profile(Profile::of(wall, grid)),
+            Site::Floor { .. } => Self::Floor,
+            Site::Ramp { side, .. } => Self::Ramp(*side),
+            Site::Roof { .. } => Self::Roof,
+            Site::Stairs(stairs) => Self::Stairs(Steps::of(stairs)),
+            Site::Slab(_) | Site::FreeRoof(_) => return None,
+        })
+    }
+
+    /// The rectangle of a wall or floor that is one.
+    #[inline]
+    pub fn rect(&self, grid: &Grid) -> Option<Rect> {
+        match *self {
             Self::Wall { size, .. } => Some(Rect::sized(size)),
             Self::Floor => Some(Rect::sized(grid.face_size(1))),
-            Self::Ramp(_) | Self::Roof => None,
+            _ => None,
         }
     }
 
     /// Half its thickness, in fixed point.
-    pub fn half(self, grid: &Grid) -> i32 {
-        if let Self::Wall { half, .. } = self { half } else { grid.half_steps }
+    #[inline]
+    pub fn half(&self, grid: &Grid) -> i32 {
+        match *self {
+            Self::Wall { half, .. }
+            | Self::Profile(Profile { half, .. })
+            | Self::Stairs(Steps { half, .. })
+            | Self::Figure(_, half) => half,
+            Self::Floor | Self::Ramp(_) | Self::Roof => grid.half_steps,
+        }
+    }
+
+    /// Whether it is a ramp or roof on the grid.
+    pub fn is_slope(&self) -> bool {
+        matches!(self, Self::Ramp(_) | Self::Roof)
+    }
+
+    pub fn is_free_roof(&self) -> bool {
+        matches!(self, Self::Figure(model, _) if model.is_roof())
+    }
+
+    pub fn is_curved(&self) -> bool {
+        matches!(self, Self::Profile(profile) if profile.is_curved())
+    }
+
+    pub fn bend(&self) -> Option<Bend> {
+        if let Self::Profile(profile) = self { profile.bend() } else { None }
+    }
+
+    /// Its convex solids, if it is more than a slab for each convex facet.
+    #[inline]
+    pub fn blocks(&self) -> Option<Vec<Block>> {
+        match self {
+            Self::Profile(profile) => Some(profile.blocks()),
+            Self::Stairs(steps) => Some(steps.blocks()),
+            Self::Figure(model, half) => Some(model.blocks(*half)),
+            Self::Wall { .. } | Self::Floor | Self::Ramp(_) | Self::Roof => None,
+        }
     }
 }
 
@@ -142,13 +226,21 @@ pub(crate) struct Cut {
     pub outline: Outline,
     /// Its origin: in u and v, or in a ramp or roof the local x and z.
     pub at: [i32; 2],
-    /// The facet that it lies in, if its origin is as near to that as to any.
-    pub tied_facet: u8,
+    /// See [`PlacedOpening::tied_facet`](crate::opening::PlacedOpening::tied_facet).
+    pub tied_facet: u16,
     pub fill: Fill,
     pub swing: Swing,
+    /// See [`Link::jambs`](crate::opening::Link::jambs).
+    pub jambs: Option<[[i32; 2]; 2]>,
+    /// What it covers of a free roof's other facets, in the u and v of each.
+    pub spills: Vec<(u16, Outline)>,
 }
 
 impl Cut {
+    pub fn point_count(&self) -> usize {
+        self.outline.point_count() * (1 + self.spills.len())
+    }
+
     /// A rectangle round it, in a wall or floor.
     pub fn bounds(&self) -> Rect {
         self.outline.bounds().moved(self.at)

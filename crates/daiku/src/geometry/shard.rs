@@ -18,7 +18,9 @@ pub(crate) struct Shard {
     pub rect: Rect,
     /// Where it starts and ends along w, in fixed point.
     pub depth: [i32; 2],
-    trims: SmallVec<[[i64; 4]; 2]>,
+    pub trims: SmallVec<[[i64; 4]; 2]>,
+    /// In a curved wall, the segment whose space it is in.
+    pub segment: u16,
 }
 
 impl Shard {
@@ -28,7 +30,7 @@ impl Shard {
     }
 
     pub fn new(rect: Rect, depth: [i32; 2]) -> Self {
-        Self { rect, depth, trims: SmallVec::new() }
+        Self { rect, depth, trims: SmallVec::new(), segment: 0 }
     }
 
     /// Trims it by the plane through a point. The plane moves out by one part as it is rounded, so that two shards
@@ -39,11 +41,15 @@ impl Shard {
         self.trims.push([parts.x, parts.y, parts.z, offset].map(|c| c as i64));
     }
 
-    /// Its box, with each face drawn in by so many steps, or by a quarter of its size.
+    /// The same, with each face of its box drawn in by so many steps, or by a quarter of its size.
     pub fn shrunk(&self, by: i32) -> Self {
         let shrink = |low: i32, high: i32| [low + by.min((high - low) / 4), high - by.min((high - low) / 4)];
         let [u, v] = [0, 1].map(|axis| shrink(self.rect.lo[axis], self.rect.hi[axis]));
-        Self::new(Rect { lo: [u[0], v[0]], hi: [u[1], v[1]] }, shrink(self.depth[0], self.depth[1]))
+        Self {
+            rect: Rect { lo: [u[0], v[0]], hi: [u[1], v[1]] },
+            depth: shrink(self.depth[0], self.depth[1]),
+            ..self.clone()
+        }
     }
 
     /// That of its box, in cubed steps.

@@ -51,6 +51,8 @@ pub(crate) enum Source {
     Bare,
     /// What lies under a floor whose joints give it another outline than its own.
     Footing,
+    /// This sector of a curved wall or a free roof.
+    Sector(u16),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +60,8 @@ pub(crate) struct Filling {
     pub fill: Fill,
     /// The hole's index among the piece's openings, unless a tile edit made it.
     pub cut: Option<u16>,
+    /// Which of the piece's panes it is part of.
+    pub leaf: u16,
 }
 
 /// A convex part of a slab.
@@ -216,6 +220,16 @@ impl Slab {
         (within(0, u) & within(1, v))
             && self.planes.iter().all(|plane| plane.height(point) <= 0.0)
             && loops::edges(self.ring(part)).all(inside)
+    }
+
+    /// The corners of a part, in the slab's space.
+    pub fn corners(&self, part: &Convex) -> Vec<Vec3> {
+        if !self.hull(part).is_empty() {
+            return self.hull(part).to_vec();
+        }
+        let corners = part.rect.corners();
+        let ring = if self.ring(part).is_empty() { &corners } else { self.ring(part) };
+        self.depth.iter().flat_map(|&w| ring.iter().map(move |&point| lift(point, w))).collect()
     }
 
     /// A part as a collider in the piece's space.

@@ -25,10 +25,12 @@ pub(crate) enum Rank {
     Free(i128, Reverse<PieceId>),
     /// A free wall inside another would get nothing, so here the smaller wins.
     Enclosed(Reverse<i128>, PieceId),
+    /// The older wins. Each segment of a curved wall stands for itself.
+    Curved(Reverse<PieceId>, u16),
     OnGrid(Slot),
 }
 
-/// Where a wall or floor is, whatever its holes.
+/// Where a wall, a floor on the grid or a segment of a curved wall is, whatever its holes.
 #[derive(Clone, Debug)]
 pub(crate) struct Extent {
     /// Its facet's space, in its plot's.
@@ -41,10 +43,13 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
-    /// It is `None` for a ramp or roof.
+    /// That of a straight wall or a floor on the grid.
     pub fn new(id: PieceId, site: &Site, joints: &Joints, grid: &Grid) -> Option<Self> {
-        let form = Form::of(site, grid);
-        let whole = Shard::through(form.rect(grid)?, form.half(grid));
+        let form = Form::without_figure(site, grid)?;
+        let whole = match &form {
+            Form::Profile(profile) if !profile.is_curved() => profile.whole(),
+            _ => Shard::through(form.rect(grid)?, form.half(grid)),
+        };
         let volume = whole.volume();
         let (bounds, rank) = match (site.slot(), joints) {
             (Some(slot), _) => {
@@ -54,12 +59,31 @@ impl Extent {
             (None, Joints::Mitre(claim)) => (claim.bounds().union(whole.bounds()), Rank::Free(volume, Reverse(id))),
             (None, _) => (whole.bounds(), Rank::Free(volume, Reverse(id))),
         };
-        Some(Self { axes: site.axes(grid).then(&facet::flat_axes(form)), whole, bounds, rank })
+        Some(Self { axes: site.axes(grid).then(&facet::flat_axes(&form)), whole, bounds, rank })
+    }
+
+    /// That of any piece: one, one for each segment, or none.
+    pub fn all(id: PieceId, site: &Site, joints: &Joints, grid: &Grid) -> SmallVec<[Self; 1]> {
+        let bend = Form::without_figure(site, grid).and_then(|form| form.bend());
+        let Some(bend) = bend else { return Self::new(id, site, joints, grid).into_iter().collect() };
+        let in_plot = site.axes(grid);
+        let extent = |(axes, whole): (Axes, Shard)| Self {
+            axes: in_plot.then(&axes),
+            bounds: kites(joints, whole.segment).map(Shard::bounds).fold(whole.bounds(), Bounds::union),
+            rank: Rank::Curved(Reverse(id), whole.segment),
+            whole,
+        };
+        bend.segments().map(|segment| extent(bend.whole(segment))).collect()
+    }
+
+    /// A box round it, in its plot's space.
+    pub fn in_plot(&self) -> Bounds {
+        self.bounds.placed(&self.axes)
     }
 
     /// A test of boxes in the plot's space, which any that meets this one passes.
     pub fn meeting(&self) -> impl Fn(&Bounds) -> bool + '_ {
-        let around = self.bounds.placed(&self.axes);
+        let around = self.in_plot();
         move |other| other.meets(&around) && other.seen_from(&self.axes).meets(&self.bounds)
     }
 
@@ -72,7 +96,13 @@ impl Extent {
     }
 }
 
-/// A wall or floor that stands.
+/// What one segment of a curved wall adds to close a corner.
+fn kites(joints: &Joints, segment: u16) -> impl Iterator<Item = &Shard> {
+    let shards = if let Joints::Mitre(claim) = joints { &claim.shards[..] } else { &[] };
+    shards.iter().filter(move |shard| shard.segment == segment)
+}
+
+/// An [`Extent`] that stands.
 pub(crate) struct Stake<'a> {
     pub extent: Extent,
     pub recipe: &'a Recipe,
@@ -80,7 +110,16 @@ pub(crate) struct Stake<'a> {
 }
 
 impl<'a> Stake<'a> {
-    /// It is `None` for a ramp or roof.
+    /// See [`Extent::all`].
+    pub fn all(id: PieceId, piece: &Piece, recipe: &'a Recipe, grid: &'a Grid) -> impl Iterator<Item = Self> + use<'a> {
+        Extent::all(id, &piece.site, &recipe.stock.joints, grid).into_iter().map(move |extent| Self {
+            extent,
+            recipe,
+            grid,
+        })
+    }
+
+    /// See [`Extent::new`].
     pub fn new(id: PieceId, piece: &Piece, recipe: &'a Recipe, grid: &'a Grid) -> Option<Self> {
         Some(Self { extent: Extent::new(id, &piece.site, &recipe.stock.joints, grid)?, recipe, grid })
     }
@@ -88,6 +127,9 @@ impl<'a> Stake<'a> {
     /// What its joints give it.
     pub fn claimed(&self) -> Vec<Shard> {
         match &self.recipe.stock.joints {
+            joints if let Rank::Curved(_, segment) = self.extent.rank => {
+                [&self.extent.whole].into_iter().chain(kites(joints, segment)).cloned().collect()
+            }
             Joints::Mitre(claim) => claim.shards.clone(),
             &Joints::Butt(zones) if zones != butt::ALONE => self.zones(zones),
             _ => vec![self.extent.whole.clone()],
@@ -149,7 +191,7 @@ impl<'a> Stake<'a> {
     /// The loops of the edit and the openings that reach a window.
     fn hole_loops(&self, window: &Rect) -> Vec<Loop> {
         let stock = &self.recipe.stock;
-        let mut holes: Vec<Loop> = tiles::cutters(stock.form, stock.edit, self.grid).into_loops().collect();
+        let mut holes: Vec<Loop> = tiles::cutters(&stock.form, stock.edit, self.grid).into_loops().collect();
         holes.retain(|ring| Rect::around(ring).overlaps(window));
         // Clipping rounds the edges that it cuts, so it is done well clear of the window.
         let around = window.grown(self.extent.whole.depth[1]);
@@ -186,5 +228,20 @@ fn rect_round(bounds: Bounds) -> Rect {
 
 /// Whether one box, whose space lies at `axes` in that of another, is within it but for a sliver.
 pub(crate) fn is_within(inner: &Shard, axes: &Axes, outer: &Shard) -> bool {
-    outer.bounds().grown(SLIVER).holds(&inner.bounds().placed(axes))
+    outer.is_box() && outer.bounds().grown(SLIVER).holds(&inner.bounds().placed(axes))
+}
+
+/// What a level slab or a floor fills, with its joints and less its holes, in its own u and v.
+pub(crate) fn filled_outline(recipe: &Recipe, grid: &Grid) -> region::Region {
+    let stock = &recipe.stock;
+    let whole: Vec<Loop> = match (&stock.form, &stock.joints) {
+        (Form::Figure(model, _), _) => model.faces[0].outline.concat(),
+        (_, joints) => {
+            let zones = if let &Joints::Butt(zones) = joints { zones | butt::ALONE } else { butt::ALONE };
+            butt::rectangles(zones, grid.face_size(1), grid.half_steps).map(|rect| rect.corners().to_vec()).collect()
+        }
+    };
+    let edited = tiles::cutters(&stock.form, stock.edit, grid).into_loops();
+    let holes: Vec<Loop> = edited.chain(recipe.cuts.iter().flat_map(|cut| cut.outline.at(cut.at))).collect();
+    region::difference(&whole, &holes)
 }

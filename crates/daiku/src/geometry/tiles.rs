@@ -22,7 +22,7 @@ impl Cutters {
     }
 }
 
-pub(super) fn cutters(form: Form, edit: Edit, grid: &Grid) -> Cutters {
+pub(super) fn cutters(form: &Form, edit: Edit, grid: &Grid) -> Cutters {
     let (Edit::Tiles(tiles), Some(rect)) = (edit, form.rect(grid)) else { return Cutters::default() };
     // What reaches an edge goes on past it, through anything that a joint adds there.
     let panel = Panel { size: rect.hi.map(metres), beyond: metres(5 * form.half(grid)) };
@@ -33,7 +33,7 @@ pub(super) fn cutters(form: Form, edit: Edit, grid: &Grid) -> Cutters {
     let framed =
         |windows: &[u8]| Cutters { windows: windows.iter().map(|&t| panel.window(t)).collect(), door, trims: vec![] };
     match tiles.digits() {
-        _ if form == Form::Floor => plain(2),
+        _ if *form == Form::Floor => plain(2),
         4 | 469 => framed(&[4]),
         5 => framed(&[5]),
         6 | 467 => framed(&[6]),

@@ -10,7 +10,7 @@ use crate::shape::loops::Point;
 const ON_PLANE: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Surface {
+pub(crate) enum Surface {
     /// The face toward +w (true) or −w.
     Face(bool),
     /// The side that starts at this corner of the ring.
@@ -20,14 +20,14 @@ pub(super) enum Surface {
 }
 
 #[derive(Clone)]
-pub(super) struct Polygon {
+pub(crate) struct Polygon {
     /// Counter-clockwise from outside.
     pub corners: Vec<Vec3>,
     pub normal: Vec3,
     pub surface: Surface,
 }
 
-pub(super) fn lift(point: Point, w: f64) -> Vec3 {
+pub(crate) fn lift(point: Point, w: f64) -> Vec3 {
     Vec3::new(metres(point.x), metres(point.y), w)
 }
 
@@ -42,7 +42,7 @@ pub(super) fn is_trimmed(ring: &[Point], depth: [f64; 2], planes: &[Plane]) -> b
 }
 
 /// The faces of the prism over a convex ring that remain behind all the planes.
-pub(super) fn prism(ring: &[Point], [low, high]: [f64; 2], planes: &[Plane]) -> Vec<Polygon> {
+pub(crate) fn prism(ring: &[Point], [low, high]: [f64; 2], planes: &[Plane]) -> Vec<Polygon> {
     let mut faces = vec![
         Polygon {
             corners: ring.iter().map(|&p| lift(p, high)).collect(),

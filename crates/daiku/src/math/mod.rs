@@ -2,11 +2,14 @@
 
 mod bounds;
 pub(crate) mod convex;
+mod curve;
+pub(crate) mod hull;
 mod pose;
 pub(crate) mod segment;
 mod vec3;
 
 pub(crate) use bounds::{Bounds, Probe};
+pub(crate) use curve::Curve;
 pub use pose::Pose;
 pub(crate) use pose::{Axes, Plane};
 pub use vec3::Vec3;

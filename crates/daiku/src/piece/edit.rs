@@ -38,6 +38,9 @@ impl Edit {
             (Self::Tiles(tiles) | Self::Raised(tiles), _) if tiles.is_empty() => return Ok(Self::None),
             (Self::Tiles(tiles), Kind::Wall | Kind::FreeWall) => (tiles, 9),
             (Self::Tiles(tiles), Kind::Floor) | (Self::Raised(tiles), Kind::Roof) => (tiles, 4),
+            (_, Kind::Slab | Kind::FreeRoof | Kind::Stairs) => {
+                return Err(Refusal::Invalid(format!("{} has no tiles: cut an opening instead", kind.name())));
+            }
             _ => {
                 let takes = match kind {
                     Kind::Ramp => "choosing a flight",
@@ -54,7 +57,7 @@ impl Edit {
 
 /// A set of tile numbers.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[repr(Rust, packed)] // So an `Edit` has no padding, and a `Piece` fits in 72 bytes.
+#[repr(Rust, packed)] // So an `Edit` has no padding, and a `Piece` stays small.
 pub struct Tiles(u16);
 
 impl Tiles {

@@ -1,12 +1,23 @@
 //! Pieces: where one stands, and what the game keeps on it.
 
 mod edit;
+pub(crate) mod figure;
+mod free_wall;
+mod paint;
 mod site;
+mod stairs;
+
+use std::num::NonZeroU16;
 
 use serde::{Deserialize, Serialize};
 
 pub use edit::{Edit, Flight, Tiles};
-pub use site::{FreeWall, Kind, Site};
+pub use figure::{Figure, FigureSite};
+pub use free_wall::FreeWall;
+pub(crate) use paint::Paints;
+pub use paint::Part;
+pub use site::{Kind, Site};
+pub use stairs::Stairs;
 
 use crate::grid::{Grid, Side, metres};
 use crate::id::{PlotId, PlotKey};
@@ -19,7 +30,7 @@ use crate::settings::{MaterialId, Settings};
 /// Which way the front of a piece or an opening looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Facing {
-    /// Toward +X or +Z in a grid wall, up in a floor, ramp or roof, and along u × v in a free wall.
+    /// Toward +X or +Z in a grid wall, up in what lies or slopes, and along u × v in a free wall or stairs.
     #[default]
     Positive,
     /// The other way.
@@ -32,7 +43,7 @@ impl Facing {
     }
 }
 
-/// A wall, floor, ramp, roof or free wall.
+/// A wall, floor, ramp or roof on the grid; or a free wall, slab, free roof or stairs off it.
 ///
 /// ```
 /// use daiku::{Edit, MaterialId, Piece, Side};
@@ -69,9 +80,17 @@ pub struct Piece {
     /// How much thicker a floor is, downward, in fixed point.
     #[serde(default)]
     pub(crate) footing: i32,
+    #[serde(default)]
+    pub(crate) paints: Paints,
+    /// Whether the door of its tile edit stands open toward its back.
+    #[serde(default)]
+    pub(crate) swung_back: bool,
+    /// Where its texture starts, if that runs on from a curved wall: see [`texture`](crate::rules::texture).
+    #[serde(default)]
+    pub(crate) texture_start: Option<NonZeroU16>,
 }
 
-const _: () = assert!(size_of::<Piece>() <= 88, "a world holds millions of pieces");
+const _: () = assert!(size_of::<Piece>() <= 112, "a world holds millions of pieces");
 
 impl Piece {
     /// An undamaged piece of the first material. A wall's front looks toward its `side`, out of its `cell`.
@@ -90,6 +109,9 @@ impl Piece {
             hinged_at_high_u: false,
             plot: PlotKey::WORLD,
             footing: 0,
+            paints: Paints::default(),
+            swung_back: false,
+            texture_start: None,
         }
     }
 
@@ -122,9 +144,60 @@ impl Piece {
     #[must_use]
     pub fn with_thickness(mut self, thickness: f64) -> Self {
         if let Site::FreeWall(wall) = &mut self.site {
-            wall.set_thickness(thickness);
+            wall.half = site::encode_half(thickness);
         }
         self
+    }
+
+    /// Bends a free wall into an arc, whose middle stands so many metres off the straight line, toward u × v. That is
+    /// +Z for a wall that runs along +X. Other pieces stay as they are.
+    #[must_use]
+    pub fn with_bulge(mut self, bulge: f64) -> Self {
+        if let Site::FreeWall(wall) = &mut self.site {
+            wall.bulge = site::encode(bulge);
+        }
+        self
+    }
+
+    /// Slopes a free wall's top evenly to this height at its end, which may be 0. Other pieces stay as they are.
+    #[must_use]
+    pub fn with_end_height(mut self, end_height: f64) -> Self {
+        if let Site::FreeWall(wall) = &mut self.site {
+            wall.set_end_height(end_height);
+        }
+        self
+    }
+
+    /// Stairs from the middle of their foot to the middle of their head, with equal steps of at most 0.18 m.
+    pub fn stairs(from: impl Into<Vec3>, to: impl Into<Vec3>, width: f64) -> Self {
+        Self::new(Site::Stairs(Stairs::new(from.into(), to.into(), width)))
+    }
+
+    /// Sets the highest that a step of stairs may be. Other pieces stay as they are.
+    #[must_use]
+    pub fn with_riser(mut self, riser: f64) -> Self {
+        if let Site::Stairs(stairs) = &mut self.site {
+            stairs.riser = site::encode(riser);
+        }
+        self
+    }
+
+    /// Paints its front, back, rim or lining with a key by which the game picks a finish; or with `None` strips it.
+    /// Glass and doors go by their opening's style, and take no paint.
+    #[must_use]
+    pub fn with_paint(self, part: Part, style: impl Into<Option<u32>>) -> Self {
+        Self { paints: self.paints.with(part, style.into()), ..self }
+    }
+
+    /// The paint on one of its parts.
+    pub fn paint(&self, part: Part) -> Option<u32> {
+        self.paints.get(part)
+    }
+
+    /// Whether the door of its tile edit stands open toward its back, as [`Command::OpenDoor`](crate::Command::OpenDoor)
+    /// can leave it.
+    pub fn is_swung_back(&self) -> bool {
+        self.swung_back
     }
 
     /// Puts it in a [`Plot`](crate::Plot), in whose space its site then is; or with `None` on the world's own grid.
@@ -147,6 +220,11 @@ impl Piece {
     /// How much thicker it is, downward, than a plain floor.
     pub fn footing(&self) -> f64 {
         metres(self.footing)
+    }
+
+    /// The u of the texture at its start, in metres, if that is not what its place gives.
+    pub(crate) fn texture_start(&self) -> Option<f64> {
+        self.texture_start.map(|millimetres| f64::from(millimetres.get()) / 1000.0)
     }
 
     /// Whether the two fill the same place, whatever their edits and openings.
@@ -215,13 +293,27 @@ impl Piece {
     pub(crate) fn checked(mut self, settings: &Settings, grid: &Grid) -> Result<Self> {
         self.site.check(grid)?;
         self.check_footing()?;
-        self.edit = self.edit.checked(self.site.kind())?;
+        self.edit = self.checked_edit()?;
         let health = settings.full_health(self.material)?;
         require!((0.0..health).contains(&self.damage), Invalid, "damage must be from 0 to under {health}");
         self.damage = without_negative_zero(self.damage);
         self.door_open &= self.has_door();
         self.hinged_at_high_u &= self.has_door();
+        self.swung_back &= self.door_open;
         Ok(self)
+    }
+
+    /// Its edit in its one spelling, if that suits its site.
+    #[inline]
+    pub(crate) fn checked_edit(&self) -> Result<Edit> {
+        let edit = self.edit.checked(self.site.kind())?;
+        let has_tiles = !matches!(self.site, Site::FreeWall(wall) if !wall.is_rectangle());
+        require!(
+            has_tiles || edit == Edit::None,
+            Invalid,
+            "a curved or sloping wall has no tiles: cut an opening instead"
+        );
+        Ok(edit)
     }
 
     /// Whether its tile edit gives it a door.

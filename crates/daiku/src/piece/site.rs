@@ -1,9 +1,10 @@
 use serde::{Deserialize, Serialize};
 
-use crate::grid::{Grid, STEPS, Side, Slot, WHOLE_STEP, fixed, metres};
+use super::{FigureSite, FreeWall, Stairs};
+use crate::grid::{Grid, Side, Slot, fixed};
 use crate::limits;
 use crate::math::{Axes, Vec3};
-use crate::refusal::{Result, in_range, require};
+use crate::refusal::{Result, require};
 
 /// The kinds of piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -19,12 +20,18 @@ pub enum Kind {
     Roof,
     /// A wall off the grid.
     FreeWall,
+    /// A flat outline of any shape, at any slope.
+    Slab,
+    /// A roof over any outline.
+    FreeRoof,
+    /// A straight flight of steps.
+    Stairs,
 }
 
 impl Kind {
     /// Its name in scripts and exports, such as `"free_wall"`.
     pub fn name(self) -> &'static str {
-        ["wall", "floor", "ramp", "roof", "free_wall"][self as usize]
+        ["wall", "floor", "ramp", "roof", "free_wall", "slab", "free_roof", "stairs"][self as usize]
     }
 }
 
@@ -58,6 +65,12 @@ pub enum Site {
     },
     /// A wall off the grid. It takes no slot, and may cross other pieces.
     FreeWall(FreeWall),
+    /// A slab, made from a [`Figure`](crate::Figure). Like all that follow, it takes no slot.
+    Slab(FigureSite),
+    /// A roof off the grid, made from a [`Figure`](crate::Figure).
+    FreeRoof(FigureSite),
+    /// Stairs.
+    Stairs(Stairs),
 }
 
 impl Site {
@@ -69,16 +82,19 @@ impl Site {
             Self::Ramp { .. } => Kind::Ramp,
             Self::Roof { .. } => Kind::Roof,
             Self::FreeWall(_) => Kind::FreeWall,
+            Self::Slab(_) => Kind::Slab,
+            Self::FreeRoof(_) => Kind::FreeRoof,
+            Self::Stairs(_) => Kind::Stairs,
         }
     }
 
-    /// Its cell, unless it is a free wall.
+    /// Its cell, unless it is off the grid.
     pub fn cell(&self) -> Option<[i32; 3]> {
         match *self {
             Self::Wall { cell, .. } | Self::Floor { cell } | Self::Ramp { cell, .. } | Self::Roof { cell } => {
                 Some(cell)
             }
-            Self::FreeWall(_) => None,
+            Self::FreeWall(_) | Self::Slab(_) | Self::FreeRoof(_) | Self::Stairs(_) => None,
         }
     }
 
@@ -88,11 +104,24 @@ impl Site {
             Self::Wall { cell, side } => Some(Slot::wall(cell, side)),
             Self::Floor { cell } => Some(Slot::face(cell, 1)),
             Self::Ramp { cell, .. } | Self::Roof { cell } => Some(Slot::inside(cell)),
-            Self::FreeWall(_) => None,
+            Self::FreeWall(_) | Self::Slab(_) | Self::FreeRoof(_) | Self::Stairs(_) => None,
         }
     }
 
-    /// The piece's local space. A wall has x along u and y up; the others are not turned.
+    #[inline]
+    pub(crate) fn figure(&self) -> Option<&FigureSite> {
+        if let Self::Slab(site) | Self::FreeRoof(site) = self { Some(site) } else { None }
+    }
+
+    /// Where a piece off the grid starts, in fixed point.
+    pub(crate) fn free_origin(&self) -> Option<[i32; 3]> {
+        match self {
+            Self::FreeWall(FreeWall { from, .. }) | Self::Stairs(Stairs { from, .. }) => Some(*from),
+            site => site.figure().map(|site| site.origin),
+        }
+    }
+
+    /// The piece's local space. A wall or stairs have x toward their other end and y up; the others are not turned.
     #[inline(always)]
     pub(crate) fn axes(&self, grid: &Grid) -> Axes {
         match *self {
@@ -107,6 +136,11 @@ impl Site {
             Self::FreeWall(wall) => {
                 Axes::new(wall.start(), (wall.end() - wall.start()).normalized().unwrap_or(Vec3::X), Vec3::Y)
             }
+            Self::Slab(site) | Self::FreeRoof(site) => Axes { origin: site.origin(), ..Axes::IDENTITY },
+            Self::Stairs(stairs) => {
+                let ahead = (stairs.head() - stairs.foot()).flat().normalized();
+                Axes::new(stairs.foot(), ahead.unwrap_or(Vec3::X), Vec3::Y)
+            }
         }
     }
 
@@ -116,24 +150,17 @@ impl Site {
     }
 
     pub(crate) fn check(&self, grid: &Grid) -> Result<()> {
-        if let Self::FreeWall(wall) = self {
-            return wall.check();
+        match self {
+            Self::FreeWall(wall) => return wall.check(grid),
+            Self::Stairs(stairs) => return stairs.check(),
+            Self::Slab(site) | Self::FreeRoof(site) => return site.origin().checked("the first point").map(drop),
+            _ => {}
         }
         let cell = self.slot().map_or([0; 3], |slot| slot.cell);
         let extent = limits::EXTENT;
         require!(grid.corner(cell).largest() <= extent, TooLarge, "the cell is more than {extent} m from the origin");
         Ok(())
     }
-}
-
-/// Where a free wall stands. Make one with [`Piece::free_wall`](crate::Piece::free_wall).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct FreeWall {
-    pub(crate) from: [i32; 3],
-    pub(crate) to: [i32; 3],
-    pub(crate) height: i32,
-    /// Half its thickness, or 0 for the world's.
-    pub(crate) half: i32,
 }
 
 /// Stands for a number that was not finite, until the piece is checked.
@@ -143,62 +170,7 @@ pub(super) fn encode(metres: f64) -> i32 {
     if metres.is_finite() { fixed(metres).max(NOT_FINITE + 1) } else { NOT_FINITE }
 }
 
-impl FreeWall {
-    pub(super) fn new(from: Vec3, to: Vec3, height: f64) -> Self {
-        Self { from: from.to_array().map(encode), to: to.to_array().map(encode), height: encode(height), half: 0 }
-    }
-
-    pub(super) fn set_thickness(&mut self, thickness: f64) {
-        // A thickness that rounds to nothing must be refused, not taken for the world's.
-        self.half = Some(encode(thickness / 2.0)).filter(|&half| half != 0).unwrap_or(-1);
-    }
-
-    /// The end of its foot where u is 0.
-    pub fn start(&self) -> Vec3 {
-        self.from.map(metres).into()
-    }
-
-    /// The other end of its foot.
-    pub fn end(&self) -> Vec3 {
-        self.to.map(metres).into()
-    }
-
-    /// How high it is.
-    pub fn height(&self) -> f64 {
-        metres(self.height)
-    }
-
-    /// How thick it is, if it does not have the world's thickness.
-    pub fn thickness(&self) -> Option<f64> {
-        (self.half != 0).then(|| 2.0 * metres(self.half))
-    }
-
-    /// Its length and height in fixed point. The length is rounded up, so that walls in a row leave no crack.
-    pub(crate) fn size(&self) -> [i32; 2] {
-        [((self.end() - self.start()).length() * STEPS - WHOLE_STEP).ceil() as i32, self.height]
-    }
-
-    pub(crate) fn half_steps(&self, grid: &Grid) -> i32 {
-        if self.half == 0 { grid.half_steps } else { self.half }
-    }
-
-    /// The same wall in its one spelling: run from its lesser end, and with its thickness given.
-    pub(crate) fn canonical(&self, grid: &Grid) -> Self {
-        Self { from: self.from.min(self.to), to: self.from.max(self.to), half: self.half_steps(grid), ..*self }
-    }
-
-    fn check(&self) -> Result<()> {
-        let mut numbers = self.from.iter().chain(&self.to).chain([&self.height, &self.half]);
-        require!(
-            numbers.all(|&n| n != NOT_FINITE),
-            Invalid,
-            "a free wall's from, to, height and thickness must be finite"
-        );
-        let (start, end) = (self.start().checked("from")?, self.end().checked("to")?);
-        require!(start.y == end.y, Invalid, "from and to must be at the same height, not {} and {}", start.y, end.y);
-        in_range("the free wall's length", (end - start).length(), 0.001, limits::SIZE)?;
-        in_range("height", self.height(), 0.001, limits::SIZE)?;
-        require!(self.half == 0 || self.half >= 5, Invalid, "thickness must be at least 0.001");
-        in_range("thickness", self.thickness().unwrap_or(0.0), 0.0, limits::SIZE)
-    }
+/// Half a thickness. One that rounds to nothing must be refused, and not taken for the world's.
+pub(super) fn encode_half(thickness: f64) -> i32 {
+    Some(encode(thickness / 2.0)).filter(|&half| half != 0).unwrap_or(-1)
 }

@@ -11,11 +11,12 @@ use smallvec::SmallVec;
 
 pub use crowd::Crowd;
 
+use crate::geometry;
 use crate::geometry::slab::Slab;
-use crate::geometry::{self, Part};
 use crate::id::{OpeningId, PieceId, PlotId, Target};
 use crate::math::{Bounds, Vec3};
 use crate::opening::Fill;
+use crate::piece::Part;
 use crate::solid::{self, Solid, SolidKind, Solids};
 use crate::storage::{Record, Records, Stored, View};
 use crate::world::{Door, World};

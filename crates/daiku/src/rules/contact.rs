@@ -3,9 +3,10 @@
 use smallvec::SmallVec;
 
 use super::grounding;
+use crate::geometry::figures::Kit;
 use crate::geometry::recipe::Form;
 use crate::geometry::{bevel, nominal};
-use crate::grid::{Cell, Grid, Side, Slot, across, bits, shifted};
+use crate::grid::{Cell, Side, Slot, across, bits, shifted};
 use crate::id::PieceId;
 use crate::math::{Axes, Bounds, Vec3, convex};
 use crate::piece::{Edit, Piece, Site};
@@ -44,20 +45,21 @@ pub(crate) fn is_held(view: &impl View, id: PieceId, piece: &Piece) -> bool {
     let own_faces = u32::from(site.slot().is_some_and(|slot| slot.axis().is_some()));
     let meets_face = |(vertex, axis): Edge| (view.mask(vertex) & FACES_AT_EDGE[axis]).count_ones() > own_faces;
     grounding::is_on_ground(view, piece)
-        || edges(site, view.grid()).into_iter().any(meets_face)
+        || edges(site).into_iter().any(meets_face)
         || !neighbours(view, id, site).is_empty()
         || grounding::is_on_scenery(view, piece)
 }
 
 /// The edges of the grid along which a piece lies.
 #[inline]
-fn edges(site: &Site, grid: &Grid) -> SmallVec<[Edge; 4]> {
+fn edges(site: &Site) -> SmallVec<[Edge; 4]> {
     let Some(Slot { cell, face }) = site.slot() else { return SmallVec::new() };
     if face != Slot::INSIDE {
         let [b, c] = across(face.into());
         return [(cell, b), (cell, c), (shifted(cell, c, 1), b), (shifted(cell, b, 1), c)].into();
     }
-    let ends = bevel::ends(Form::of(site, grid), Edit::None);
+    let form = if let &Site::Ramp { side, .. } = site { Form::Ramp(side) } else { Form::Roof };
+    let ends = bevel::ends(&form, Edit::None);
     bits(ends.into()).map(|end| level_edge(cell, Side::ALL[end as usize % 4], end >= 4)).collect()
 }
 
@@ -73,13 +75,12 @@ pub(crate) fn neighbours_among(
     site: &Site,
     mut is_wanted: impl FnMut(PieceId) -> bool,
 ) -> Ids {
-    let grid = view.grid();
     let mut ids = Ids::new();
-    for edge @ (vertex, axis) in edges(site, grid) {
+    for edge @ (vertex, axis) in edges(site) {
         let slots = bits(view.mask(vertex) & (FACES_AT_EDGE[axis] | INSIDES_AT_EDGE[axis]));
         for slot in slots.map(|bit| Slot::at_vertex(vertex, bit)) {
             if let Some((other, piece)) = view.piece_in(slot)
-                && (slot.axis().is_some() || edges(&piece.site, grid).contains(&edge))
+                && (slot.axis().is_some() || edges(&piece.site).contains(&edge))
             {
                 ids.push(other);
             }
@@ -87,7 +88,7 @@ pub(crate) fn neighbours_among(
     }
     add_along_ramp_sides(view, site, &mut ids);
     if view.may_have_free_pieces() {
-        let own = Nominal::new(site, grid);
+        let own = Nominal::new(site, &view.kit());
         let may_meet = |bounds: &Bounds| own.may_meet(bounds);
         let near = if site.slot().is_some() { view.free_pieces_where(&may_meet) } else { view.pieces_where(&may_meet) };
         for (other, piece) in near {
@@ -139,9 +140,9 @@ struct Nominal {
 }
 
 impl Nominal {
-    fn new(site: &Site, grid: &Grid) -> Self {
-        let slabs = nominal::slabs(site, grid);
-        let axes = site.axes(grid);
+    fn new(site: &Site, kit: &Kit) -> Self {
+        let slabs = nominal::slabs(site, kit);
+        let axes = site.axes(kit);
         let around = |axes: &Axes| Bounds::of(slabs.iter().flatten().map(|&c| axes.local(c))).grown(2.0 * HOLDING_GAP);
         Self { bounds: around(&Axes::IDENTITY), own_bounds: around(&axes), axes, slabs }
     }
@@ -156,13 +157,23 @@ impl Nominal {
     }
 
     fn meets(&self, view: &impl View, site: &Site) -> bool {
-        let other = Self::new(site, view.grid());
+        let other = Self::new(site, &view.kit());
         view.charge(|| 1);
         if self.is_apart_from(&other) || other.is_apart_from(self) {
             return false;
         }
-        view.charge(|| GAP_WORK);
-        other.slabs.iter().any(|b| self.slabs.iter().any(|a| are_in_contact(a, b)))
+        view.charge(|| GAP_WORK + self.slabs.len() * other.slabs.len() / 16);
+        let own = self.slabs_near(&other);
+        other
+            .slabs_near(self)
+            .iter()
+            .any(|(b, around)| own.iter().any(|(a, bounds)| bounds.meets(around) && are_in_contact(a, b)))
+    }
+
+    /// Those of its slabs that may meet another, each with its box.
+    fn slabs_near(&self, other: &Self) -> SmallVec<[(&nominal::Corners, Bounds); 4]> {
+        let boxed = self.slabs.iter().map(|slab| (slab, Bounds::of(slab.iter().copied()).grown(HOLDING_GAP)));
+        boxed.filter(|(_, bounds)| bounds.meets(&other.bounds)).collect()
     }
 }
 

@@ -17,7 +17,7 @@ pub(crate) struct Core(SmallVec<[Corners; 1]>);
 
 impl Core {
     pub fn of(view: &impl View, piece: &Piece) -> Self {
-        let mut slabs = nominal::cores(piece, view.grid(), ALLOWED_DEPTH / 2.0);
+        let mut slabs = nominal::cores(piece, &view.kit(), ALLOWED_DEPTH / 2.0);
         for corner in slabs.iter_mut().flatten() {
             *corner = view.placement().point(*corner);
         }

@@ -24,31 +24,41 @@ pub(crate) struct Spoke {
     pub node: Vec3,
     /// The way that it runs from there.
     pub direction: Vec3,
-    /// Its foot and top, in fixed point.
+    /// Its foot and its top there, in fixed point.
     pub levels: [i32; 2],
     /// Half its thickness, in fixed point.
     pub half: i32,
     pub is_on_grid: bool,
+    pub is_curved: bool,
+    /// Whether this is the end at which its u is 0.
+    pub is_start: bool,
 }
 
 impl Spoke {
     /// A wall from its start, and from its end. It is `None` for a site of another kind.
     pub fn pair(site: &Site, grid: &Grid) -> Option<[Self; 2]> {
         let axes = site.axes(grid);
-        let (end, height, half) = match site {
-            Site::FreeWall(wall) => (wall.end(), wall.height, wall.half_steps(grid)),
-            Site::Wall { .. } => (axes.point(Vec3::X * axes.u.dot(grid.cell)), grid.steps[1], grid.half_steps),
+        let (end, heights, half, curve) = match site {
+            Site::FreeWall(wall) => {
+                (wall.end(), wall.heights(), wall.half_steps(grid), (wall.bulge != 0).then(|| wall.curve()))
+            }
+            Site::Wall { .. } => {
+                (axes.point(Vec3::X * axes.u.dot(grid.cell)), [grid.steps[1]; 2], grid.half_steps, None)
+            }
             _ => return None,
         };
+        let onward = curve.map_or([axes.u; 2], |curve| [0.0, curve.length].map(|u| axes.vector(curve.at(u).u)));
         let foot = fixed(axes.origin.y);
-        let spoke = |(node, direction): (Vec3, Vec3)| Self {
+        let spoke = |(index, node, direction): (usize, Vec3, Vec3)| Self {
             node: node.flat(),
             direction,
-            levels: [foot, foot + height],
+            levels: [foot, foot + heights[index]],
             half,
             is_on_grid: site.cell().is_some(),
+            is_curved: curve.is_some(),
+            is_start: index == 0,
         };
-        Some([(axes.origin, axes.u), (end, -axes.u)].map(spoke))
+        Some([(0, axes.origin, onward[0]), (1, end, -onward[1])].map(spoke))
     }
 
     /// Whether the two leave one node, side by side for some of their height.

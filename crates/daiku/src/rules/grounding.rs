@@ -4,7 +4,7 @@ use super::contact::{GAP_WORK, HOLDING_GAP, Ids, are_in_contact};
 use crate::geometry::nominal::{self, Corners};
 use crate::grid::metres;
 use crate::math::{Bounds, Vec3};
-use crate::piece::{Piece, Site};
+use crate::piece::Piece;
 use crate::refusal::Result;
 use crate::scenery::Scenery;
 use crate::storage::View;
@@ -16,21 +16,21 @@ pub(crate) fn is_grounded(view: &impl View, piece: &Piece) -> bool {
 
 #[inline]
 pub(super) fn is_on_ground(view: &impl View, piece: &Piece) -> bool {
-    let (grid, placement) = (view.grid(), view.placement());
+    let (kit, placement) = (&view.kit(), view.placement());
     if placement.is_vehicle {
-        let Bounds { lo, hi } = nominal::footed_bounds(piece, grid);
+        let Bounds { lo, hi } = nominal::footed_bounds(piece, kit);
         return lo.y <= HOLDING_GAP && hi.y >= -HOLDING_GAP;
     }
     let Some(ground) = view.settings().ground else { return false };
     let reach = ground + HOLDING_GAP;
-    if placement.axes.is_some() || piece.footing > 0 {
-        return nominal::footed_slabs(piece, grid).iter().flatten().any(|&corner| placement.point(corner).y <= reach);
+    if placement.axes.is_some() || piece.footing > 0 || piece.site.figure().is_some() {
+        return nominal::footed_slabs(piece, kit).iter().flatten().any(|&corner| placement.point(corner).y <= reach);
     }
-    let foot = match &piece.site {
-        Site::FreeWall(wall) => metres(wall.from[1]),
-        site => site.cell().map_or(0.0, |cell| grid.corner(cell).y),
-    };
-    foot <= reach || (foot - grid.half <= reach && nominal::bounds(&piece.site, grid).lo.y <= reach)
+    if let Some([_, foot, _]) = piece.site.free_origin() {
+        return metres(foot) <= reach;
+    }
+    let foot = piece.site.cell().map_or(0.0, |cell| kit.corner(cell).y);
+    foot <= reach || (foot - kit.half <= reach && nominal::bounds(&piece.site, kit).lo.y <= reach)
 }
 
 pub(super) fn is_on_scenery(view: &impl View, piece: &Piece) -> bool {
@@ -46,7 +46,7 @@ pub(crate) fn is_buried(view: &impl View, piece: &Piece) -> bool {
 }
 
 fn any_scenery_near<V: View>(view: &V, piece: &Piece, test: impl Fn(&V, &Piece, &Scenery) -> bool) -> bool {
-    let around = view.placement().bounds(nominal::footed_bounds(piece, view.grid())).grown(HOLDING_GAP);
+    let around = view.placement().bounds(nominal::footed_bounds(piece, &view.kit())).grown(HOLDING_GAP);
     view.scenery_near(around).into_iter().any(|(_, scenery)| test(view, piece, scenery))
 }
 
@@ -54,7 +54,7 @@ fn any_scenery_near<V: View>(view: &V, piece: &Piece, test: impl Fn(&V, &Piece, 
 fn slabs_seen_from(view: &impl View, piece: &Piece, scenery: &Scenery) -> impl Iterator<Item = Corners> {
     let (placement, axes) = (*view.placement(), scenery.pose.axes());
     let seen = move |slab: Corners| slab.iter().map(|&corner| axes.local(placement.point(corner))).collect();
-    nominal::footed_slabs(piece, view.grid()).into_iter().map(seen)
+    nominal::footed_slabs(piece, &view.kit()).into_iter().map(seen)
 }
 
 /// How many of a slab's corners are under the scenery, if it is a height field.

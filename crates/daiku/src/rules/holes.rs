@@ -1,10 +1,10 @@
 //! What an opening may cut, and how many holes a piece can take.
 
 use crate::geometry::blank::{Blank, Blanks, Hole};
+use crate::geometry::figures::Kit;
 use crate::geometry::projection;
 use crate::geometry::recipe::{Cut, Form};
-use crate::grid::Grid;
-use crate::id::PieceId;
+use crate::id::{OpeningId, PieceId};
 use crate::limits;
 use crate::opening::PlacedOpening;
 use crate::piece::{Edit, Piece};
@@ -21,25 +21,36 @@ const WITNESS: i32 = 100;
 #[inline]
 pub(crate) fn cuts_in(view: &impl View, id: PieceId, piece: &Piece) -> Vec<Cut> {
     let ids = view.openings_in(id, piece);
-    let openings = ids.iter().filter_map(|&id| view.opening(id));
-    openings.map(|opening| projection::cut_in(opening, piece, view.grid())).collect()
+    let mut cuts = Vec::with_capacity(ids.len());
+    let mut points = 0;
+    for opening in ids.iter().filter_map(|&id| view.opening(id)) {
+        let cut = projection::cut_in(opening, id, piece, &view.kit());
+        points += cut.point_count();
+        // Such a piece is refused, and what openings spill over a roof takes memory.
+        let is_last = points > limits::POINTS_IN_A_PIECE && !cut.spills.is_empty();
+        cuts.push(cut);
+        if is_last {
+            break;
+        }
+    }
+    cuts
 }
 
 pub(crate) fn point_count(cuts: &[Cut]) -> usize {
-    cuts.iter().map(|cut| cut.outline.point_count()).sum()
+    cuts.iter().map(Cut::point_count).sum()
 }
 
-pub(super) fn nominal(piece: &Piece, grid: &Grid) -> Blanks {
-    Blanks::nominal(Form::of(&piece.site, grid), piece.edit, grid)
+pub(super) fn nominal(piece: &Piece, kit: &Kit) -> Blanks {
+    Blanks::nominal(Form::of(&piece.site, kit), piece.edit, kit)
 }
 
 /// The outline of a wall or floor that has no edit.
-fn plain_rect(piece: &Piece, grid: &Grid) -> Option<Rect> {
-    Form::of(&piece.site, grid).rect(grid).filter(|_| piece.edit == Edit::None)
+fn plain_rect(piece: &Piece, kit: &Kit) -> Option<Rect> {
+    Form::of(&piece.site, kit).rect(kit).filter(|_| piece.edit == Edit::None)
 }
 
 /// Checks the limits that keep the work on one piece's geometry small.
-pub(crate) fn check_limits(piece: &Piece, cuts: &[Cut], grid: &Grid) -> Result<()> {
+pub(crate) fn check_limits(piece: &Piece, cuts: &[Cut], kit: &Kit) -> Result<()> {
     at_most("openings in one piece", cuts.len(), limits::OPENINGS_IN_A_PIECE)?;
     let points = point_count(cuts);
     at_most("points in one piece's openings", points, limits::POINTS_IN_A_PIECE)?;
@@ -47,7 +58,7 @@ pub(crate) fn check_limits(piece: &Piece, cuts: &[Cut], grid: &Grid) -> Result<(
         return Ok(());
     }
     // Few enough crossings near the piece will do, and are quicker to count than all of them.
-    let blanks = nominal(piece, grid);
+    let blanks = nominal(piece, kit);
     let has_few = |(blank, holes): (&Blank, Vec<Hole>)| {
         loops::crossings(blank.rings_in_reach(&holes).iter().flatten(), limits::CROSSINGS) <= limits::CROSSINGS
     };
@@ -68,11 +79,12 @@ pub(crate) fn check_piece(view: &impl View, id: PieceId) -> Result<()> {
     }
     view.charge(|| point_count(&cuts));
     view.check_budget()?;
-    check_limits(piece, &cuts, view.grid())?;
-    if plain_rect(piece, view.grid()).is_some_and(|rect| plainly_leaves_some(rect, &cuts)) {
+    let kit = &view.kit();
+    check_limits(piece, &cuts, kit)?;
+    if plain_rect(piece, kit).is_some_and(|rect| plainly_leaves_some(rect, &cuts)) {
         return Ok(());
     }
-    let blanks = nominal(piece, view.grid());
+    let blanks = nominal(piece, kit);
     let remains = blanks.each_with_holes(&cuts).any(|(blank, holes)| region::has_substance(&blank.cut(&holes)));
     if remains { Ok(()) } else { Err(Refusal::NothingLeft { piece: id }) }
 }
@@ -93,6 +105,14 @@ fn plainly_leaves_some(rect: Rect, cuts: &[Cut]) -> bool {
         && low_corners.corners().iter().any(|corner| is_whole(Rect::sized([WITNESS; 2]).moved([corner.x, corner.y])))
 }
 
+/// A piece that an opening cuts. In a chain it is the one that its origin is on.
+pub(crate) fn home_of(view: &impl View, id: OpeningId) -> Option<(PieceId, &Piece)> {
+    let indexed = view.indexed_opening(id)?;
+    let on_chain =
+        super::chains::home(view, &indexed.opening).and_then(|link| Some((link.piece, view.piece(link.piece)?)));
+    on_chain.or_else(|| view.pieces_cut_by(indexed).next())
+}
+
 /// Checks the rule that caps the openings in a piece.
 pub(crate) fn check_cap(view: &impl View, id: PieceId, piece: &Piece) -> Result<()> {
     match view.settings().rules.max_openings {
@@ -101,25 +121,36 @@ pub(crate) fn check_cap(view: &impl View, id: PieceId, piece: &Piece) -> Result<
     }
 }
 
-/// The outline of the slab that an opening lies in, about the opening's origin.
-fn slab_under(opening: &PlacedOpening, piece: &Piece, grid: &Grid) -> Vec<Loop> {
-    let blanks = nominal(piece, grid);
-    let cuts = [projection::cut_in(opening, piece, grid)];
-    let Some(Hole { seat, .. }) = blanks.holes(None, &cuts).last() else { return Vec::new() };
-    let moved = |ring: &Loop| ring.iter().map(|p| Point::new(p.x - seat.at[0], p.y - seat.at[1])).collect();
+/// The outline of the slab that an opening lies in, about the opening's origin and in its u and v.
+fn slab_under(opening: &PlacedOpening, id: PieceId, piece: &Piece, kit: &Kit) -> Vec<Loop> {
+    let blanks = nominal(piece, kit);
+    let cuts = [projection::cut_in(opening, id, piece, kit)];
+    let Some(Hole { seat, .. }) = blanks.holes(None, &cuts).find(|hole| hole.cut.is_some()) else { return Vec::new() };
+    let is_mirrored = opening.links.of(id).is_some_and(|link| link.is_reversed);
+    let moved = |ring: &Loop| {
+        let points = ring.iter().map(|p| Point::new(p.x - seat.at[0], p.y - seat.at[1]));
+        if is_mirrored { points.rev().map(|p| Point::new(-p.x, p.y)).collect() } else { points.collect() }
+    };
     blanks.per_facet[seat.facet].outline.iter().flatten().map(moved).collect()
 }
 
-pub(crate) fn touches(opening: &PlacedOpening, piece: &Piece, grid: &Grid) -> bool {
-    let rings = opening.outline.rings();
-    match plain_rect(piece, grid) {
-        Some(rect) => loops::overlaps_rect(rings, &rect.moved(projection::cut_in(opening, piece, grid).at.map(|c| -c))),
-        None => !region::intersection(rings, &slab_under(opening, piece, grid)).is_empty(),
+pub(crate) fn touches(opening: &PlacedOpening, id: PieceId, piece: &Piece, kit: &Kit) -> bool {
+    match plain_rect(piece, kit) {
+        Some(rect) => {
+            let cut = projection::cut_in(opening, id, piece, kit);
+            loops::overlaps_rect(cut.outline.rings(), &rect.moved(cut.at.map(|c| -c)))
+        }
+        None => !region::intersection(opening.outline.rings(), &slab_under(opening, id, piece, kit)).is_empty(),
     }
 }
 
+/// Whether an opening takes more of a piece than a sliver.
+pub(crate) fn takes_substance(opening: &PlacedOpening, id: PieceId, piece: &Piece, kit: &Kit) -> bool {
+    region::has_substance(&region::intersection(opening.outline.rings(), &slab_under(opening, id, piece, kit)))
+}
+
 /// Whether some of an opening lies on none of the pieces that it cuts.
-pub(crate) fn overhangs(opening: &PlacedOpening, pieces: &[(PieceId, Piece)], grid: &Grid) -> bool {
-    let under: Vec<Loop> = pieces.iter().flat_map(|(_, piece)| slab_under(opening, piece, grid)).collect();
+pub(crate) fn overhangs(opening: &PlacedOpening, pieces: &[(PieceId, Piece)], kit: &Kit) -> bool {
+    let under: Vec<Loop> = pieces.iter().flat_map(|(id, piece)| slab_under(opening, *id, piece, kit)).collect();
     region::has_substance(&region::difference(opening.outline.rings(), &under))
 }

@@ -13,6 +13,7 @@ use crate::geometry::stake::{self, Extent};
 use crate::geometry::{bevel, butt};
 use crate::grid::{Cell, Grid, Side, Slot, bits, metres, shifted};
 use crate::id::PieceId;
+use crate::math::{Axes, Bounds};
 use crate::piece::{Piece, Site};
 use crate::storage::{Draft, Record, View};
 
@@ -26,12 +27,13 @@ pub(crate) fn of(view: &impl View, id: PieceId, piece: &Piece) -> Joints {
             let shares = slot.vertices().map(|(vertex, bit)| butt::shares(view.mask(vertex))[bit as usize]);
             Joints::Butt(butt::in_plane(slot, shares.fold(butt::MIDDLE, |all, share| all | share)))
         }
-        (site, _) => bevels(view, site.cell().unwrap_or_default(), piece),
+        (_, Some(slot)) => bevels(view, slot.cell, piece),
+        (_, None) => Joints::NONE,
     }
 }
 
 fn bevels(view: &impl View, cell: Cell, piece: &Piece) -> Joints {
-    let ends = |piece: &Piece| bevel::ends(Form::of(&piece.site, view.grid()), piece.edit);
+    let ends = |piece: &Piece| bevel::ends(&Form::of(&piece.site, &view.kit()), piece.edit);
     let mut around = [0; 8];
     for end in bits(ends(piece).into()) {
         let side = Side::ALL[end as usize % 4];
@@ -65,23 +67,40 @@ fn standing_alone(id: PieceId, site: &Site, grid: &Grid) -> Option<Extent> {
 
 /// What a free wall claims, unless that is just its own box.
 fn claim(view: &impl View, id: PieceId, site: &Site) -> Option<Claim> {
-    let own = standing_alone(id, site, view.grid())?;
-    if let Some(is_twin) = enclosure(view, &own) {
-        return Some(Claim::enclosed(own.whole, is_twin));
+    let grid = view.grid();
+    let straight = standing_alone(id, site, grid);
+    if let Some(own) = &straight
+        && let Some(is_twin) = enclosure(view, own)
+    {
+        return Some(Claim::enclosed(own.whole.clone(), is_twin));
     }
-    let ends = Spoke::pair(site, view.grid())?;
+    let ends = Spoke::pair(site, grid)?;
     let joining = ends.map(|end| graph::joining(view, id, &end));
     let crowded = joining.each_ref().map(Option::is_none);
-    let in_own_space = |&(_, spoke): &(PieceId, Spoke)| Neighbour {
-        at: own.axes.local(spoke.node).flat(),
-        direction: own.axes.local_vector(spoke.direction),
-        half: metres(spoke.half),
-        levels: spoke.levels.map(|level| level - ends[0].levels[0]),
-        is_on_grid: spoke.is_on_grid,
+    if joining.iter().all(|spokes| spokes.as_ref().is_some_and(|spokes| spokes.is_empty())) {
+        return None;
+    }
+    let neighbours = |end: usize, axes: &Axes| -> SmallVec<[Neighbour; 4]> {
+        let in_own_space = |&(_, spoke): &(PieceId, Spoke)| Neighbour {
+            at: axes.local(spoke.node).flat(),
+            direction: axes.local_vector(spoke.direction),
+            half: metres(spoke.half),
+            levels: spoke.levels.map(|level| level - ends[0].levels[0]),
+            is_on_grid: spoke.is_on_grid,
+            is_curved: spoke.is_curved,
+        };
+        joining[end].iter().flatten().map(in_own_space).collect()
     };
-    let [start, end] = joining.map(|spokes| spokes.iter().flatten().map(in_own_space).collect::<SmallVec<[_; 4]>>());
-    let claim = Claim::mitred(own.whole.clone(), [&start, &end]);
-    (claim.shards != [own.whole] || crowded != [false; 2]).then_some(Claim { crowded, ..claim })
+    let (claim, alone) = if let Some(own) = straight {
+        (Claim::mitred(own.whole.clone(), [&neighbours(0, &own.axes), &neighbours(1, &own.axes)]), vec![own.whole])
+    } else {
+        let Some(Form::Profile(profile)) = Form::without_figure(site, grid) else { return None };
+        let bend = profile.bend()?;
+        let last = bend.segments().end - 1;
+        let [first_axes, last_axes] = [0, last].map(|segment| site.axes(grid).then(&bend.axes(segment)));
+        (Claim::curved(&profile, last as u16, [&neighbours(0, &first_axes), &neighbours(1, &last_axes)]), Vec::new())
+    };
+    (claim.shards != alone || crowded != [false; 2]).then_some(Claim { crowded, ..claim })
 }
 
 /// Whether one free wall lies inside another that is larger or older.
@@ -105,18 +124,29 @@ fn enclosure(view: &impl View, own: &Extent) -> Option<bool> {
 /// Adds the free walls whose claims may change as a wall arrives or leaves.
 pub(crate) fn add_claims_near(draft: &Draft, id: PieceId, site: &Site, is_arriving: bool, found: &mut Vec<PieceId>) {
     let grid = draft.grid();
-    let (Some(ends), Some(wall)) = (Spoke::pair(site, grid), standing_alone(id, site, grid)) else { return };
+    let Some(ends) = Spoke::pair(site, grid) else { return };
+    let straight = standing_alone(id, site, grid);
     let may_change = |record: &Record| {
         let other = &record.piece.site;
         let claim = if let Joints::Mitre(claim) = &record.body.recipe.stock.joints { Some(claim) } else { None };
         let stays_crowded = |end: usize| is_arriving && claim.is_some_and(|claim| claim.crowded[end]);
         let is_joined = |(end, spoke): (usize, Spoke)| !stays_crowded(end) && ends.iter().any(|own| own.joins(&spoke));
-        let is_inside = || standing_alone(record.id, other, grid).is_some_and(|other| encloses(&wall, &other));
+        let is_inside = || {
+            straight
+                .as_ref()
+                .zip(standing_alone(record.id, other, grid))
+                .is_some_and(|(wall, other)| encloses(wall, &other))
+        };
         Spoke::pair(other, grid).into_iter().flatten().enumerate().any(is_joined)
             || (site.cell().is_none() && is_inside())
     };
-    let around = Extent { bounds: wall.bounds.grown(graph::JOIN), ..wall.clone() };
-    draft.base().built.each_loose(around.meeting(), |record| {
+    let around = straight.clone().map(|wall| Extent { bounds: wall.bounds.grown(graph::JOIN), ..wall });
+    let meeting = around.as_ref().map(Extent::meeting);
+    let is_near = |bounds: &Bounds| match &meeting {
+        Some(meets) => meets(bounds),
+        None => ends.iter().any(|end| end.upright().meets(bounds)),
+    };
+    draft.base().built.each_loose(is_near, |record| {
         draft.charge(|| 1);
         if record.piece.site.cell().is_none() && may_change(record) {
             found.push(record.id);

@@ -51,11 +51,11 @@ fn each_in_piece(
     is_chosen: impl Fn(OpeningId) -> bool,
     mut report: impl FnMut(Overlap) -> Result<()>,
 ) -> Result<()> {
-    let blanks = holes::nominal(piece, view.grid());
+    let blanks = holes::nominal(piece, &view.kit());
     let cuts = holes::cuts_in(view, id, piece);
-    let holes = blanks.holes(None, &cuts).filter(|hole| hole.cut.is_some());
-    let (chosen, others): (Vec<(OpeningId, Hole)>, Vec<_>) =
-        view.openings_in(id, piece).into_iter().zip(holes).partition(|&(opening, _)| is_chosen(opening));
+    let openings = view.openings_in(id, piece);
+    let holes = blanks.holes(None, &cuts).filter_map(|hole| Some((*openings.get(usize::from(hole.cut?))?, hole)));
+    let (chosen, others): (Vec<(OpeningId, Hole)>, Vec<_>) = holes.partition(|&(opening, _)| is_chosen(opening));
     for (opening, own) in chosen {
         let rings: Vec<Loop> = own.rings().collect();
         for (with, hole) in &others {

@@ -5,7 +5,7 @@
 //!
 //! 1. the claims of walls and floors on the grid;
 //! 2. those walls and floors as they would be alone;
-//! 3. the claims of free walls;
+//! 3. the claims of free walls, curved ones first;
 //! 4. those free walls as they would be alone.
 //!
 //! That is one order for the whole world, so no point goes to two pieces, and none that a piece would fill alone goes to
@@ -14,6 +14,10 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
+use super::levels;
+use crate::geometry::body::HIDDEN;
 use crate::geometry::polytope::Polytope;
 use crate::geometry::recipe::{Joints, Portion, Recipe};
 use crate::geometry::shard::{self, Shard};
@@ -27,10 +31,8 @@ use crate::storage::{View, bounds_of_slot};
 
 /// A free wall that would have to yield to more than this many free walls is crowded, and overlaps them.
 const MOST_FREE_RIVALS: usize = 32;
-/// The same, for walls and floors on the grid.
+/// The same, for walls and floors on the grid, and segments of curved walls.
 const MOST_GRID_RIVALS: usize = 512;
-/// How far a free wall that others swallow whole draws in its faces, in steps. With none they would flicker.
-const HIDDEN: i32 = 20;
 
 /// A view, with the joints and openings of each piece in it.
 pub(crate) struct Neighbourhood<'a, V, R> {
@@ -44,6 +46,8 @@ impl<'a, V: View, R: Fn(PieceId) -> Option<&'a Recipe>> Neighbourhood<'a, V, R> 
         let portion = match (piece.site, piece.site.slot()) {
             (Site::Ramp { .. }, _) => self.of_ramp(id, piece),
             (_, Some(slot)) => self.on_grid(&self.stake(id, piece)?, slot),
+            (Site::Slab(_), _) => levels::portion(self.view, id, piece, &self.recipe_of),
+            (Site::FreeWall(wall), _) if wall.bulge != 0 => self.of_curved_wall(id, piece),
             (_, None) => self.of_free_wall(id, &self.stake(id, piece)?),
         };
         portion.map(Arc::new)
@@ -51,6 +55,10 @@ impl<'a, V: View, R: Fn(PieceId) -> Option<&'a Recipe>> Neighbourhood<'a, V, R> 
 
     fn stake(&self, id: PieceId, piece: &Piece) -> Option<Stake<'a>> {
         Stake::new(id, piece, (self.recipe_of)(id)?, self.view.grid())
+    }
+
+    fn stakes(&self, id: PieceId, piece: &Piece) -> impl Iterator<Item = Stake<'a>> + use<'a, V, R> {
+        (self.recipe_of)(id).map(|recipe| Stake::all(id, piece, recipe, self.view.grid())).into_iter().flatten()
     }
 
     /// A wall or floor gets back the part of a bar or a cube that its owner has cut away.
@@ -84,22 +92,22 @@ impl<'a, V: View, R: Fn(PieceId) -> Option<&'a Recipe>> Neighbourhood<'a, V, R> 
         let near = others.iter().filter(|(slot, _)| is_near(*slot));
         let rivals: Vec<Stake> = near.filter_map(|&(_, (id, piece))| self.stake(id, piece)).collect();
         let shards = shard::joined(self.regained(own, &ceded, &rivals).iter().map(Polytope::to_shard));
-        (!shards.is_empty()).then_some(Portion { shards, replaces_claim: false, is_crowded: false })
+        (!shards.is_empty()).then_some(Portion { shards, ..Portion::default() })
     }
 
     fn of_free_wall(&self, id: PieceId, own: &Stake) -> Option<Portion> {
         let (claimed, ceded) = (own.claimed(), own.ceded());
         let Some(rivals) = self.rivals_of_free_wall(id, own, &ceded) else {
-            return Some(Portion { shards: [claimed, ceded].concat(), replaces_claim: true, is_crowded: true });
+            return Some(Portion {
+                shards: [claimed, ceded].concat(),
+                replaces_claim: true,
+                is_crowded: true,
+                ..Portion::default()
+            });
         };
-        let mut kept: Vec<Polytope> = claimed.iter().filter_map(Polytope::of).collect();
-        let untouched: Vec<Shard> = kept.iter().map(Polytope::to_shard).collect();
-        for rival in rivals.iter().filter(|rival| rival.extent.rank > own.extent.rank) {
-            if let Rank::OnGrid(_) = rival.extent.rank {
-                self.take(&mut kept, own, rival, [rival.extent.whole.clone()]);
-            }
-            self.take(&mut kept, own, rival, rival.claimed());
-        }
+        let claimed: Vec<Polytope> = claimed.iter().filter_map(Polytope::of).collect();
+        let untouched: Vec<Shard> = claimed.iter().map(Polytope::to_shard).collect();
+        let mut kept = self.yielded(own, claimed, &rivals.iter().collect::<Vec<_>>());
         kept.extend(self.regained(own, &ceded, &rivals));
         let mut shards: Vec<Shard> = kept.iter().map(Polytope::to_shard).collect();
         if shards.is_empty() {
@@ -112,8 +120,75 @@ impl<'a, V: View, R: Fn(PieceId) -> Option<&'a Recipe>> Neighbourhood<'a, V, R> 
         (!is_one_slab || shards != untouched).then(|| Portion {
             shards: shard::joined(shards),
             replaces_claim: true,
-            is_crowded: false,
+            ..Portion::default()
         })
+    }
+
+    /// What of some solids is not filled by a rival that comes before them.
+    fn yielded(&self, own: &Stake, mut solids: Vec<Polytope>, rivals: &[&Stake]) -> Vec<Polytope> {
+        for rival in rivals.iter().filter(|rival| rival.extent.rank > own.extent.rank) {
+            if let Rank::OnGrid(_) = rival.extent.rank {
+                self.take(&mut solids, own, rival, [rival.extent.whole.clone()]);
+            }
+            self.take(&mut solids, own, rival, rival.claimed());
+        }
+        solids
+    }
+
+    /// A curved wall keeps each segment that nothing comes before, and gets shards for the others and for its kites.
+    fn of_curved_wall(&self, id: PieceId, piece: &Piece) -> Option<Portion> {
+        let segments: Vec<Stake> = self.stakes(id, piece).collect();
+        let rivals = self.rivals_of_curved_wall(id, &segments);
+        let mut portion = Portion { is_crowded: rivals.is_none(), ..Portion::default() };
+        for own in &segments {
+            let (whole, around) = (&own.extent.whole, own.extent.in_plot());
+            let near = rivals.iter().flatten().filter(|rival| rival.extent.in_plot().meets(&around));
+            let near: Vec<&Stake> = near.filter(|rival| bears_on(&rival.extent, &own.extent, &[])).collect();
+            let kept = |shard: &Shard, rivals: &[&Stake]| -> Vec<Shard> {
+                let solids = self.yielded(own, Vec::from_iter(Polytope::of(shard)), rivals);
+                solids.iter().map(|solid| Shard { segment: whole.segment, ..solid.to_shard() }).collect()
+            };
+            if let Some(shards) =
+                (!near.is_empty()).then(|| kept(whole, &near)).filter(|shards| *shards != kept(whole, &[]))
+            {
+                portion.replaced.push(whole.segment);
+                portion.shards.extend(shards);
+            }
+            portion.shards.extend(own.claimed()[1..].iter().flat_map(|kite| kept(kite, &near)));
+        }
+        if portion.shards.is_empty() && portion.replaced.len() == segments.len() {
+            portion.shards.extend(segments.iter().map(|own| own.extent.whole.shrunk(HIDDEN)));
+        }
+        (portion != Portion::default()).then_some(portion)
+    }
+
+    /// All that comes before a curved wall and overlaps it, from the highest rank down; or `None` if it is crowded.
+    fn rivals_of_curved_wall(&self, id: PieceId, segments: &[Stake]) -> Option<Vec<Stake<'a>>> {
+        let boxes: Vec<Bounds> = segments.iter().map(|own| own.extent.in_plot()).collect();
+        let mut rivals = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut counts = [0; 2];
+        let is_crowded = Cell::new(false);
+        let is_near = |bounds: &Bounds| !is_crowded.get() && boxes.iter().any(|own| own.meets(bounds));
+        self.view.each_piece_where(&is_near, &mut |other, piece| {
+            if !comes_before_curved(other, &piece.site, id) || !seen.insert(other) {
+                return;
+            }
+            let overlaps = |rival: &Stake| {
+                let around = rival.extent.in_plot();
+                segments
+                    .iter()
+                    .zip(&boxes)
+                    .any(|(own, bounds)| bounds.meets(&around) && bears_on(&rival.extent, &own.extent, &[]))
+            };
+            let before = rivals.len();
+            rivals.extend(self.stakes(other, piece).filter(overlaps));
+            counts[usize::from(piece.site.cell().is_some())] += usize::from(rivals.len() > before);
+            is_crowded.set(counts[0] > MOST_FREE_RIVALS || counts[1] > MOST_GRID_RIVALS);
+        });
+        self.view.charge(|| segments.len() * if is_crowded.get() { MOST_FREE_RIVALS } else { 1 + counts[0] });
+        rivals.sort_unstable_by_key(|rival| std::cmp::Reverse(rival.extent.rank));
+        (!is_crowded.get()).then_some(rivals)
     }
 
     /// All that has a bearing on a free wall, from the highest rank down; or `None` if it is crowded.
@@ -123,12 +198,13 @@ impl<'a, V: View, R: Fn(PieceId) -> Option<&'a Recipe>> Neighbourhood<'a, V, R> 
         let is_crowded = Cell::new(false);
         let meets = own.extent.meeting();
         self.view.each_piece_where(&|bounds| !is_crowded.get() && meets(bounds), &mut |other, piece| {
-            let Some(rival) = (other != id).then(|| self.stake(other, piece)).flatten() else { return };
-            let is_new = || rivals.iter().all(|known| known.extent.rank != rival.extent.rank);
-            if bears_on(&rival.extent, &own.extent, ceded) && is_new() {
-                free_count += usize::from(piece.site.cell().is_none());
-                rivals.push(rival);
-                is_crowded.set(free_count > MOST_FREE_RIVALS || rivals.len() - free_count > MOST_GRID_RIVALS);
+            for rival in self.stakes(other, piece).filter(|_| other != id) {
+                let is_new = || rivals.iter().all(|known| known.extent.rank != rival.extent.rank);
+                if bears_on(&rival.extent, &own.extent, ceded) && is_new() {
+                    free_count += usize::from(matches!(rival.extent.rank, Rank::Free(..) | Rank::Enclosed(..)));
+                    rivals.push(rival);
+                    is_crowded.set(free_count > MOST_FREE_RIVALS || rivals.len() - free_count > MOST_GRID_RIVALS);
+                }
             }
         });
         self.view.charge(|| if is_crowded.get() { MOST_FREE_RIVALS } else { rivals.len() });
@@ -173,7 +249,7 @@ impl<'a, V: View, R: Fn(PieceId) -> Option<&'a Recipe>> Neighbourhood<'a, V, R> 
             self.view.charge(|| work);
         }
         let shards: Vec<Shard> = solids.iter().map(Polytope::to_shard).collect();
-        (!shards.is_empty()).then_some(Portion { shards, replaces_claim: false, is_crowded: false })
+        (!shards.is_empty()).then_some(Portion { shards, ..Portion::default() })
     }
 }
 
@@ -184,4 +260,9 @@ pub(crate) fn bears_on(rival: &Extent, own: &Extent, ceded: &[Shard]) -> bool {
     } else {
         ceded.iter().any(|shard| rival.overlaps(shard.bounds(), &own.axes))
     }
+}
+
+/// Whether a piece can make a difference to the portion of a curved wall. That cedes nothing, so it must outrank it.
+pub(crate) fn comes_before_curved(id: PieceId, site: &Site, curved: PieceId) -> bool {
+    site.cell().is_some() || (id < curved && matches!(site, Site::FreeWall(wall) if wall.bulge != 0))
 }

@@ -7,35 +7,12 @@ use super::spelling::unknown;
 use super::{Answer, Runner};
 use crate::refusal::require;
 use crate::{
-    Blueprint, Changes, Command, Door, Edit, Kind, MaterialId, Opening, OpeningId, Paste, Piece, PieceId, PieceRef,
-    PlotId, Refusal, Result, SceneryId, Vec3, World,
+    Blueprint, Changes, Command, Door, Edit, MaterialId, Opening, OpeningId, Paste, PieceId, PieceRef, PlotId, Refusal,
+    Result, SceneryId, Vec3, World,
 };
 
-/// A new piece, from the fields that give its site.
-fn bare_piece(fields: &mut Fields) -> Result<Piece> {
-    Ok(match fields.take("kind")? {
-        Kind::Wall => Piece::wall(fields.take("cell")?, fields.take("side")?),
-        Kind::Floor => Piece::floor(fields.take("cell")?),
-        Kind::Ramp => Piece::ramp(fields.take("cell")?, fields.take("side")?),
-        Kind::Roof => Piece::roof(fields.take("cell")?),
-        Kind::FreeWall => {
-            let wall =
-                Piece::free_wall(fields.take::<Vec3>("from")?, fields.take::<Vec3>("to")?, fields.take("height")?);
-            match fields.optional("thickness")? {
-                Some(thickness) => wall.with_thickness(thickness),
-                None => wall,
-            }
-        }
-    })
-}
-
 impl Runner {
-    /// A new piece, from the fields that say where it stands.
-    pub(super) fn piece_at_site(&self, fields: &mut Fields) -> Result<Piece> {
-        Ok(bare_piece(fields)?.with_plot(self.plot(fields)?).with_footing(fields.or("footing", 0.0)?))
-    }
-
-    fn piece(&self, fields: &mut Fields) -> Result<PieceRef> {
+    pub(super) fn piece(&self, fields: &mut Fields) -> Result<PieceRef> {
         Ok(PieceId(self.labels.take(fields, "piece")?).into())
     }
 
@@ -43,7 +20,7 @@ impl Runner {
         self.labels.take(fields, "opening").map(OpeningId)
     }
 
-    fn material(&self, name: &str) -> Result<MaterialId> {
+    pub(super) fn material(&self, name: &str) -> Result<MaterialId> {
         let settings = self.world.settings();
         let names = settings.materials.iter().map(|material| material.name.as_str());
         settings.material(name.trim()).ok_or_else(|| Refusal::Invalid(unknown("a material", name, names)))
@@ -54,19 +31,6 @@ impl Runner {
         let id = *next_id;
         *next_id += 1;
         self.labels.give(fields, (kind, id))
-    }
-
-    pub(super) fn place(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
-        let mut piece = self.piece_at_site(fields)?;
-        if let Some(name) = fields.optional::<String>("material")? {
-            piece.material = self.material(&name)?;
-        }
-        fields.set("owner", &mut piece.owner)?;
-        fields.set("data", &mut piece.data)?;
-        fields.set("style", &mut piece.style)?;
-        fields.set("facing", &mut piece.facing)?;
-        self.label(fields, "piece", next_id)?;
-        Ok(Command::Place(piece))
     }
 
     pub(super) fn remove(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
@@ -131,12 +95,16 @@ impl Runner {
         fields.set("data", &mut opening.data)?;
         fields.set("style", &mut opening.style)?;
         fields.set("hinge", &mut opening.hinge)?;
+        fields.set("across", &mut opening.across)?;
+        fields.set("remove_covered", &mut opening.remove_covered)?;
         self.label(fields, "opening", next_id)?;
         Ok(Command::Cut { piece, opening })
     }
 
     pub(super) fn relocate(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
-        match fields.one_of(&["opening", "scenery", "plot"])? {
+        match fields.one_of(&["opening", "scenery", "piece", "corner", "plot"])? {
+            "piece" => self.move_piece(fields),
+            "corner" => self.move_corner(fields),
             "opening" => Ok(Command::MoveOpening { opening: self.opening(fields)?, at: fields.take("at")? }),
             "scenery" => self.move_scenery(fields),
             _ => self.move_plot(fields),
@@ -160,7 +128,11 @@ impl Runner {
             "opening" => Door::Opening(self.opening(fields)?),
             _ => Door::Piece(PieceId(self.labels.take(fields, "piece")?)),
         };
-        Ok(Command::SwingDoor { door, open: fields.or("open", true)? })
+        let open = fields.or("open", true)?;
+        Ok(match fields.optional("from")? {
+            Some(from) if open => Command::OpenDoor { door, from },
+            _ => Command::SwingDoor { door, open },
+        })
     }
 
     pub(super) fn paste(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
@@ -214,7 +186,9 @@ impl Runner {
 enum Report {
     Nothing,
     NewPiece,
+    NewStairs,
     NewOpening,
+    NewOpeningOverPieces,
     NewScenery,
     NewPlot,
     PieceHealth(PieceId),
@@ -226,7 +200,9 @@ enum Report {
 impl Report {
     fn of(command: &Command) -> Self {
         match *command {
-            Command::Place(_) => Self::NewPiece,
+            Command::Place(_) | Command::PlaceFigure { .. } => Self::NewPiece,
+            Command::PlaceWithWell { .. } => Self::NewStairs,
+            Command::Cut { ref opening, .. } if opening.remove_covered => Self::NewOpeningOverPieces,
             Command::Cut { .. } => Self::NewOpening,
             Command::AddScenery(_) => Self::NewScenery,
             Command::AddPlot(_) => Self::NewPlot,
@@ -242,6 +218,9 @@ impl Report {
             | Command::MoveScenery { .. }
             | Command::RemovePlot(_)
             | Command::MovePlot { .. }
+            | Command::MovePiece { .. }
+            | Command::SetFigure { .. }
+            | Command::MoveCorner { .. }
             | Command::SetHeights { .. } => Self::Collapse,
             Command::Paste(_) | Command::Group(_) | Command::Batch(_) => Self::Summary,
             _ => Self::Nothing,
@@ -255,6 +234,13 @@ impl Report {
             Self::Nothing => Vec::new(),
             Self::NewPiece => vec![("piece", json!(changes.placed().next()))],
             Self::NewOpening => vec![("opening", json!(changes.cut().next()))],
+            Self::NewStairs => {
+                let openings = ("openings", changes.cut().map(|id| id.0).collect());
+                vec![("piece", json!(changes.placed().next())), openings, removed(changes), collapsed(changes)]
+            }
+            Self::NewOpeningOverPieces => {
+                vec![("opening", json!(changes.cut().next())), removed(changes), collapsed(changes)]
+            }
             Self::NewScenery => vec![("scenery", json!(changes.scenery().first().map(|change| change.id)))],
             Self::NewPlot => vec![("plot", json!(changes.plots().first().map(|change| change.id)))],
             Self::PieceHealth(id) => {
@@ -283,8 +269,12 @@ fn collapsed(changes: &Changes) -> (&'static str, Value) {
     ("collapsed", changes.collapsed().iter().map(|fallen| fallen.piece.0).collect())
 }
 
+fn removed(changes: &Changes) -> (&'static str, Value) {
+    ("removed", changes.removed().map(|id| id.0).collect())
+}
+
 pub(super) fn placed_and_removed(changes: &Changes) -> Answer {
-    vec![("placed", changes.placed().map(|id| id.0).collect()), ("removed", changes.removed().map(|id| id.0).collect())]
+    vec![("placed", changes.placed().map(|id| id.0).collect()), removed(changes)]
 }
 
 /// The pieces that were placed, removed and collapsed, in that order.

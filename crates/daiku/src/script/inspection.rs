@@ -12,7 +12,7 @@ fn coarse(point: Vec3) -> Vec3 {
     point.map(|c| tidy(c, MICROMETRES))
 }
 
-fn collider(collider: &Collider, pose: &Pose) -> Value {
+pub(super) fn collider(collider: &Collider, pose: &Pose) -> Value {
     match collider {
         Collider::Hull(points) => {
             json!({ "hull": points.iter().map(|&p| coarse(pose.transform_point(p))).collect::<Vec<_>>() })
@@ -74,7 +74,7 @@ impl Runner {
             Edit::Flight(flight) => json!({ "flight": flight.word() }),
         };
         Ok(vec![
-            ("site", values::site(piece)),
+            ("site", values::site(piece, world.figure(id))),
             ("edit", edit),
             ("material", json!(world.settings().materials[usize::from(piece.material.0)].name)),
             ("health", json!(world.health(id))),
@@ -87,6 +87,8 @@ impl Runner {
             ("hinge", json!(piece.door_hinge().map(Word::word))),
             ("plot", json!(piece.plot())),
             ("footing", json!(piece.footing())),
+            ("paint", Part::OF_BODY.into_iter().filter_map(|part| Some((part.word(), piece.paint(part)?))).collect()),
+            ("swung_back", json!(piece.is_swung_back())),
         ])
     }
 
@@ -108,6 +110,7 @@ impl Runner {
             ("facing", json!(opening.facing.word())),
             ("door_open", json!(opening.door_open)),
             ("plot", json!(opening.plot())),
+            ("swung_back", json!(opening.is_swung_back())),
         ])
     }
 

@@ -17,28 +17,32 @@ use Action::{Command as Changes, Other};
 /// Fields that every op which changes the world takes, unless it is inside a group.
 const COMMON: [&str; 2] = ["check", "player"];
 
+/// The fields that say where a piece stands. In the table, `SITE` stands for them.
+const SITE: &str = "kind cell side from to height thickness bulge end_height width riser points holes outline pitch eaves gables room plot footing";
+
+fn each_field(listed: &'static str) -> impl Iterator<Item = &'static str> {
+    listed.split_whitespace().flat_map(|field| if field == "SITE" { SITE } else { field }.split_whitespace())
+}
+
 const OPS: &[(&str, &str, Action)] = &[
     (
         "world",
         "cell thickness ground support materials opening_health overhang overlap confine max_openings replace_oldest unique_free_walls separate_plots history budget",
         Other(Runner::new_world),
     ),
-    (
-        "place",
-        "kind cell side from to height thickness plot footing material owner data style facing as",
-        Changes(Runner::place),
-    ),
+    ("place", "SITE well material owner data style facing as", Changes(Runner::place)),
     ("remove", "piece opening scenery plot", Changes(Runner::remove)),
     ("edit", "piece tiles flight raise", Changes(Runner::edit)),
     ("damage", "piece opening amount", Changes(Runner::damage)),
     ("repair", "piece opening amount", Changes(Runner::repair)),
     ("material", "piece material", Changes(Runner::set_material)),
     ("tag", "piece opening data style", Changes(Runner::tag)),
-    ("cut", "piece at shape rotate fill owner data style facing hinge as", Changes(Runner::cut)),
-    ("move", "opening scenery plot at turn rotation", Changes(Runner::relocate)),
+    ("paint", "piece part style", Changes(Runner::paint)),
+    ("cut", "piece at shape rotate fill owner data style facing hinge across remove_covered as", Changes(Runner::cut)),
+    ("move", "opening scenery piece corner SITE at turn rotation", Changes(Runner::relocate)),
     ("reshape", "opening shape rotate", Changes(Runner::reshape)),
     ("fill", "opening fill", Changes(Runner::fill)),
-    ("door", "opening piece open", Changes(Runner::door)),
+    ("door", "opening piece open from", Changes(Runner::door)),
     (
         "scenery",
         "triangles file outside_files heights spacing at turn rotation supports carries key as",
@@ -63,6 +67,8 @@ const OPS: &[(&str, &str, Action)] = &[
     ("boom", "pivot eye radius ignore bodies", Other(Runner::boom)),
     ("pieces_in", "from to", Other(Runner::pieces_in)),
     ("neighbours", "piece", Other(Runner::neighbours)),
+    ("room", "at", Other(Runner::room)),
+    ("preview", "ops", Other(Runner::preview)),
     ("mesh", "piece", Other(Runner::mesh)),
     ("colliders", "piece", Other(Runner::colliders)),
     ("inspect", "piece opening plot", Other(Runner::inspect)),
@@ -70,7 +76,7 @@ const OPS: &[(&str, &str, Action)] = &[
     ("digest", "", Other(Runner::digest)),
     ("walker", "at radius height crouch_height step slope gravity jump comfort as", Other(Runner::walker)),
     ("walk", "walker velocity ticks dt jump crouch impulse trace ignore bodies", Other(Runner::walk)),
-    ("trapped_by", "walker kind cell side from to height thickness plot footing", Other(Runner::trapped_by)),
+    ("trapped_by", "walker SITE", Other(Runner::trapped_by)),
     ("save", "file", Other(Runner::save)),
     ("load", "file", Other(Runner::load)),
     ("export", "file colliders", Other(Runner::export)),
@@ -83,7 +89,7 @@ pub(super) fn find(fields: &mut Fields) -> Result<(&'static str, Action)> {
         return Err(Refusal::Invalid(unknown("an op", &typed, OPS.iter().map(|op| op.0))));
     };
     let common = if matches!(action, Changes(_)) { &COMMON[..] } else { &[] };
-    let known: Vec<_> = known.split_whitespace().chain(common.iter().copied()).collect();
+    let known: Vec<_> = each_field(known).chain(common.iter().copied()).collect();
     fields.allow(name, &known)?;
     Ok((name, action))
 }
@@ -96,7 +102,7 @@ mod tests {
     #[test]
     fn an_object_whose_fields_are_not_all_kept_has_too_many_for_any_op() {
         for (name, fields, _) in OPS {
-            let with_op = 1 + COMMON.len() + fields.split_whitespace().count();
+            let with_op = 1 + COMMON.len() + each_field(fields).count();
             assert!(with_op < MOST_FIELDS, "{name}");
         }
     }
@@ -108,10 +114,14 @@ mod tests {
             let row =
                 manual.lines().find(|row| row.starts_with(&format!("| `{name}` "))).unwrap_or_else(|| panic!("{name}"));
             for field in fields.split_whitespace() {
-                let is_of_site =
-                    row.contains("a site") && "kind cell side from to height thickness plot footing".contains(field);
-                assert!(is_of_site || row.contains(&format!("`{field}`")), "{name} {field}");
+                assert!(
+                    row.contains(&if field == "SITE" { "a site".to_owned() } else { format!("`{field}`") }),
+                    "{name} {field}"
+                );
             }
+        }
+        for field in each_field("SITE") {
+            assert!(manual.contains(&format!("`{field}`")), "{field}");
         }
     }
 }

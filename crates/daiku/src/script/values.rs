@@ -8,8 +8,8 @@ use super::spelling::{same_word, unknown};
 use crate::math::without_negative_zero;
 use crate::refusal::{at_most, require};
 use crate::{
-    Drawing, Facing, Fill, FillRule, Flight, Hinge, Kind, Material, Part, Piece, Refusal, Result, Shape, Side, Site,
-    Target, Vec3, limits,
+    Drawing, Facing, Figure, Fill, FillRule, Flight, Hinge, Kind, Material, Part, Piece, Refusal, Result, Shape, Side,
+    Site, Target, Vec3, limits,
 };
 
 /// Steps to the metre to which replies round what was worked out in double precision.
@@ -125,12 +125,12 @@ macro_rules! words {
         }
     };
 }
-words!(Kind, "a kind of piece": "wall" Wall, "floor" Floor, "ramp" Ramp, "roof" Roof, "free_wall" FreeWall);
+words!(Kind, "a kind of piece": "wall" Wall, "floor" Floor, "ramp" Ramp, "roof" Roof, "free_wall" FreeWall, "slab" Slab, "free_roof" FreeRoof, "stairs" Stairs);
 words!(Side, "a side": "-x" NegX, "+x" PosX, "-z" NegZ, "+z" PosZ);
 words!(Fill, "a fill": "open" Open, "glass" Glass, "door" Door);
 words!(FillRule, "a fill rule": "evenodd" EvenOdd, "nonzero" NonZero);
 words!(Facing, "a facing": "positive" Positive, "negative" Negative);
-words!(Hinge, "a hinge": "low_u" LowU, "high_u" HighU, "low_v" LowV, "high_v" HighV);
+words!(Hinge, "a hinge": "low_u" LowU, "high_u" HighU, "low_v" LowV, "high_v" HighV, "both_u" BothU, "both_v" BothV);
 words!(Part, "a part": "front" Front, "back" Back, "rim" Rim, "lining" Lining, "glass" Glass, "door" Door);
 words!(Flight, "a flight": "half_left" HalfLeft, "half_right" HalfRight, "l_left" LLeft, "l_right" LRight, "u_left" ULeft, "u_right" URight);
 words!(Permission, "a rule": "allow" Allow, "refuse" Refuse);
@@ -161,14 +161,24 @@ pub(super) fn target(target: Target, has_bodies: bool) -> Value {
 }
 
 /// The fields that `place` takes.
-pub(super) fn site(piece: &Piece) -> Value {
+pub(super) fn site(piece: &Piece, figure: Option<Figure>) -> Value {
     let site = piece.site;
     let mut fields = match site {
         Site::Wall { cell, side } | Site::Ramp { cell, side } => json!({ "cell": cell, "side": side.word() }),
         Site::Floor { cell } | Site::Roof { cell } => json!({ "cell": cell }),
         Site::FreeWall(wall) => {
-            json!({ "from": wall.start(), "to": wall.end(), "height": wall.height(), "thickness": wall.thickness() })
+            let mut fields = json!({ "from": wall.start(), "to": wall.end(), "height": wall.height(), "thickness": wall.thickness() });
+            if !wall.is_rectangle() {
+                fields["bulge"] = wall.bulge().into();
+                fields["end_height"] = wall.end_height().into();
+            }
+            fields
         }
+        Site::Stairs(it) => json!({ "from": it.foot(), "to": it.head(), "width": it.width(), "riser": it.riser() }),
+        Site::Slab(_) | Site::FreeRoof(_) => figure.map_or(json!({}), |it| match it.pitch() {
+            Some(pitch) => json!({ "outline": it.points(), "pitch": pitch, "eaves": it.eaves(), "gables": it.gables(), "thickness": it.thickness() }),
+            None => json!({ "points": it.points(), "holes": it.holes(), "thickness": it.thickness() }),
+        }),
     };
     fields["kind"] = site.kind().word().into();
     if let Some(plot) = piece.plot() {

@@ -106,11 +106,16 @@ impl Runner {
 
     pub(super) fn trapped_by(&mut self, fields: &mut Fields) -> Result<Answer> {
         let (_, walker) = self.find_walker(fields)?;
-        let piece = self.piece_at_site(fields)?;
+        let (piece, figure) = self.piece_at_site(fields)?;
         fields.finish()?;
-        match self.world.check(&Command::Place(piece)) {
+        let command = figure.clone().map_or(Command::Place(piece), |figure| Command::PlaceFigure { piece, figure });
+        let is_trapped = || match &figure {
+            Some(figure) => walker.trapped_by_figure(&self.world, &piece, figure),
+            None => walker.trapped_by(&self.world, &piece),
+        };
+        match self.world.check(&command) {
             Err(refusal @ (Refusal::Invalid(_) | Refusal::NotFound(_) | Refusal::TooLarge(_))) => Err(refusal),
-            _ => Ok(vec![("trapped", json!(walker.trapped_by(&self.world, &piece)))]),
+            _ => Ok(vec![("trapped", json!(is_trapped()))]),
         }
     }
 }

@@ -8,7 +8,7 @@ use super::chunk::{Chunk, ChunkKey, Reader, Record};
 use super::openings::{Host, Hosted, IndexedOpening};
 use super::slot_range::{SlotRange, bounds_of_cells, bounds_of_slot};
 use crate::geometry::body::Body;
-use crate::geometry::recipe::Joints;
+use crate::geometry::recipe::Form;
 use crate::geometry::{butt, nominal};
 use crate::grid::{Cell, Grid, Slot};
 use crate::id::{OpeningId, PieceId};
@@ -390,9 +390,10 @@ fn loose_bounds(record: &Record, grid: &Grid) -> Option<Bounds> {
     let site = &record.piece.site;
     (site.cell().is_none() || record.body.leaves_slot()).then(|| {
         // Support goes by the whole outline, and portions by the claim, neither of which the body may show.
-        let claimed =
-            if let Joints::Mitre(claim) = &record.body.recipe.stock.joints { claim.bounds() } else { Bounds::EMPTY };
-        let solid = record.body.bounds().union(claimed).placed(&site.axes(grid));
-        nominal::footed_bounds(&record.piece, grid).union(solid).grown(INDEX_MARGIN)
+        let stock = &record.body.recipe.stock;
+        let solid = record.body.bounds().union(stock.claimed_bounds()).placed(&site.axes(grid));
+        // While a world is loaded, a piece with no figure has a stand-in for its body.
+        let form = Form::without_figure(site, grid).unwrap_or_else(|| stock.form.clone());
+        nominal::footed_bounds_of(&record.piece, &form, grid).union(solid).grown(INDEX_MARGIN)
     })
 }

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::openings::{Host, Hosted, IndexedOpening};
 use super::{Built, Record, Store};
 use crate::geometry::body::Body;
+use crate::geometry::figures::Figures;
 use crate::grid::{Cell, Slot};
 use crate::id::{OpeningId, PieceId, PlotId, SceneryId};
 use crate::plot::Plot;
@@ -23,6 +24,8 @@ pub(crate) struct Delta {
     pub in_plots: Vec<(PlotId, BuiltDelta)>,
     pub(super) plots: Vec<(PlotId, Option<Plot>)>,
     pub(super) scenery: Vec<(SceneryId, Option<Scenery>)>,
+    /// All of them, if any piece that has one comes, goes or changes.
+    pub figures: Option<Figures>,
     pub(super) next_id: u64,
 }
 
@@ -62,6 +65,9 @@ impl Store {
                 _ => self.motions.forget(id.0),
             }
             *scenery = self.scenery.replace(*id, scenery.take());
+        }
+        if let Some(figures) = &mut delta.figures {
+            std::mem::swap(&mut self.figures, figures);
         }
         std::mem::swap(&mut self.next_id, &mut delta.next_id);
     }

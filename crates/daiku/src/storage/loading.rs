@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Built, IndexedOpening, Record, Store, View};
 use crate::geometry::body::Body;
+use crate::geometry::figures::Figures;
 use crate::id::{OpeningId, PieceId, PlotId, PlotKey, SceneryId};
 use crate::piece::Piece;
 use crate::plot::Plot;
@@ -24,6 +25,10 @@ impl Loading {
 
     pub fn add_plot(&mut self, id: PlotId, plot: Plot) {
         self.0.plots.put(id, plot);
+    }
+
+    pub fn figures_mut(&mut self) -> &mut Figures {
+        &mut self.0.figures
     }
 
     #[inline]

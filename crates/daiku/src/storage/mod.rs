@@ -29,6 +29,7 @@ pub(crate) use openings::IndexedOpening;
 pub(crate) use slot_range::bounds_of_slot;
 pub(crate) use view::{Pieces, Stored, View};
 
+use crate::geometry::figures::Figures;
 use crate::grid::Grid;
 use crate::id::{OpeningId, PieceId, PlotId, PlotKey, SceneryId, Target};
 use crate::math::{Bounds, Pose};
@@ -49,6 +50,7 @@ pub(crate) struct Store {
     pub plots: Plots,
     pub scenery: SceneryIndex,
     pub motions: Motions,
+    pub figures: Figures,
 }
 
 impl Store {
@@ -61,6 +63,7 @@ impl Store {
             plots: Plots::default(),
             scenery: SceneryIndex::default(),
             motions: Motions::default(),
+            figures: Figures::default(),
         }
     }
 

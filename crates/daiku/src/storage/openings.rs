@@ -8,7 +8,7 @@ use crate::grid::{Grid, Slot};
 use crate::id::{OpeningId, PieceId};
 use crate::opening::{Anchor, PlacedOpening};
 
-/// What an opening is listed under: each slot of its plane that it reaches, or the piece that it belongs to.
+/// What an opening is listed under: each slot of its plane that it reaches, or each piece that it belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Host {
     Slot(Slot),
@@ -39,6 +39,7 @@ impl IndexedOpening {
     pub fn new(opening: PlacedOpening, grid: &Grid) -> Self {
         let hosts = match (opening.anchor, &opening.slots(grid)[..]) {
             (Anchor::Piece(id), _) => Hosts::One(Host::Piece(id)),
+            (Anchor::Chain, _) => Hosts::Many(opening.own_pieces().map(Host::Piece).collect()),
             (_, &[slot]) => Hosts::One(Host::Slot(slot)),
             (_, slots) => Hosts::Many(slots.iter().copied().map(Host::Slot).collect()),
         };

@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use super::openings::{Host, IndexedOpening, OpeningIds};
 use super::{Built, Store};
-use crate::grid::{Cell, Grid, Slot};
+use crate::geometry::figures::Kit;
+use crate::grid::{Cell, Grid, Slot, metres};
 use crate::id::{OpeningId, PieceId, PlotKey, SceneryId};
 use crate::math::Bounds;
 use crate::opening::{Anchor, PlacedOpening};
@@ -15,6 +16,9 @@ use crate::refusal::Result;
 use crate::scenery::Scenery;
 use crate::settings::Settings;
 
+/// How far a free piece's box may be from the point at which it starts, in metres. A slab's point may be off its plane.
+const OFF_ORIGIN: f64 = 0.005;
+
 /// Some pieces, by id.
 pub(crate) type Pieces<'a> = SmallVec<[(PieceId, &'a Piece); 16]>;
 
@@ -22,6 +26,7 @@ pub(crate) type Pieces<'a> = SmallVec<[(PieceId, &'a Piece); 16]>;
 pub(crate) trait View {
     fn settings(&self) -> &Settings;
     fn grid(&self) -> &Grid;
+    fn kit(&self) -> Kit<'_>;
     fn placement(&self) -> &Placement;
     fn piece(&self, id: PieceId) -> Option<&Piece>;
     fn piece_in(&self, slot: Slot) -> Option<(PieceId, &Piece)>;
@@ -61,9 +66,9 @@ pub(crate) trait View {
 
     /// What stands at a site that has been checked: anything in its slot, or the free piece that is exactly there.
     fn piece_at(&self, site: Site) -> Option<(PieceId, &Piece)> {
-        let Site::FreeWall(wall) = site else { return self.piece_in(site.slot()?) };
-        let foot = Bounds::of([wall.start(), wall.end()]);
-        self.free_pieces_where(&|bounds| bounds.holds(&foot)).into_iter().find(|(_, piece)| piece.site == site)
+        let Some(origin) = site.free_origin() else { return self.piece_in(site.slot()?) };
+        let near = Bounds::of([origin.map(metres).into()]).grown(OFF_ORIGIN);
+        self.free_pieces_where(&|bounds| bounds.meets(&near)).into_iter().find(|(_, piece)| piece.site == site)
     }
 
     /// Whether openings can belong to this piece. In a grid wall or floor they belong to its plane, unless confined.
@@ -132,6 +137,11 @@ impl View for Stored<'_> {
     #[inline]
     fn grid(&self) -> &Grid {
         &self.built.grid
+    }
+
+    #[inline]
+    fn kit(&self) -> Kit<'_> {
+        Kit { grid: &self.built.grid, figures: &self.store.figures }
     }
 
     #[inline]

@@ -31,7 +31,7 @@ pub use step::{Input, Step, Touch};
 use crate::id::{PieceId, Target};
 use crate::limits;
 use crate::math::Vec3;
-use crate::piece::Piece;
+use crate::piece::{Figure, Piece};
 use crate::query::{Capsule, Query};
 use crate::refusal::Result;
 use crate::world::World;
@@ -212,11 +212,19 @@ impl Walker {
     ///
     /// A game can refuse such a placement. A piece that only pushes or lifts the walker does not trap it.
     pub fn trapped_by<'a>(&self, world: impl Into<Query<'a>>, piece: &Piece) -> bool {
-        let query: Query = world.into();
+        self.is_trapped_by(world.into(), piece, None)
+    }
+
+    /// As [`trapped_by`](Self::trapped_by), for a slab or a free roof. The piece gives its plot.
+    pub fn trapped_by_figure<'a>(&self, world: impl Into<Query<'a>>, piece: &Piece, figure: &Figure) -> bool {
+        self.is_trapped_by(world.into(), &Piece { site: figure.site(), ..*piece }, Some(figure))
+    }
+
+    fn is_trapped_by(&self, query: Query, piece: &Piece, figure: Option<&Figure>) -> bool {
         if !self.is_sound() {
             return false;
         }
-        let Some((body, axes)) = query.world.body_if_placed(piece) else { return false };
+        let Some((body, axes)) = query.world.body_if_placed(piece, figure) else { return false };
         let mut around = Surroundings::new(query, self);
         around.imagined = Some((Target::Piece(PieceId(u64::MAX)), &body, axes));
         around.escape(self.feet).is_none()

@@ -2,11 +2,12 @@
 
 use super::World;
 use crate::geometry::butt;
+use crate::geometry::figures::{Figures, Kit};
 use crate::geometry::recipe::{Joints, Recipe};
 use crate::grid::Cell;
 use crate::id::{OpeningId, PieceId, PlotId, SceneryId};
 use crate::opening::{Fill, PlacedOpening};
-use crate::piece::Piece;
+use crate::piece::{Figure, Piece};
 use crate::plot::Plot;
 use crate::refusal::{Result, require};
 use crate::rules::portions::Neighbourhood;
@@ -23,6 +24,8 @@ pub(crate) struct Contents {
     pub openings: Vec<(OpeningId, PlacedOpening)>,
     pub scenery: Vec<(SceneryId, Scenery)>,
     pub plots: Vec<(PlotId, Plot)>,
+    /// Those that the pieces name.
+    pub figures: Vec<Figure>,
 }
 
 impl Contents {
@@ -47,13 +50,25 @@ impl World {
         for (id, plot) in contents.plots {
             loading.add_plot(id, plot.checked(settings)?);
         }
+        let mut defined = Figures::default();
+        contents.figures.iter().try_for_each(|figure| defined.define(figure))?;
 
-        // Joints depend on neighbours, so every piece first goes in with a stand-in for its body.
+        // Joints depend on neighbours, so every piece first goes in with a stand-in for its body, or with its figure.
         let speck = Piece::free_wall([0.0; 3], [0.001, 0.0, 0.0], 0.001).with_thickness(0.001);
-        let stand_in = empty.bodies.get(Recipe::new(&speck, grid, Joints::NONE, Vec::new()), grid);
+        let stand_in =
+            empty.bodies.get(Recipe::new(&speck, &empty.store.own_view().kit(), Joints::NONE, Vec::new()), grid);
         for (id, piece) in &mut contents.pieces {
-            *piece = piece.checked(settings, loading.store().view(piece.plot)?.grid())?;
-            loading.add_piece(Record { id: *id, piece: *piece, body: stand_in.clone() })?;
+            let kit = Kit { grid: &{ *loading.store().view(piece.plot)?.grid() }, figures: &defined };
+            *piece = piece.checked(settings, &kit)?;
+            kit.check_figure(&piece.site)?;
+            let body = match piece.site.figure().and_then(|site| defined.get(site.name)) {
+                Some(model) => {
+                    loading.figures_mut().count(model, 1);
+                    empty.bodies.get(Recipe::new(piece, &kit, Joints::NONE, Vec::new()), &kit)
+                }
+                None => stand_in.clone(),
+            };
+            loading.add_piece(Record { id: *id, piece: *piece, body })?;
         }
         if settings.rules.unique_free_walls {
             duplicates::check_none(&contents.pieces, loading.store())?;
@@ -61,7 +76,7 @@ impl World {
         for (id, opening) in contents.openings {
             let view = loading.store().view(opening.plot)?;
             opening.check(view.grid(), settings.opening_health)?;
-            let is_sound = !opening.door_open || opening.fill == Fill::Door;
+            let is_sound = if opening.door_open { opening.fill == Fill::Door } else { !opening.swung_back };
             let indexed = IndexedOpening::new(opening, view.grid());
             require!(is_sound && view.pieces_cut_by(&indexed).next().is_some(), Invalid, "opening {id} is adrift");
             loading.add_opening(id, indexed);
@@ -72,7 +87,7 @@ impl World {
         for (id, piece) in &contents.pieces {
             let view = loading.store().view(piece.plot)?;
             let recipe = rules::recipe(&view, *id, piece);
-            holes::check_limits(piece, &recipe.cuts, view.grid())?;
+            holes::check_limits(piece, &recipe.cuts, &view.kit())?;
             let body = empty.bodies.get(recipe, view.grid());
             loading.set_body(*id, piece, body);
         }

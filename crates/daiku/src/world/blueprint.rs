@@ -1,6 +1,6 @@
 //! Copying a region.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -11,8 +11,9 @@ use crate::grid::{Grid, metres};
 use crate::id::{PieceId, PlotId, PlotKey};
 use crate::limits;
 use crate::math::{Bounds, Vec3};
-use crate::opening::{Anchor, PlacedOpening};
-use crate::piece::{Piece, Site};
+use crate::opening::PlacedOpening;
+use crate::piece::figure::Name;
+use crate::piece::{Figure, FigureSite, Piece, Site};
 use crate::refusal::{Refusal, Result, at_most, require};
 use crate::storage::{Records, View};
 
@@ -37,6 +38,36 @@ pub(crate) struct Contents {
     pub pieces: Vec<Piece>,
     /// They name pieces by their index in `pieces`.
     pub openings: Vec<PlacedOpening>,
+    /// Those that the pieces name, each with its first point at the origin.
+    #[serde(default, with = "named")]
+    pub figures: BTreeMap<Name, Figure>,
+}
+
+/// Figures are written without their names, which follow from them.
+pub(crate) mod named {
+    use serde::{Deserializer, Serializer};
+
+    use super::{BTreeMap, Deserialize, Figure, Name};
+
+    pub fn of(figures: impl IntoIterator<Item = Figure>) -> BTreeMap<Name, Figure> {
+        figures.into_iter().map(|figure| (figure.name(), figure)).collect()
+    }
+
+    pub fn serialize<S: Serializer>(figures: &BTreeMap<Name, Figure>, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(figures.values())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<Name, Figure>, D::Error> {
+        Vec::deserialize(deserializer).map(of)
+    }
+}
+
+impl Contents {
+    /// The figure of one of its pieces, where that stands.
+    pub fn figure(&self, piece: &Piece) -> Option<Figure> {
+        let site = piece.site.figure()?;
+        Some(self.figures.get(&site.name)?.at(site.origin))
+    }
 }
 
 impl From<Blueprint> for Contents {
@@ -49,7 +80,7 @@ impl TryFrom<Contents> for Blueprint {
     type Error = Refusal;
 
     fn try_from(contents: Contents) -> Result<Self> {
-        let Contents { steps, size, materials, pieces, openings } = &contents;
+        let Contents { steps, size, materials, pieces, openings, figures } = &contents;
         let is_side = |&side: &i32| (0.1..=limits::SIZE).contains(&metres(side));
         require!(
             steps.iter().all(is_side) && size.iter().all(|&n| n > 0),
@@ -60,8 +91,12 @@ impl TryFrom<Contents> for Blueprint {
         at_most("pieces", pieces.len(), limits::PIECES)?;
         let grid = Grid::new(steps.map(metres), 0.0);
         grid.corner(*size).checked("the region's far corner")?;
+        figures.values().try_for_each(Figure::check)?;
         for piece in pieces {
-            piece.site.check(&grid).and(piece.edit.checked(piece.site.kind()))?;
+            piece.site.check(&grid).and(piece.checked_edit())?;
+            let has_its_figure =
+                |site: &FigureSite| figures.get(&site.name).is_some_and(|it| it.kind() == piece.site.kind());
+            require!(piece.site.figure().is_none_or(has_its_figure), Invalid, "a piece's figure is missing");
             require!(usize::from(piece.material.0) < materials.len(), Invalid, "a piece's material has no name");
             require!(piece.has_door() || !piece.hinged_at_high_u, Invalid, "a piece has a hinge and no door");
             require!(piece.plot().is_none(), Invalid, "a blueprint's piece is in a plot");
@@ -69,8 +104,12 @@ impl TryFrom<Contents> for Blueprint {
         }
         for opening in openings {
             opening.check(&grid, f64::MIN_POSITIVE)?;
-            let is_adrift = matches!(opening.anchor, Anchor::Piece(id) if id.0 >= pieces.len() as u64);
-            require!(!is_adrift && !opening.door_open, Invalid, "an opening has no piece, or its door is open");
+            let is_adrift = opening.own_pieces().any(|id| id.0 >= pieces.len() as u64);
+            require!(
+                !is_adrift && !opening.door_open && !opening.swung_back,
+                Invalid,
+                "an opening has no piece, or its door is open"
+            );
             require!(opening.plot().is_none(), Invalid, "a blueprint's opening is in a plot");
             let spares_a_stranger = opening.spared.ids().last().is_some_and(|id| id.0 >= pieces.len() as u64);
             require!(!spares_a_stranger, Invalid, "an opening spares a piece that the blueprint does not have");
@@ -98,7 +137,8 @@ impl Blueprint {
 
 impl World {
     /// Copies the cells between two corner cells, both included, with the walls round them and the floors on top.
-    /// A free wall is copied if all of its foot is in the region.
+    /// A free wall or stairs are copied if both ends of their foot are in the region, and a slab or a free roof if all of
+    /// its points are.
     pub fn copy(&self, from: [i32; 3], to: [i32; 3]) -> Result<Blueprint> {
         self.copy_in(None, from, to)
     }
@@ -114,6 +154,10 @@ impl World {
         let holds = |p: Vec3| region.grown(ON_EDGE).meets(&Bounds::of([p])) && p.y < region.hi.y - ON_EDGE;
         let is_inside = |site: &Site| match (site, site.slot()) {
             (Site::FreeWall(wall), _) => holds(wall.start()) && holds(wall.end()),
+            (Site::Stairs(stairs), _) => holds(stairs.foot()) && holds(Vec3 { y: stairs.foot().y, ..stairs.head() }),
+            _ if let Some(figure) = self.store.figures.figure(site) => {
+                region.grown(ON_EDGE).holds(&Bounds::of(figure.points()))
+            }
             (_, slot) => slot
                 .is_some_and(|s| (0..3).all(|a| (lo[a]..hi[a] + i32::from(s.axis() == Some(a))).contains(&s.cell[a]))),
         };
@@ -122,30 +166,44 @@ impl World {
         records.retain(|record| is_inside(&record.piece.site));
 
         let motion = Motion::new(grid, 0, false, Vec3::ZERO, -region.lo);
-        let index_of = |id: &PieceId| records.binary_search_by_key(id, |record| record.id).ok();
+        let figures = &self.store.figures;
+        let index_of =
+            |id: PieceId| records.binary_search_by_key(&id, |record| record.id).ok().map(|index| PieceId(index as u64));
         let mut seen = BTreeSet::new();
         let mut openings = Vec::new();
-        for (record, index) in records.iter().zip(0..) {
+        for record in &records {
             let unseen = view.openings_in(record.id, &record.piece).into_iter().filter(|&id| seen.insert(id));
             for (id, opening) in unseen.filter_map(|id| Some((id, self.opening(id)?))) {
-                let spared = opening.spared.ids().iter().filter_map(index_of).map(|index| PieceId(index as u64));
-                let spared = spared.collect::<Vec<_>>().into();
-                let opening = motion.opening(opening, &record.piece, PieceId(index));
+                let spared = opening.spared.ids().iter().copied().filter_map(index_of).collect::<Vec<_>>().into();
+                let opening = motion.opening(opening, &record.piece, figures, index_of);
                 openings.push((
                     id,
-                    PlacedOpening { damage: 0.0, door_open: false, spared, plot: PlotKey::WORLD, ..opening },
+                    PlacedOpening {
+                        damage: 0.0,
+                        door_open: false,
+                        swung_back: false,
+                        spared,
+                        plot: PlotKey::WORLD,
+                        ..opening
+                    },
                 ));
             }
         }
         openings.sort_by_key(|&(id, _)| id);
+        let as_new = |piece: &Piece| {
+            let moved = motion.piece(piece, figures.figure(&piece.site).as_ref());
+            Piece { damage: 0.0, door_open: false, swung_back: false, plot: PlotKey::WORLD, ..moved }
+        };
         Blueprint::try_from(Contents {
             steps: grid.steps,
             size: [0, 1, 2].map(|a| hi[a] - lo[a]),
             materials: self.settings().materials.iter().map(|material| material.name.clone()).collect(),
-            pieces: records
+            figures: records
                 .iter()
-                .map(|r| Piece { damage: 0.0, door_open: false, plot: PlotKey::WORLD, ..motion.piece(&r.piece) })
+                .filter_map(|record| figures.get(record.piece.site.figure()?.name))
+                .map(|model| (model.name, model.figure.clone()))
                 .collect(),
+            pieces: records.iter().map(|record| as_new(&record.piece)).collect(),
             openings: openings.into_iter().map(|(_, opening)| opening).collect(),
         })
     }

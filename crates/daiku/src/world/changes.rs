@@ -1,15 +1,18 @@
 //! What a command did, or would do.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::patch::HeightsChange;
 use super::{Command, Patch};
+use crate::geometry::free::Model;
 use crate::id::{OpeningId, PieceId, PlotId, PlotKey, SceneryId};
 use crate::opening::{Anchor, PlacedOpening};
-use crate::piece::Piece;
+use crate::piece::figure::Name;
+use crate::piece::{Figure, Piece};
 use crate::plot::Plot;
 use crate::refusal::Refusal;
 use crate::rules::overlap::{self, Overlap};
@@ -78,6 +81,8 @@ pub struct Changes {
     pub(super) openings: Vec<Change<OpeningId, PlacedOpening>>,
     pub(super) scenery: Vec<Change<SceneryId, Scenery>>,
     pub(super) plots: Vec<Change<PlotId, Plot>>,
+    /// The figures of the changed pieces.
+    figures: BTreeMap<Name, Arc<Model>>,
     /// The owners of the pieces that the changed openings are cut in.
     pub(super) hosts: Vec<u64>,
     pub(super) collapsed: Vec<Fallen>,
@@ -90,7 +95,7 @@ pub struct Changes {
 }
 
 impl Changes {
-    /// Fills in what follows from the lists of things. The work is charged to `payer`.
+    /// Fills in what follows from the lists of things. The work is charged to `payer`, which has any new figures.
     #[inline]
     pub(super) fn finish<'a>(
         &mut self,
@@ -102,12 +107,17 @@ impl Changes {
         self.reshaped.sort_unstable();
         self.reshaped.dedup();
         for opening in self.openings.iter().flat_map(Change::states) {
-            self.hosts.extend(match opening.anchor {
-                Anchor::Plane { owner, .. } => Some(owner),
-                Anchor::Piece(id) => {
-                    piece_after(id).or_else(|| Some(&before.record(id)?.piece)).map(|piece| piece.owner)
-                }
-            });
+            if let Anchor::Plane { owner, .. } = opening.anchor {
+                self.hosts.push(owner);
+            }
+            let pieces =
+                opening.own_pieces().filter_map(|id| piece_after(id).or_else(|| Some(&before.record(id)?.piece)));
+            self.hosts.extend(pieces.map(|piece| piece.owner));
+        }
+        for site in self.pieces.iter().flat_map(Change::states).filter_map(|piece| piece.site.figure()) {
+            if let Some(model) = before.figures.get(site.name).or_else(|| payer.kit().figures.get(site.name)) {
+                self.figures.insert(site.name, model.clone());
+            }
         }
         self.only_ids = !self.has_things() && next_id != before.next_id;
         if !before.settings.rules.allow_overlap {
@@ -148,6 +158,16 @@ impl Changes {
     /// [`HeightField::differences`](crate::HeightField::differences) says which.
     pub fn scenery(&self) -> &[Change<SceneryId, Scenery>] {
         &self.scenery
+    }
+
+    /// The figure of a slab or a free roof in [`pieces`](Self::pieces), as it was or as it is.
+    pub fn figure(&self, piece: &Piece) -> Option<Figure> {
+        let site = piece.site.figure()?;
+        Some(self.model(site.name)?.figure.at(site.origin))
+    }
+
+    pub(crate) fn model(&self, name: Name) -> Option<&Arc<Model>> {
+        self.figures.get(&name)
     }
 
     /// The new pieces.
@@ -219,6 +239,7 @@ impl Changes {
             old_overlaps: self.old_overlaps.clone(),
             plots: reversed(&self.plots),
             heights,
+            figures: self.figures.values().map(|model| model.figure.clone()).collect(),
         })
     }
 }

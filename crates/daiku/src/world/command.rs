@@ -7,7 +7,7 @@ use crate::id::{OpeningId, PieceId, PlotId, SceneryId};
 use crate::limits;
 use crate::math::{Pose, Vec3};
 use crate::opening::{Fill, Opening};
-use crate::piece::{Edit, Piece, Site};
+use crate::piece::{Edit, Figure, Part, Piece, Site};
 use crate::plot::Plot;
 use crate::scenery::Scenery;
 use crate::settings::MaterialId;
@@ -173,6 +173,64 @@ pub enum Command {
         /// The patch's heights, row by row.
         heights: Vec<f32>,
     },
+    /// Builds a slab or a free roof.
+    PlaceFigure {
+        /// Its material, owner, plot and the rest. Start from [`Figure::piece`]: the site is always the figure's.
+        piece: Piece,
+        /// Its outline.
+        figure: Figure,
+    },
+    /// Builds stairs, and cuts their well in the floors and slabs over them. It removes any that the well leaves nothing
+    /// of. After the stairs' own id, it takes [`limits::OPENINGS_IN_A_WELL`] more, however many it needs.
+    PlaceWithWell {
+        /// The stairs.
+        piece: Piece,
+        /// How much is kept clear, in metres up from the line through the steps' front edges.
+        headroom: f64,
+    },
+    /// Moves a piece within its plot. It keeps its id and its paint, and its openings keep their u and v in it. It must
+    /// stand there, and all that it alone held up falls.
+    ///
+    /// An opening that it shares with other pieces goes with it only if its middle is in this one.
+    MovePiece {
+        /// The piece.
+        piece: PieceRef,
+        /// A site of its kind. A free wall can take another length, bulge, height or thickness.
+        to: Site,
+    },
+    /// As [`MovePiece`](Self::MovePiece), for a slab or a free roof.
+    SetFigure {
+        /// The piece.
+        piece: PieceRef,
+        /// Its new outline.
+        figure: Figure,
+    },
+    /// Drags a corner. Every free wall, slab and free roof that has a corner there follows, and so does all that has one
+    /// at the top or the foot of such a wall. An opening in a wall keeps its distance from the end that stays.
+    MoveCorner {
+        /// The plot in whose space the points are, unless they are on the world's own grid.
+        plot: Option<PlotId>,
+        /// Where the corner is, to within a millimetre.
+        corner: Vec3,
+        /// Where it goes.
+        to: Vec3,
+    },
+    /// Paints one part of a piece.
+    Paint {
+        /// The piece.
+        piece: PieceRef,
+        /// Its front, back, rim or lining.
+        part: Part,
+        /// A key by which the game picks a finish, or `None` to strip it.
+        style: Option<u32>,
+    },
+    /// Opens a door away from someone. One that is open stays as it is.
+    OpenDoor {
+        /// The door.
+        door: Door,
+        /// Where they stand, in the world.
+        from: Vec3,
+    },
 }
 
 impl Command {
@@ -189,7 +247,8 @@ impl Command {
     /// How many ids it takes, when it lies in so many groups. Those nested too deep to be run take none.
     pub(super) fn ids_taken(&self, depth: usize) -> u64 {
         match self {
-            Self::Place(_) | Self::Cut { .. } | Self::AddScenery(_) | Self::AddPlot(_) => 1,
+            Self::Place(_) | Self::Cut { .. } | Self::AddScenery(_) | Self::AddPlot(_) | Self::PlaceFigure { .. } => 1,
+            Self::PlaceWithWell { .. } => 1 + limits::OPENINGS_IN_A_WELL as u64,
             Self::Paste(paste) => (paste.blueprint.piece_count() + paste.blueprint.opening_count()) as u64,
             Self::Group(commands) | Self::Batch(commands) if depth < limits::GROUP_DEPTH => {
                 commands.iter().map(|command| command.ids_taken(depth + 1)).sum()
@@ -205,7 +264,7 @@ impl Command {
 pub enum PieceRef {
     /// The piece with this id.
     Id(PieceId),
-    /// The piece of this kind in this site's slot, or the free wall that stands exactly here. So a [`Command::Group`]
+    /// The piece of this kind in this site's slot, or the free piece that stands exactly here. So a [`Command::Group`]
     /// can build a wall and cut it before its id is known.
     At(Site),
     /// As [`At`](Self::At), in a plot and not on the world's own grid.

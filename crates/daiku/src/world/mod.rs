@@ -6,18 +6,22 @@ mod changes;
 mod checkpoint;
 mod command;
 mod cutting;
+mod doors;
 mod lists;
 mod motion;
+mod moving;
 pub(crate) mod nesting;
 mod paste;
 mod patch;
 mod plan;
+mod preview;
 mod read;
 mod region;
 mod restore;
 mod run;
 mod siting;
 mod stirring;
+mod wells;
 
 pub use blueprint::Blueprint;
 pub use changes::{Change, Changes, Fallen, Refused};
@@ -25,13 +29,14 @@ pub use checkpoint::Checkpoint;
 pub use command::{Command, Door, PieceRef};
 pub use paste::Paste;
 pub use patch::Patch;
+pub use preview::Preview;
 pub use region::Region;
 
 use crate::geometry::cache::Bodies;
 use crate::id::{OpeningId, PieceId, PlotId, SceneryId};
 use crate::math::Pose;
 use crate::opening::Opening;
-use crate::piece::Piece;
+use crate::piece::{Figure, Piece};
 use crate::plot::Plot;
 use crate::refusal::Result;
 use crate::scenery::Scenery;
@@ -156,6 +161,11 @@ impl World {
         self.make(Command::Place(piece.into())).map(PieceId)
     }
 
+    /// Builds a slab or a free roof of the first material: [`Command::PlaceFigure`].
+    pub fn place_figure(&mut self, figure: Figure) -> Result<PieceId> {
+        self.make(Command::PlaceFigure { piece: figure.piece(), figure }).map(PieceId)
+    }
+
     /// Cuts an opening: [`Command::Cut`].
     pub fn cut(&mut self, piece: impl Into<PieceRef>, opening: Opening) -> Result<OpeningId> {
         self.make(Command::cut(piece, opening)).map(OpeningId)
@@ -193,6 +203,19 @@ impl std::fmt::Debug for World {
 mod tests {
     use super::*;
     use crate::{Shape, Side};
+
+    #[test]
+    fn a_figure_is_kept_for_as_long_as_a_piece_has_it() {
+        let mut world = World::default();
+        let tile = |x: f64| Figure::slab([[x, 0.0, 0.0], [x + 1.0, 0.0, 0.0], [x, 0.0, 1.0]]);
+        let [first, second] = [0.0, 5.0].map(|x| world.place_figure(tile(x)).unwrap());
+        world.remove(first).unwrap();
+        assert_eq!(world.figure(second), Some(tile(5.0)));
+        let changes = world.remove(second).unwrap();
+        assert!(world.store.figures.is_empty());
+        world.apply(changes.inverse()).unwrap();
+        assert_eq!(world.figure(second), Some(tile(5.0)));
+    }
 
     #[test]
     fn a_second_exchange_undoes_the_first() {

@@ -10,7 +10,7 @@ use crate::geometry::projection;
 use crate::grid::{Grid, metres};
 use crate::id::{OpeningId, PieceId, PlotId};
 use crate::opening::{Anchor, PlacedOpening};
-use crate::piece::Piece;
+use crate::piece::{Figure, Piece, Site};
 use crate::refusal::{Refusal, Result, require};
 use crate::rules::{collapse, duplicates};
 use crate::storage::{IndexedOpening, View};
@@ -45,8 +45,8 @@ pub struct Paste {
     /// The owner of all that is built; by default each thing keeps the owner that it was copied with.
     pub owner: Option<u64>,
     /// Whether a piece whose slot is taken is left out, as the shared wall is when a room is pasted beside itself.
-    /// By default the whole paste is refused. It also leaves out a free wall that already stands there, whichever way
-    /// that runs.
+    /// By default the whole paste is refused. It also leaves out a free piece that already stands there, and a free
+    /// wall whichever way that runs.
     pub skip_occupied: bool,
     /// The plot to build in; by default the world's own grid. Its cells must be the blueprint's.
     #[serde(default)]
@@ -92,9 +92,19 @@ impl Paste {
     /// The pieces where they would stand, for drawing a ghost.
     pub fn pieces(&self) -> Result<Vec<Piece>> {
         let motion = self.motion()?;
-        let placed =
-            |piece: &Piece| motion.piece(piece).with_owner(self.owner.unwrap_or(piece.owner)).with_plot(self.plot);
-        Ok(self.blueprint.0.pieces.iter().map(placed).collect())
+        let contents = &self.blueprint.0;
+        let placed = |piece: &Piece| {
+            let moved = motion.piece(piece, contents.figure(piece).as_ref());
+            moved.with_owner(self.owner.unwrap_or(piece.owner)).with_plot(self.plot)
+        };
+        Ok(contents.pieces.iter().map(placed).collect())
+    }
+
+    /// The figures of those that are slabs and free roofs, in the same order.
+    pub fn figures(&self) -> Result<Vec<Figure>> {
+        let motion = self.motion()?;
+        let contents = &self.blueprint.0;
+        Ok(contents.pieces.iter().filter_map(|piece| Some(motion.figure(&contents.figure(piece)?))).collect())
     }
 
     fn motion(&self) -> Result<Motion> {
@@ -110,7 +120,7 @@ impl Contents {
     /// Whether one of its openings cuts the piece with this index, given that it reaches it.
     fn cuts(&self, opening: &PlacedOpening, index: u64) -> bool {
         match opening.anchor {
-            Anchor::Piece(host) => host.0 == index,
+            Anchor::Piece(_) | Anchor::Chain => opening.own_pieces().any(|host| host.0 == index),
             Anchor::Plane { owner, .. } => {
                 let is_owners = self.pieces.get(index as usize).is_some_and(|piece| piece.owner == owner);
                 is_owners && !opening.spared.contains(PieceId(index))
@@ -128,6 +138,11 @@ impl Run<'_> {
         require!(cell == own, Invalid, "the blueprint is for cells of {cell:?}, not {own:?}");
         self.draft.charge(|| contents.pieces.len() + contents.openings.len() + settings.materials.len() / 4);
         self.draft.check_budget()?;
+        let motion = paste.motion()?;
+        for figure in contents.figures.values() {
+            self.define(figure)?;
+            self.define(&motion.figure(figure).at([0; 3]))?;
+        }
         let first_id = self.draft.next_id;
         let ids = self.paste_pieces(paste)?;
         if let Some(unsettled) = &mut self.unsettled {
@@ -135,10 +150,10 @@ impl Run<'_> {
         } else if settings.support && !collapse::unheld(&self.draft, &ids, false)?.is_empty() {
             return Err(Refusal::Unsupported);
         }
-        let motion = paste.motion()?;
         for original in &contents.openings {
             let host = if let Anchor::Piece(index) = original.anchor { index.0 as usize } else { 0 };
-            let mut opening = motion.opening(original, &contents.pieces[host], ids[host]);
+            let renumbered = |index: PieceId| ids.get(index.0 as usize).copied();
+            let mut opening = motion.opening(original, &contents.pieces[host], self.draft.kit().figures, renumbered);
             opening.plot = paste.plot.into();
             opening.owner = paste.owner.unwrap_or(opening.owner);
             if let Anchor::Plane { owner, .. } = &mut opening.anchor {
@@ -158,7 +173,7 @@ impl Run<'_> {
         // They are looked for before any is built, so that only what was already there counts.
         let mut stands_already = Vec::with_capacity(pieces.len());
         for piece in &pieces {
-            stands_already.push(paste.skip_occupied && duplicates::standing_at(&self.draft, &piece.site).is_some());
+            stands_already.push(paste.skip_occupied && self.stands_already(&piece.site));
             self.draft.check_budget()?;
         }
         let mut ids = Vec::with_capacity(pieces.len());
@@ -171,13 +186,18 @@ impl Run<'_> {
             if stands_already {
                 continue;
             }
-            match self.admit(id, Piece { material, ..piece }) {
+            match self.admit_new(id, Piece { material, ..piece }) {
                 Err(Refusal::Occupied { .. }) if paste.skip_occupied => {}
                 admitted => admitted.and_then(|()| self.check_crossing(&piece))?,
             }
             self.draft.check_budget()?;
         }
         Ok(ids)
+    }
+
+    fn stands_already(&self, site: &Site) -> bool {
+        let is_the_very_same = || site.cell().is_none() && self.draft.piece_at(*site).is_some();
+        duplicates::standing_at(&self.draft, site).is_some() || is_the_very_same()
     }
 
     /// Adds an opening if it reaches a piece that it may cut, and has it spare the others. It is anchored as this
@@ -194,8 +214,11 @@ impl Run<'_> {
         let (mut pieces, spared): (CutPieces, CutPieces) =
             self.cut_pieces(&indexed).into_iter().partition(|&(id, _)| may_cut(id));
         let Some(&(oldest, piece)) = pieces.iter().min_by_key(|(id, _)| *id) else { return Ok(()) };
+        if indexed.opening.anchor == Anchor::Chain {
+            return self.cut_by_the_rules(id, indexed, &pieces, first_new);
+        }
         if self.draft.settings().rules.confine {
-            let at = projection::cut_in(&indexed.opening, &piece, &grid).at;
+            let at = projection::cut_in(&indexed.opening, oldest, &piece, &self.draft.kit()).at;
             indexed =
                 IndexedOpening::new(PlacedOpening { at, anchor: Anchor::Piece(oldest), ..indexed.opening }, &grid);
             pieces.retain(|(id, _)| *id == oldest);

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::changes::Change;
 use crate::id::{OpeningId, PieceId, PlotId, SceneryId};
 use crate::opening::PlacedOpening;
-use crate::piece::Piece;
+use crate::piece::{Figure, Piece};
 use crate::plot::Plot;
 use crate::refusal::{Result, require};
 use crate::rules::overlap::Overlap;
@@ -32,6 +32,9 @@ pub struct Patch {
     pub(super) plots: Vec<Change<PlotId, Plot>>,
     #[serde(default)]
     pub(super) heights: Vec<HeightsChange>,
+    /// Those that its pieces name.
+    #[serde(default)]
+    pub(super) figures: Vec<Figure>,
 }
 
 /// A change to nothing of a height field but some of its heights. It is as small as they are few, and digging elsewhere
@@ -82,6 +85,7 @@ impl HasPlayState for Piece {
         let materials = [self.material, after.as_ref().map_or(self.material, |after| after.material)];
         let healths = materials.map(|material| settings.full_health(material).unwrap_or(1.0));
         carry(self.door_open, &mut before.door_open, after.as_mut().map(|after| &mut after.door_open));
+        carry(self.swung_back, &mut before.swung_back, after.as_mut().map(|after| &mut after.swung_back));
         carry_damage(self.damage, &mut before.damage, after.map(|after| &mut after.damage), healths);
     }
 }
@@ -89,6 +93,7 @@ impl HasPlayState for Piece {
 impl HasPlayState for PlacedOpening {
     fn carry_play_state(&self, before: &mut Self, mut after: Option<&mut Self>, settings: &Settings) {
         carry(self.door_open, &mut before.door_open, after.as_mut().map(|after| &mut after.door_open));
+        carry(self.swung_back, &mut before.swung_back, after.as_mut().map(|after| &mut after.swung_back));
         carry(self.fill, &mut before.fill, after.as_mut().map(|after| &mut after.fill));
         let healths = [settings.opening_health; 2];
         carry_damage(self.damage, &mut before.damage, after.map(|after| &mut after.damage), healths);

@@ -9,6 +9,7 @@ use super::changes::{Change, Changes};
 use super::stirring::{After, Stir, Stirred};
 use crate::geometry::butt;
 use crate::geometry::cache::Bodies;
+use crate::geometry::figures::Figures;
 use crate::geometry::recipe::{Joints, Recipe, Stock};
 use crate::grid::{Slot, bits};
 use crate::id::{PieceId, PlotId, PlotKey};
@@ -63,8 +64,26 @@ impl<'s> Plans<'s> {
                 delta.in_plots.push((*id, built));
             }
         }
+        delta.figures = counted_figures(&draft.store.figures, changes);
         draft.drain_into(delta);
     }
+}
+
+/// A store's figures as some changes leave them, unless no changed piece has one.
+#[inline]
+fn counted_figures(stored: &Figures, changes: &Changes) -> Option<Figures> {
+    let mut figures = None;
+    // All are counted in before any is counted out, so that none is dropped on the way.
+    for (count, is_after) in [(1, true), (-1, false)] {
+        let states = changes
+            .pieces
+            .iter()
+            .filter_map(|change| if is_after { change.after.as_ref() } else { change.before.as_ref() });
+        for model in states.filter_map(|piece| changes.model(piece.site.figure()?.name)) {
+            figures.get_or_insert_with(|| stored.clone()).count(model, count);
+        }
+    }
+    figures
 }
 
 /// The part of the [`Plans`] that is for the grid that the draft is in.
@@ -93,7 +112,7 @@ struct JointChange<'s> {
 pub(super) fn is_reshaped(before: &Stored, old: &Record, after: &impl View, piece: &Piece, recipe: &Recipe) -> bool {
     old.body.recipe != *recipe
         || !old.piece.stands_as(piece)
-        || old.piece.facing != piece.facing
+        || (old.piece.facing, old.piece.texture_start) != (piece.facing, piece.texture_start)
         || (!recipe.cuts.is_empty() && before.openings_in(old.id, &old.piece) != after.openings_in(old.id, piece))
 }
 
@@ -106,7 +125,12 @@ fn recipe_in(draft: &Draft, id: PieceId, piece: &Piece, old: Option<&Record>) ->
 
 fn with_joints(recipe: &Recipe, joints: Joints) -> Recipe {
     let Recipe { stock, cuts, portion, .. } = recipe;
-    Recipe { stock: Stock { joints, ..*stock }, cuts: cuts.clone(), portion: portion.clone(), ..*recipe }
+    Recipe {
+        stock: Stock { joints, form: stock.form.clone(), edit: stock.edit },
+        cuts: cuts.clone(),
+        portion: portion.clone(),
+        ..*recipe
+    }
 }
 
 fn charge_for(draft: &Draft, recipe: &Recipe) -> Result<()> {
@@ -244,10 +268,11 @@ impl<'s> Plan<'s> {
         let mut planned: FxHashMap<PieceId, &mut Recipe> = standing.zip(&mut self.recipes).collect();
         planned.extend(self.recut.iter_mut().map(|(record, recipe)| (record.id, recipe)));
         for &id in stirred {
-            if let (Some(Joints::Mitre(claim)), Some(piece)) =
-                (planned.get(&id).map(|new| &new.stock.joints), draft.piece(id))
+            if let (Some(Recipe { stock: stock @ Stock { joints: Joints::Mitre(_), .. }, .. }), Some(piece)) =
+                (planned.get(&id), draft.piece(id))
+                && !stock.claimed_bounds().is_empty()
             {
-                draft.widen(id, claim.bounds().placed(&piece.site.axes(draft.grid())));
+                draft.widen(id, stock.claimed_bounds().placed(&piece.site.axes(draft.grid())));
             }
         }
 

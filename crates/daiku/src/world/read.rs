@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use super::World;
 use super::run::Run;
+use crate::geometry::blank::Hole;
 use crate::geometry::body::Body;
+use crate::geometry::figures::{Figures, Kit};
 use crate::geometry::recipe::{Form, Joints, Recipe};
 use crate::geometry::{Geometry, projection};
-use crate::grid::{Grid, STEPS, fixed, metres};
+use crate::grid::{Grid, fixed, metres};
 use crate::id::{OpeningId, PieceId, PlotId, SceneryId};
 use crate::math::{Axes, Pose, Vec3, floor};
 use crate::opening::{Anchor, PlacedOpening};
-use crate::piece::{Kind, Piece, Site, Tiles};
+use crate::piece::{Figure, Kind, Piece, Site, Tiles};
 use crate::plot::Plot;
 use crate::refusal::Result;
 use crate::rules::{self, holes};
@@ -19,9 +21,6 @@ use crate::scenery::Scenery;
 use crate::settings::Settings;
 use crate::shape::loops;
 use crate::storage::{Draft, Record, View};
-
-/// Normals that differ by less than this are those of one facet.
-const SAME_FACET: f64 = 1e-6;
 
 impl World {
     /// The settings that it was made with, with sizes rounded to 0.1 mm.
@@ -44,7 +43,7 @@ impl World {
         self.store.record(id).map(|record| &record.piece)
     }
 
-    /// The piece of any kind in a site's slot, or the free wall that stands exactly there.
+    /// The piece of any kind in a site's slot, or the free piece that stands exactly there.
     pub fn piece_at(&self, site: Site) -> Option<PieceId> {
         self.piece_in(None, site)
     }
@@ -88,6 +87,11 @@ impl World {
         Some(self.settings().full_health(piece.material).ok()? - piece.damage)
     }
 
+    /// The outline of a slab or a free roof, in its plot's space.
+    pub fn figure(&self, id: PieceId) -> Option<Figure> {
+        self.store.figures.figure(&self.piece(id)?.site)
+    }
+
     /// A piece's mesh and colliders.
     pub fn geometry(&self, id: PieceId) -> Option<Geometry> {
         let view = self.store.home(id.0);
@@ -98,18 +102,32 @@ impl World {
 
     /// The geometry that a piece would have if it stood alone, for drawing a ghost. It need not be placeable.
     pub fn preview(&self, piece: &Piece) -> Result<Geometry> {
+        self.preview_with(piece, &self.store.figures)
+    }
+
+    /// As [`preview`](Self::preview), for a slab or a free roof. The piece gives its plot and its facing.
+    pub fn preview_figure(&self, piece: &Piece, figure: &Figure) -> Result<Geometry> {
+        let mut figures = self.store.figures.clone();
+        figures.define(figure)?;
+        self.preview_with(&Piece { site: figure.site(), ..*piece }, &figures)
+    }
+
+    fn preview_with(&self, piece: &Piece, figures: &Figures) -> Result<Geometry> {
         let view = self.store.view(piece.plot)?;
-        let grid = view.grid();
-        let recipe = Recipe::new(&piece.checked(self.settings(), grid)?, grid, Joints::NONE, Vec::new());
-        Ok(Geometry::new(Arc::new(Body::alone(recipe, grid)), piece, grid, *view.placement, &[]))
+        let kit = &Kit { grid: view.grid(), figures };
+        let checked = piece.checked(self.settings(), kit)?;
+        kit.check_figure(&piece.site)?;
+        let body = Body::alone(Recipe::new(&checked, kit, Joints::NONE, Vec::new()), kit);
+        Ok(Geometry::new(Arc::new(body), piece, kit, *view.placement, &[]))
     }
 
     /// The body that a piece would get here, with its joints and the openings that reach its slot; and where
     /// that would lie in the world.
-    pub(crate) fn body_if_placed(&self, piece: &Piece) -> Option<(Body, Axes)> {
+    pub(crate) fn body_if_placed(&self, piece: &Piece, figure: Option<&Figure>) -> Option<(Body, Axes)> {
         let id = PieceId(self.next_id());
         let mut run = Run::new(Draft::new(&self.store, None));
         run.draft.enter(piece.plot).ok()?;
+        figure.map(|figure| run.define(figure)).transpose().ok()?;
         run.admit(id, *piece).ok()?;
         holes::check_piece(&run.draft, id).ok()?;
         let draft = &run.draft;
@@ -135,9 +153,8 @@ impl World {
     /// Where an opening's origin is, in the middle of the slab, with local x along u and y along v.
     pub fn opening_pose(&self, id: OpeningId) -> Option<Pose> {
         let view = self.store.home(id.0);
-        let indexed = view.indexed_opening(id)?;
-        let (_, piece) = view.pieces_cut_by(indexed).next()?;
-        Some(view.placement.then(projection::opening_axes(&indexed.opening, piece, view.grid())).pose())
+        let (piece_id, piece) = holes::home_of(&view, id)?;
+        Some(view.placement.then(projection::opening_axes(view.opening(id)?, piece_id, piece, &view.kit())).pose())
     }
 
     /// The openings that cut a piece, oldest first.
@@ -162,35 +179,40 @@ impl World {
     }
 
     /// Which facet of its ramp or roof an opening lies in; 0 in any other piece.
-    pub(crate) fn facet_of(&self, opening: &PlacedOpening) -> u8 {
+    pub(crate) fn facet_of(&self, opening: &PlacedOpening) -> usize {
         let Anchor::Piece(host) = opening.anchor else { return 0 };
         let view = self.store.home(host.0);
-        view.piece(host).map_or(0, |piece| projection::facet_at(opening.at, opening.tied_facet, piece, view.grid()))
+        view.piece(host)
+            .map_or(0, |piece| projection::seat_at(opening.at, opening.tied_facet, piece, &view.kit()).facet)
     }
 
     /// The newest of a piece's openings whose shape holds a world point, projected onto the piece.
     pub fn opening_at(&self, id: PieceId, point: impl Into<Vec3>) -> Option<OpeningId> {
-        let piece = self.piece(id)?;
-        let surface = self.surface(id, point)?.axes();
         let view = self.store.home(id.0);
-        view.openings_in(id, piece).into_iter().rev().find(|&id| {
-            self.opening(id).is_some_and(|opening| {
-                let axes = view.placement.then(projection::opening_axes(opening, piece, view.grid()));
-                let local = axes.local(surface.origin) * STEPS;
-                (axes.w - surface.w).largest() < SAME_FACET
-                    && loops::contains(opening.outline.rings(), [local.x, local.y])
-            })
-        })
+        let Record { body, piece, .. } = view.built.record(id)?;
+        let (at, tied_facet) = self.projected(id, point.into())?;
+        let seat = projection::seat_at(at, tied_facet, piece, &view.kit());
+        let holds = |hole: &Hole| {
+            let from_origin = [0, 1].map(|axis| f64::from(seat.at[axis]) - f64::from(hole.seat.at[axis]));
+            hole.seat.facet == seat.facet && loops::contains(hole.outline.rings(), from_origin)
+        };
+        let newest = body.holes().filter(holds).filter_map(|hole| hole.cut).max()?;
+        view.openings_in(id, piece).get(usize::from(newest)).copied()
+    }
+
+    /// The origin and the tied facet of a shape that is cut in a piece at a world point.
+    fn projected(&self, id: PieceId, point: Vec3) -> Option<([i32; 2], u16)> {
+        let view = self.store.home(id.0);
+        let local = view.placement.local(point.checked("the point").ok()?);
+        let (at, tied_facet) = projection::project(Anchor::Piece(id), view.piece(id)?, &view.kit(), local);
+        Some((at.map(fixed), tied_facet))
     }
 
     /// Where a shape cut at a world point would have its origin, with local x along u and y along v.
     pub fn surface(&self, id: PieceId, point: impl Into<Vec3>) -> Option<Pose> {
-        let piece = self.piece(id)?;
-        let anchor = Anchor::Piece(id);
         let view = self.store.home(id.0);
-        let local = view.placement.local(point.into().checked("the point").ok()?);
-        let at = projection::project(anchor, piece, view.grid(), local);
-        Some(view.placement.then(projection::shape_axes(anchor, at.map(fixed), 0, piece, view.grid())).pose())
+        let (at, tied_facet) = self.projected(id, point.into())?;
+        Some(view.placement.then(projection::shape_axes(at, tied_facet, view.piece(id)?, &view.kit())).pose())
     }
 
     /// The tile of a wall, floor or roof that a world point lies over. A roof's tiles stand for its corners.
@@ -214,14 +236,14 @@ impl World {
     fn tiling(&self, id: PieceId) -> Option<(Axes, [f64; 2], u8)> {
         let piece = self.piece(id)?;
         let view = self.store.home(id.0);
-        let grid = view.grid();
+        let kit = &view.kit();
         let (form, side) = match piece.site.kind() {
-            Kind::Ramp => return None,
+            Kind::Ramp | Kind::Slab | Kind::FreeRoof | Kind::Stairs => return None,
             Kind::Floor | Kind::Roof => (Form::Floor, 2),
-            Kind::Wall | Kind::FreeWall => (Form::of(&piece.site, grid), 3),
+            Kind::Wall | Kind::FreeWall => (Form::of(&piece.site, kit), 3),
         };
-        let size = form.rect(grid)?.hi.map(|steps| metres(steps) / f64::from(side));
-        Some((view.placement.then(projection::anchor_axes(Anchor::Piece(id), piece, grid)), size, side))
+        let size = form.rect(kit)?.hi.map(|steps| metres(steps) / f64::from(side));
+        Some((view.placement.then(projection::anchor_axes(Anchor::Piece(id), 0, piece, kit)), size, side))
     }
 
     /// An item of scenery, if it exists.

@@ -11,7 +11,7 @@ use crate::id::{PieceId, PlotId, PlotKey};
 use crate::limits;
 use crate::math::{Axes, Bounds, Vec3};
 use crate::opening::Anchor;
-use crate::piece::{Piece, Site};
+use crate::piece::Piece;
 use crate::rules::{contact, grounding};
 use crate::storage::{CHUNK_SIDE, Record, Records, View};
 
@@ -23,7 +23,7 @@ const BEYOND_ALL: f64 = 4.0 * limits::EXTENT;
 
 /// A cube of one grid's cells, by which a game can send, mesh or save a world in parts.
 ///
-/// Each piece lies in exactly one: that of its cell, of the cell on a wall's positive side, or of a free wall's start.
+/// Each piece lies in exactly one: that of its cell, of the cell on a wall's positive side, or of a free piece's first point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Region {
     plot: PlotKey,
@@ -128,7 +128,9 @@ impl World {
                 continue;
             };
             match opening.anchor {
-                Anchor::Piece(id) => regions.extend(self.piece(id).and_then(of_piece)),
+                Anchor::Piece(_) | Anchor::Chain => {
+                    regions.extend(opening.own_pieces().filter_map(|id| self.piece(id).and_then(of_piece)))
+                }
                 Anchor::Plane { .. } => {
                     regions.extend(opening.slots(&grid).iter().map(|slot| Region::of_cell(opening.plot(), slot.cell)))
                 }
@@ -142,7 +144,9 @@ impl World {
 
 fn region_in(grid: &Grid, piece: &Piece) -> Region {
     let cell = match piece.site {
-        Site::FreeWall(wall) => [0, 1, 2].map(|axis| wall.from[axis].div_euclid(grid.steps[axis])),
+        site if let Some(origin) = site.free_origin() => {
+            [0, 1, 2].map(|axis| origin[axis].div_euclid(grid.steps[axis]))
+        }
         site => site.slot().map_or([0; 3], |slot| slot.cell),
     };
     Region::of_cell(piece.plot(), cell)

@@ -75,6 +75,9 @@ impl Run<'_> {
     fn restore_each(&mut self, patch: &Patch) -> Result<()> {
         // Pieces that are new, or have lost a support.
         let mut weakened = Vec::new();
+        for figure in &patch.figures {
+            self.define(figure)?;
+        }
         self.restore_scenery(&patch.scenery, &mut weakened)?;
         self.restore_heights(&patch.heights, &mut weakened)?;
         let going = self.restore_plots(&patch.plots, &mut weakened)?;
@@ -226,6 +229,7 @@ impl Run<'_> {
             opening.check(self.draft.grid(), settings.opening_health)?;
             opening.damage = without_negative_zero(opening.damage);
             opening.door_open &= opening.fill == Fill::Door;
+            opening.swung_back &= opening.door_open;
             let indexed = match now {
                 Some(now) if now.opening.is_placed_as(&opening) => now.changed_to(opening, self.draft.grid()),
                 _ => {

@@ -6,11 +6,11 @@ use super::changes::{Fallen, Refused};
 use super::command::{Command, Door, PieceRef};
 use crate::id::{OpeningId, PieceId, PlotKey, SceneryId};
 use crate::limits;
-use crate::opening::{Fill, PlacedOpening};
-use crate::piece::{Edit, Piece};
+use crate::opening::PlacedOpening;
+use crate::piece::{Edit, Kind, Part, Piece};
 use crate::refusal::{Refusal, Result, at_most, in_range, require};
 use crate::rules::holes::{self, FEW_POINTS};
-use crate::rules::{collapse, contact, duplicates, grounding};
+use crate::rules::{collapse, contact, duplicates, grounding, texture};
 use crate::storage::{Draft, IndexedOpening, View};
 
 /// A piece with more openings than this, or with more than [`FEW_POINTS`] in them, is crowded.
@@ -92,7 +92,8 @@ impl<'s> Run<'s> {
                 Some(PlacedOpening { data: data.unwrap_or(o.data), style: style.unwrap_or(o.style), ..o })
             }),
             Command::SetFill { opening, fill } => self.alter_opening(opening, |o| {
-                Some(PlacedOpening { fill, door_open: o.door_open && o.fill == fill, ..o })
+                let stays = o.fill == fill;
+                Some(PlacedOpening { fill, door_open: o.door_open && stays, swung_back: o.swung_back && stays, ..o })
             }),
             Command::SwingDoor { door, open } => self.swing(door, open),
             Command::AddScenery(ref scenery) => {
@@ -114,6 +115,26 @@ impl<'s> Run<'s> {
             Command::SetHeights { scenery, from, columns, ref heights } => {
                 self.set_heights(scenery, from, columns, heights)
             }
+            Command::PlaceFigure { piece, ref figure } => {
+                let site = self.define(figure)?;
+                self.place(Piece { site, ..piece })
+            }
+            Command::PlaceWithWell { piece, headroom } => self.place_with_well(piece, headroom),
+            Command::MovePiece { piece, to } => self.move_piece(piece, to),
+            Command::SetFigure { piece, ref figure } => {
+                let site = self.define(figure)?;
+                self.move_piece(piece, site)
+            }
+            Command::MoveCorner { corner, to, .. } => self.move_corner(corner, to),
+            Command::Paint { piece, part, style } => {
+                require!(
+                    Part::OF_BODY.contains(&part),
+                    Invalid,
+                    "glass and doors take no paint: give their opening a style"
+                );
+                self.alter(piece, |p| Ok(p.with_paint(part, style))).map(drop)
+            }
+            Command::OpenDoor { door, from } => self.open_away(door, from),
         }
     }
 
@@ -125,7 +146,8 @@ impl<'s> Run<'s> {
         let home =
             |id: u64| Some(self.draft.home(id)).filter(|key| key.id().is_none_or(|id| self.draft.plot(id).is_some()));
         match *command {
-            Place(piece) => Some(piece.plot),
+            Place(piece) | PlaceFigure { piece, .. } | PlaceWithWell { piece, .. } => Some(piece.plot),
+            MoveCorner { plot, .. } => Some(plot.into()),
             Paste(ref paste) => Some(paste.plot.into()),
             Remove(piece)
             | Edit { piece, .. }
@@ -133,6 +155,9 @@ impl<'s> Run<'s> {
             | Repair { piece, .. }
             | SetMaterial { piece, .. }
             | Tag { piece, .. }
+            | MovePiece { piece, .. }
+            | SetFigure { piece, .. }
+            | Paint { piece, .. }
             | Cut { piece, .. } => match piece {
                 PieceRef::Id(id) => home(id.0),
                 PieceRef::At(_) => Some(PlotKey::WORLD),
@@ -145,8 +170,9 @@ impl<'s> Run<'s> {
             | RepairOpening { opening, .. }
             | TagOpening { opening, .. }
             | SetFill { opening, .. }
+            | OpenDoor { door: Door::Opening(opening), .. }
             | SwingDoor { door: Door::Opening(opening), .. } => home(opening.0),
-            SwingDoor { door: Door::Piece(piece), .. } => home(piece.0),
+            SwingDoor { door: Door::Piece(piece), .. } | OpenDoor { door: Door::Piece(piece), .. } => home(piece.0),
             AddScenery(_) | MoveScenery { .. } | RemoveScenery(_) | SetHeights { .. } => None,
             AddPlot(_) | MovePlot { .. } | RemovePlot(_) | Restore(_) | Group(_) | Batch(_) => None,
         }
@@ -169,9 +195,9 @@ impl<'s> Run<'s> {
     }
 
     #[inline]
-    fn place(&mut self, piece: Piece) -> Result<()> {
+    pub fn place(&mut self, piece: Piece) -> Result<()> {
         let id = PieceId(self.draft.new_id());
-        self.admit(id, piece)?;
+        self.admit_new(id, piece)?;
         self.check_crossing(&piece)?;
         if let Some(unsettled) = &mut self.unsettled {
             unsettled.push(id);
@@ -181,10 +207,21 @@ impl<'s> Run<'s> {
         self.check_holes(id)
     }
 
+    /// As [`admit`](Self::admit), for a piece that has not stood before: its texture runs on from its neighbours'.
+    #[inline]
+    pub fn admit_new(&mut self, id: PieceId, mut piece: Piece) -> Result<()> {
+        piece.texture_start = None;
+        if piece.site.kind() == Kind::FreeWall && piece.site.check(self.draft.grid()).is_ok() {
+            piece.texture_start = texture::start(&self.draft, id, &piece.site);
+        }
+        self.admit(id, piece)
+    }
+
     /// Adds a piece if it is well formed and its slot is free.
     #[inline]
     pub fn admit(&mut self, id: PieceId, piece: Piece) -> Result<()> {
         let piece = piece.checked(self.draft.settings(), self.draft.grid())?;
+        self.draft.kit().check_figure(&piece.site)?;
         at_most("pieces", self.draft.piece_count() + 1, limits::PIECES)?;
         if let Some((by, _)) = piece.site.slot().and_then(|slot| self.draft.piece_in(slot)) {
             return Err(Refusal::Occupied { by });
@@ -238,6 +275,19 @@ impl<'s> Run<'s> {
         self.settle(&weakened, one_stands, openings)
     }
 
+    /// Removes several pieces, and only then all that they alone held up.
+    pub fn remove_together(&mut self, ids: &[PieceId]) -> Result<()> {
+        let mut weakened = Vec::new();
+        let mut openings = Vec::new();
+        for &id in ids {
+            if let Some(piece) = self.draft.piece(id).filter(|_| self.draft.settings().support) {
+                weakened.extend(contact::neighbours(&self.draft, id, &piece.site));
+            }
+            self.drop_noting_openings(id, &mut openings);
+        }
+        self.settle(&weakened, false, openings)
+    }
+
     /// Brings down those of the weakened that nothing holds, unless a batch will see to that. Then it drops those of
     /// their openings, and of the given ones, that are left with no piece.
     pub fn settle(&mut self, weakened: &[PieceId], one_stands: bool, mut openings: Vec<OpeningId>) -> Result<()> {
@@ -267,14 +317,14 @@ impl<'s> Run<'s> {
         }
     }
 
-    fn alter(&mut self, piece: PieceRef, change: impl FnOnce(Piece) -> Result<Piece>) -> Result<PieceId> {
+    pub fn alter(&mut self, piece: PieceRef, change: impl FnOnce(Piece) -> Result<Piece>) -> Result<PieceId> {
         let (id, found) = self.find(piece)?;
         let altered = change(found)?.checked(self.draft.settings(), self.draft.grid())?;
         self.draft.alter_piece(id, altered);
         Ok(id)
     }
 
-    fn alter_opening(
+    pub fn alter_opening(
         &mut self,
         id: OpeningId,
         change: impl FnOnce(PlacedOpening) -> Option<PlacedOpening>,
@@ -283,18 +333,5 @@ impl<'s> Run<'s> {
         let new = change(old.opening.clone()).map(|opening| old.changed_to(opening, self.draft.grid()));
         self.draft.set_opening(id, new);
         Ok(())
-    }
-
-    fn swing(&mut self, door: Door, door_open: bool) -> Result<()> {
-        match door {
-            Door::Opening(id) => {
-                require!(self.find_opening(id)?.opening.fill == Fill::Door, Invalid, "opening {id} has no door");
-                self.alter_opening(id, |o| Some(PlacedOpening { door_open, ..o }))
-            }
-            Door::Piece(id) => {
-                require!(self.find(id.into())?.1.has_door(), Invalid, "piece {id} has no door from a tile edit");
-                self.alter(id.into(), |p| Ok(Piece { door_open, ..p })).map(drop)
-            }
-        }
     }
 }

@@ -1,11 +1,14 @@
 //! Finds the pieces whose [portions](crate::rules::portions) may change with a command.
 
+use smallvec::SmallVec;
+
 use crate::geometry::recipe::{Joints, Recipe};
 use crate::geometry::stake::Extent;
 use crate::geometry::{bevel, butt};
 use crate::grid::{Grid, Slot, bits, shifted};
 use crate::id::PieceId;
 use crate::piece::Site;
+use crate::rules::levels::Level;
 use crate::rules::portions;
 use crate::storage::{Draft, Record, View};
 
@@ -23,6 +26,13 @@ pub(super) struct After<'a> {
     pub holed_zones: u32,
     /// Whether more than its joints may differ.
     pub is_recut: bool,
+}
+
+impl Stir<'_> {
+    /// Whether another piece is crowded, and this is new and so cannot change that.
+    fn leaves_crowded(&self, other: &Record) -> bool {
+        self.before.is_none() && other.body.recipe.portion.as_ref().is_some_and(|portion| portion.is_crowded)
+    }
 }
 
 impl<'a> After<'a> {
@@ -54,14 +64,19 @@ impl<'d, 's> Stirred<'d, 's> {
             self.round_slot(new.site, new.joints.notches(new.holed_zones));
             let had_portion = stir.before.is_some_and(|old| old.body.recipe.portion.is_some());
             match *new.site {
-                Site::FreeWall(_) => self.pieces.push(stir.id),
+                Site::FreeWall(_) | Site::Slab(_) => self.pieces.push(stir.id),
                 Site::Ramp { side, .. } if had_portion || bevel::has_toe(side, new.joints) => self.pieces.push(stir.id),
                 Site::Wall { cell, side } if new.is_recut => self.ramps_beside(Slot::wall(cell, side)),
                 _ => {}
             }
         }
         if self.draft.base().may_have_free_pieces() {
-            self.free_walls_near(stir);
+            let before = stir.before.map(|old| (&old.piece.site, &old.body.recipe.stock.joints));
+            let after = stir.after.as_ref().map(|new| (new.site, new.joints));
+            for (site, joints) in [before, after].into_iter().flatten() {
+                self.free_walls_near(stir, site, joints);
+                self.slabs_near(stir, site);
+            }
         }
     }
 
@@ -91,26 +106,51 @@ impl<'d, 's> Stirred<'d, 's> {
     }
 
     /// Adds the free walls that stood before. One that is itself stirred is added for that.
-    fn free_walls_near(&mut self, stir: &Stir) {
+    fn free_walls_near(&mut self, stir: &Stir, site: &Site, joints: &Joints) {
         let grid = self.draft.grid();
-        let before = stir.before.map(|old| (&old.piece.site, &old.body.recipe.stock.joints));
-        let after = stir.after.as_ref().map(|new| (new.site, new.joints));
-        for (site, joints) in [before, after].into_iter().flatten() {
-            let Some(extent) = Extent::new(stir.id, site, joints, grid) else { continue };
-            self.draft.base().built.each_loose(extent.meeting(), |record| {
-                let Recipe { stock, portion, .. } = &record.body.recipe;
-                let stays_crowded = stir.before.is_none() && portion.as_ref().is_some_and(|portion| portion.is_crowded);
-                if record.piece.site.cell().is_some() || stays_crowded {
+        let extents = Extent::all(stir.id, site, joints, grid);
+        let tests: SmallVec<[_; 1]> = extents.iter().map(Extent::meeting).collect();
+        self.draft.base().built.each_loose(
+            |bounds| tests.iter().any(|meets| meets(bounds)),
+            |record| {
+                let Site::FreeWall(wall) = record.piece.site else { return };
+                if stir.leaves_crowded(record)
+                    || (wall.bulge != 0 && !portions::comes_before_curved(stir.id, site, record.id))
+                {
                     return;
                 }
-                let ceded = if let Joints::Mitre(claim) = &stock.joints { &claim.ceded[..] } else { &[] };
-                let other = Extent::new(record.id, &record.piece.site, &stock.joints, grid);
-                if other.is_some_and(|other| portions::bears_on(&extent, &other, ceded)) {
+                let joints = &record.body.recipe.stock.joints;
+                let ceded = if let Joints::Mitre(claim) = joints { &claim.ceded[..] } else { &[] };
+                let is_borne_on = |other: &Extent| {
+                    let around = other.in_plot();
+                    extents
+                        .iter()
+                        .zip(&tests)
+                        .any(|(extent, meets)| meets(&around) && portions::bears_on(extent, other, ceded))
+                };
+                if Extent::all(record.id, &record.piece.site, joints, grid).iter().any(is_borne_on) {
+                    self.draft.charge(|| extents.len());
+                    self.pieces.push(record.id);
+                }
+            },
+        );
+    }
+
+    /// As [`free_walls_near`](Self::free_walls_near), for level slabs.
+    fn slabs_near(&mut self, stir: &Stir, site: &Site) {
+        let kit = &self.draft.kit();
+        let Some(level) = Level::of(stir.id, site, kit) else { return };
+        self.draft.base().built.each_loose(
+            |bounds| bounds.meets(&level.bounds),
+            |record| {
+                let yields =
+                    || Level::of(record.id, &record.piece.site, kit).is_some_and(|other| other.yields_to(&level));
+                if record.piece.site.cell().is_none() && !stir.leaves_crowded(record) && yields() {
                     self.draft.charge(|| 1);
                     self.pieces.push(record.id);
                 }
-            });
-        }
+            },
+        );
     }
 
     /// The pieces, by id. Some may no longer stand.

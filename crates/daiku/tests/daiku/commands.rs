@@ -1,8 +1,8 @@
 //! Commands as bytes, and in other `serde` formats, from senders that cannot be trusted.
 
 use daiku::{
-    Blueprint, Command, Door, Edit, Fill, Flight, MaterialId, Opening, OpeningId, Paste, Piece, PieceId, PieceRef,
-    Plot, PlotId, Pose, Scenery, SceneryId, Shape, Vec3, World, limits,
+    Blueprint, Command, Door, Edit, Figure, Fill, Flight, MaterialId, Opening, OpeningId, Part, Paste, Piece, PieceId,
+    PieceRef, Plot, PlotId, Pose, Scenery, SceneryId, Shape, Vec3, World, limits,
 };
 use fastrand::Rng;
 
@@ -23,6 +23,8 @@ fn every_kind() -> Command {
         Command::AddScenery(quad([[9.0, 0.0, 0.0], [9.0, 0.0, 1.0], [10.0, 0.0, 1.0], [10.0, 0.0, 0.0]])),
     ];
     let undo = World::default().apply(Command::Group(building.to_vec())).unwrap().inverse();
+    let triangle = [[0.0; 3], [4.0, 0.0, 0.0], [0.0, 0.0, 3.0]];
+    let roof = Figure::roof(triangle, 30.0).with_eaves(0.5).with_gables([1]);
     let others = [
         Command::Place(Piece::free_wall([0.0; 3], [1.0, 0.0, 2.0], 3.0)),
         Command::Remove(piece),
@@ -54,6 +56,14 @@ fn every_kind() -> Command {
         Command::RemovePlot(PlotId(9)),
         Command::AddScenery(Scenery::height_field(&[0.0, 1.0, 2.0, 3.0], 2, 4.0).unwrap().with_key("isle")),
         Command::SetHeights { scenery, from: [1, 0], columns: 1, heights: vec![2.0, 3.0] },
+        Command::Place(Piece::free_wall([0.0; 3], [1.0, 0.0, 2.0], 3.0).with_bulge(0.5).with_end_height(2.0)),
+        Command::PlaceFigure { piece: roof.piece().with_paint(Part::Rim, 4), figure: roof },
+        Command::PlaceWithWell { piece: Piece::stairs([0.0; 3], [4.0, 3.0, 0.0], 1.0), headroom: 2.0 },
+        Command::MovePiece { piece, to: front().site },
+        Command::SetFigure { piece, figure: Figure::slab(triangle).with_hole(triangle).with_thickness(0.3) },
+        Command::MoveCorner { plot: Some(PlotId(9)), corner: Vec3::X, to: Vec3::Z },
+        Command::Paint { piece, part: Part::Back, style: Some(7) },
+        Command::OpenDoor { door: Door::Piece(PieceId(3)), from: Vec3::Y },
     ];
     Command::Group(building.into_iter().chain(others).collect())
 }
@@ -67,7 +77,7 @@ fn groups(depth: usize) -> Command {
 fn the_sample_of_version_1_reads_and_is_written_the_same() {
     assert_eq!(Command::from_bytes(SAMPLE).unwrap(), every_kind());
     assert_eq!(every_kind().to_bytes(), SAMPLE);
-    assert_eq!(Command::Place(front()).to_bytes().len(), 25);
+    assert_eq!(Command::Place(front()).to_bytes().len(), 31);
     assert_eq!(Command::remove(PieceId(1)).to_bytes().len(), 4);
 }
 

@@ -101,6 +101,12 @@ fn free_wall_near_origin(rng: &mut Rng) -> Piece {
     wall.with_thickness([0.075, 0.1, 0.2, 0.2, 0.4][rng.usize(..5)])
 }
 
+/// As [`free_wall_near_origin`], often curved or with a sloping top.
+fn shaped_wall_near_origin(rng: &mut Rng) -> Piece {
+    let wall = free_wall_near_origin(rng).with_bulge([0.0, 0.1, -0.5, 1.0][rng.usize(..4)]);
+    if rng.u8(..3) == 0 { wall.with_end_height(between(rng, 0.0, 4.0)) } else { wall }
+}
+
 /// One of the twelve walls and floors that meet at the origin, perhaps edited.
 fn grid_piece_at_origin(rng: &mut Rng) -> Piece {
     let [a, b] = [(); 2].map(|()| rng.i32(-1..1));
@@ -111,7 +117,8 @@ fn grid_piece_at_origin(rng: &mut Rng) -> Piece {
 
 #[test]
 fn any_junction_with_any_holes_is_filled_once() {
-    for seed in 0..150 {
+    for seed in 0..210 {
+        let wall_near_origin = if seed < 150 { free_wall_near_origin } else { shaped_wall_near_origin };
         let rng = &mut Rng::with_seed(seed);
         let mut world = world_with(|settings| {
             settings.ground = None;
@@ -120,7 +127,7 @@ fn any_junction_with_any_holes_is_filled_once() {
         });
         let free_share = [0.0, 0.5, 1.0][seed as usize % 3];
         for _ in 0..rng.usize(2..7) {
-            let piece = if rng.f64() < free_share { free_wall_near_origin(rng) } else { grid_piece_at_origin(rng) };
+            let piece = if rng.f64() < free_share { wall_near_origin(rng) } else { grid_piece_at_origin(rng) };
             if let Ok(id) = world.place(piece)
                 && rng.u8(..3) == 0
             {
@@ -205,6 +212,16 @@ fn a_free_wall_closes_its_corner_with_a_grid_wall_and_both_stay_boxes() {
     assert!(colliders.iter().all(|collider| matches!(collider, Collider::Box { .. })));
     assert_eq!(world.remove(ids[1]).unwrap().reshaped(), [ids[0]]);
     assert!((volume(&world) - 4.0 * 0.2 * 4.0).abs() < 1e-5);
+}
+
+#[test]
+fn a_curved_wall_closes_its_corners_with_straight_curved_and_grid_walls() {
+    let arc = Piece::free_wall([0.0; 3], [-3.0, 0.0, 3.0], 4.0).with_bulge(-3.0 + 4.5f64.sqrt());
+    let other_arc = Piece::free_wall([3.0, 0.0, 3.0], [0.0; 3], 4.0).with_bulge(3.0 - 4.5f64.sqrt());
+    for other in [spoke(0.0, 4.0, 4.0, 0.2), front(), other_arc] {
+        let (world, _) = built([arc, other]);
+        assert_near(world.ray([-0.099, 9.0, -0.099], -Vec3::Y, 9.0).unwrap().point, [-0.099, 4.0, -0.099], 1e-9);
+    }
 }
 
 #[test]

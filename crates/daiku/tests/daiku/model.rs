@@ -173,7 +173,8 @@ fn the_world_matches_a_naive_model() {
 #[test]
 fn any_command_keeps_the_promises() {
     let keys = |world: &World| {
-        world.pieces().map(|(id, _)| (id, world.geometry(id).unwrap().key())).collect::<BTreeMap<_, _>>()
+        let key = |geometry: daiku::Geometry| (geometry.key(), geometry.pose_in_plot());
+        world.pieces().map(|(id, _)| (id, key(world.geometry(id).unwrap()))).collect::<BTreeMap<_, _>>()
     };
     let things = |world: &World| {
         format!(

@@ -40,7 +40,13 @@ pub fn assert_closed(mesh: &Mesh) {
             *balance.entry((a.min(b), a.max(b))).or_insert(0) += a.cmp(&b) as i32;
         }
         let area = area_vector(triangle.map(|i| mesh.positions[i as usize].into()));
-        assert!(area.length() < 1e-5 || area.dot(mesh.normals[triangle[0] as usize].into()) > 0.99 * area.length());
+        // Round a curve the normals are smooth, and lean a little from each triangle's own.
+        let is_smooth = mesh.normals[triangle[0] as usize] != mesh.normals[triangle[1] as usize]
+            || mesh.normals[triangle[0] as usize] != mesh.normals[triangle[2] as usize];
+        let least_cosine = if is_smooth { 0.9 } else { 0.99 };
+        assert!(
+            area.length() < 1e-5 || area.dot(mesh.normals[triangle[0] as usize].into()) > least_cosine * area.length()
+        );
     }
     assert!(balance.values().all(|&count| count == 0), "the mesh has a crack or a T-junction");
 }

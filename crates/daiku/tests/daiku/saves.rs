@@ -9,6 +9,8 @@ const BLUEPRINT: &[u8] = include_bytes!("../samples/version-1.blueprint");
 const WORLD_2: &[u8] = include_bytes!("../samples/version-2.daiku");
 const BLUEPRINT_2: &[u8] = include_bytes!("../samples/version-2.blueprint");
 const PLOTS_2: &[u8] = include_bytes!("../samples/version-2-plots.daiku");
+const HOUSE_2: &[u8] = include_bytes!("../samples/version-2-house.daiku");
+const HOUSE_BLUEPRINT_2: &[u8] = include_bytes!("../samples/version-2-house.blueprint");
 
 /// The body of a file.
 fn body(file: &[u8]) -> &[u8] {
@@ -84,6 +86,18 @@ fn the_sample_with_plots_and_terrain_opens_whole() {
 }
 
 #[test]
+fn the_samples_of_a_house_open_whole() {
+    let built = daiku::script::build(include_bytes!("../samples/version-2-house.jsonl")).unwrap();
+    let copied = built.copy([-1; 3], [1; 3]).unwrap();
+    let world = World::from_bytes(HOUSE_2).unwrap();
+    assert!(world.pieces().eq(built.pieces()) && world.openings().eq(built.openings()));
+    assert!(world.pieces().all(|(id, _)| world.figure(id) == built.figure(id)));
+    assert_eq!((world.piece_count(), world.opening_count(), &world.to_bytes()[..]), (8, 4, HOUSE_2));
+    assert_eq!(Blueprint::from_bytes(HOUSE_BLUEPRINT_2).unwrap(), copied);
+    assert_eq!(copied.to_bytes(), HOUSE_BLUEPRINT_2);
+}
+
+#[test]
 fn a_section_from_a_newer_release_is_passed_over_unless_it_is_required() {
     let with = |file, extra: Vec<u8>| sealed(file, 2, &[body(file), &extra].concat());
     assert_eq!(World::from_bytes(&with(WORLD_2, section(900, false, b"note"))).unwrap().to_bytes(), WORLD_2);
@@ -135,7 +149,7 @@ fn wrong_sections_under_a_right_checksum_are_refused_or_usable() {
         assert_eq!(World::from_bytes(&world.to_bytes()).unwrap().digest(), world.digest());
         opened += 1;
     }
-    for world in spoilt(PLOTS_2).filter_map(|bytes| load_with_island(&bytes).ok()) {
+    for world in spoilt(PLOTS_2).chain(spoilt(HOUSE_2)).filter_map(|bytes| load_with_island(&bytes).ok()) {
         assert_eq!(load_with_island(&world.to_bytes()).unwrap().digest(), world.digest());
         opened += 1;
     }

@@ -146,7 +146,8 @@ pub fn hills(rng: &mut Rng) -> Scenery {
 
 /// Any command. It may well be refused.
 pub fn any_command(rng: &mut Rng, world: &World) -> Command {
-    match rng.u8(..26) {
+    match rng.u8(..34) {
+        26.. => crate::plans::house_command(rng, world),
         20..24 => plot_command(rng, world),
         24 | 25 => terrain_command(rng, world),
         0 | 1 => Command::Batch((0..4).map(|_| any_command(rng, world)).collect()),

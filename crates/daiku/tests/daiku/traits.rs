@@ -42,5 +42,6 @@ implements!([
     MaterialId, Mesh, Opening, OpeningId, Pane, Part, Paste, Patch, Piece, PieceId, PieceRef, PlacedOpening, Pose,
     Query<'static>, Refusal, Rules, Scenery, SceneryId, Settings, Shape, Side, Site, Step, Target, Tiles, Touch,
     Vec3, Walker, WalkerSettings, World, Checkpoint, Refused, Region, Reply, Runner, Drawing, FillRule,
-    ImportOptions, Plot, PlotId, HeightField, Crowd, WalkerState
+    ImportOptions, Plot, PlotId, HeightField, Crowd, WalkerState, Figure, FigureSite, Stairs, Preview, Room,
+    RoomChanges, RoomId, Rooms, Portal
 ]: Send + Sync);

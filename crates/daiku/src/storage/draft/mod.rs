@@ -13,11 +13,13 @@ use super::built::INDEX_MARGIN;
 use super::openings::{Host, Hosted, IndexedOpening};
 use super::overlay::Overlay;
 use super::{BuiltDelta, Delta, Record, Store, View};
+use crate::geometry::figures::Figures;
 use crate::grid::{Cell, Slot};
 use crate::id::{OpeningId, PieceId, PlotId, PlotKey, SceneryId};
 use crate::persistent::BoxTree;
-use crate::piece::Piece;
+use crate::piece::{Figure, Piece};
 use crate::plot::Plot;
+use crate::refusal::Result;
 use crate::scenery::Scenery;
 use plots::{GridDraft, Reaches};
 
@@ -37,6 +39,8 @@ pub(crate) struct Draft<'s> {
     scenery: Overlay<SceneryId, Option<Scenery>, 0>,
     /// Where scenery has been put. Each item that is found must be looked up again.
     scenery_tree: BoxTree<SceneryId>,
+    /// The store's figures and more, once one has been defined. Their counts of pieces are the store's.
+    figures: Option<Figures>,
     piece_count: usize,
     opening_count: usize,
     plot_count: usize,
@@ -73,6 +77,7 @@ impl<'s> Draft<'s> {
             homes: FxHashMap::default(),
             scenery: Overlay::default(),
             scenery_tree: BoxTree::default(),
+            figures: None,
             piece_count: store.piece_count(),
             opening_count: store.opening_count(),
             plot_count: store.plots.len(),
@@ -116,6 +121,11 @@ impl<'s> Draft<'s> {
         self.here.pieces.reserve(pieces);
         self.here.slots.reserve(pieces);
         self.here.masks.reserve(pieces);
+    }
+
+    /// Checks a figure, and lets pieces have it.
+    pub fn define(&mut self, figure: &Figure) -> Result<()> {
+        self.figures.get_or_insert_with(|| self.store.figures.clone()).define(figure)
     }
 
     /// Adds a piece whose slot is free.

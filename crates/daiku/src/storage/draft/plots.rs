@@ -14,6 +14,7 @@ use crate::persistent::BoxTree;
 use crate::piece::Piece;
 use crate::plot::{Placement, Plot};
 use crate::refusal::{Refusal, Result};
+use crate::storage::View;
 use crate::storage::built::INDEX_MARGIN;
 use crate::storage::chunk::Reader;
 use crate::storage::openings::{Host, Hosted, IndexedOpening};
@@ -187,7 +188,7 @@ impl<'s> Draft<'s> {
     /// Notes that a new piece is in the plot where the draft is.
     pub(super) fn house(&mut self, plot: PlotId, id: PieceId, piece: &Piece) {
         self.homes.insert(id.0, plot);
-        let bounds = nominal::footed_bounds(piece, &self.here.grid).grown(self.here.grid.half);
+        let bounds = nominal::footed_bounds(piece, &self.kit()).grown(self.here.grid.half);
         if !self.here.reach.holds(&bounds) {
             // With room to grow, a plot that spreads gets few boxes.
             let both = self.here.reach.union(bounds);

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Draft;
+use crate::geometry::figures::Kit;
 use crate::geometry::nominal;
 use crate::grid::{Cell, Grid, Slot};
 use crate::id::{OpeningId, PieceId, SceneryId};
@@ -43,7 +44,7 @@ impl Draft<'_> {
 
     fn index(&self, arrivals: &mut Arrivals) {
         for (id, piece) in arrivals.waiting.drain(..).filter_map(|id| Some((id, self.piece(id)?))) {
-            let nominal = nominal::footed_bounds(piece, self.grid());
+            let nominal = nominal::footed_bounds(piece, &self.kit());
             if piece.site.cell().is_some() {
                 // A butt joint adds half a thickness.
                 arrivals.on_grid.insert(nominal.grown(self.grid().half + INDEX_MARGIN), id);
@@ -93,6 +94,11 @@ impl View for Draft<'_> {
     #[inline]
     fn grid(&self) -> &Grid {
         &self.here.grid
+    }
+
+    #[inline]
+    fn kit(&self) -> Kit<'_> {
+        Kit { grid: &self.here.grid, figures: self.figures.as_ref().unwrap_or(&self.store.figures) }
     }
 
     #[inline]

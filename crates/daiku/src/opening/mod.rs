@@ -1,9 +1,13 @@
 //! Openings: one to be cut, and one that has been.
 
+mod links;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+
+pub(crate) use links::{Link, Links};
 
 use crate::grid::{Grid, Slot, fixed, plane_axes};
 use crate::id::{PieceId, PlotId, PlotKey};
@@ -13,6 +17,9 @@ use crate::piece::Facing;
 use crate::refusal::{Refusal, Result, at_most, require};
 use crate::shape::loops;
 use crate::shape::{Outline, Shape};
+
+/// How far the origin of an opening may be from that of the piece which it belongs to, in metres.
+const FURTHEST: f64 = 4.0 * limits::SIZE;
 
 /// What is in an opening.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -40,16 +47,38 @@ pub enum Hinge {
     LowV,
     /// Where v is greatest: a flap.
     HighV,
+    /// Two leaves that meet in the middle, hinged where u is least and greatest.
+    BothU,
+    /// Two leaves, hinged where v is least and greatest.
+    BothV,
 }
 
 impl Hinge {
-    /// The direction, in u and v, from the hinge across the leaf.
+    /// The direction, in u and v, from the hinge across the leaf; or across the first of two.
     pub(crate) fn across(self) -> [i32; 2] {
-        [[1, 0], [-1, 0], [0, 1], [0, -1]][self as usize]
+        [[1, 0], [-1, 0], [0, 1], [0, -1], [1, 0], [0, 1]][self as usize]
     }
 
-    pub(crate) fn from_across(across: [i32; 2]) -> Self {
-        [Self::HighU, Self::LowV, Self::HighV].into_iter().find(|h| h.across() == across).unwrap_or(Self::LowU)
+    /// The hinge of each leaf, if there are two.
+    pub(crate) fn pair(self) -> Option<[Self; 2]> {
+        match self {
+            Self::BothU => Some([Self::LowU, Self::HighU]),
+            Self::BothV => Some([Self::LowV, Self::HighV]),
+            _ => None,
+        }
+    }
+
+    /// Turned by quarters or mirrored: the rows say how much of the old u and v make the new.
+    pub(crate) fn mapped(self, matrix: [[i32; 2]; 2]) -> Self {
+        let [u, v] = self.across();
+        let across = matrix.map(|row| row[0] * u + row[1] * v);
+        match self.pair() {
+            Some(_) if across[0] == 0 => Self::BothV,
+            Some(_) => Self::BothU,
+            None => {
+                [Self::HighU, Self::LowV, Self::HighV].into_iter().find(|h| h.across() == across).unwrap_or_default()
+            }
+        }
     }
 }
 
@@ -81,13 +110,31 @@ pub struct Opening {
     pub facing: Option<Facing>,
     /// The edge about which its door swings.
     pub hinge: Hinge,
+    /// Whether it runs on from a free wall into the same owner's that join it end to end, as if they were unrolled.
+    #[serde(default)]
+    pub across: bool,
+    /// Whether a piece that it leaves nothing of is removed. By default the cut is refused.
+    #[serde(default)]
+    pub remove_covered: bool,
 }
 
 impl Opening {
     /// An empty opening of a shape, at a world point.
     pub fn new(shape: Shape, at: impl Into<Vec3>) -> Self {
         let (fill, hinge) = Default::default();
-        Self { shape, at: at.into(), rotate: 0.0, fill, owner: None, data: 0, style: 0, facing: None, hinge }
+        Self {
+            shape,
+            at: at.into(),
+            rotate: 0.0,
+            fill,
+            owner: None,
+            data: 0,
+            style: 0,
+            facing: None,
+            hinge,
+            across: false,
+            remove_covered: false,
+        }
     }
 
     /// Sets [`rotate`](Self::rotate).
@@ -131,6 +178,18 @@ impl Opening {
     pub fn with_hinge(self, hinge: Hinge) -> Self {
         Self { hinge, ..self }
     }
+
+    /// Sets [`across`](Self::across).
+    #[must_use]
+    pub fn with_across(self, across: bool) -> Self {
+        Self { across, ..self }
+    }
+
+    /// Sets [`remove_covered`](Self::remove_covered).
+    #[must_use]
+    pub fn with_remove_covered(self, remove_covered: bool) -> Self {
+        Self { remove_covered, ..self }
+    }
 }
 
 /// An opening in a world. [`World::opening_pose`](crate::World::opening_pose) says where it is.
@@ -138,7 +197,7 @@ impl Opening {
 #[non_exhaustive]
 pub struct PlacedOpening {
     pub(crate) anchor: Anchor,
-    /// Its origin in fixed point: u and v of the plane or the piece, or in a ramp or roof the local x and z.
+    /// Its origin in fixed point: u and v of the plane, the chain or the facet; or in a ramp or roof the local x and z.
     pub(crate) at: [i32; 2],
     pub(crate) outline: Outline,
     /// What is in it.
@@ -158,13 +217,18 @@ pub struct PlacedOpening {
     /// The edge about which its door swings.
     pub hinge: Hinge,
     /// In a ramp or roof, the facet that it lies in if its origin is as near to that as to any, as on a fold. A turned
-    /// piece numbers its facets otherwise, so a paste sets this.
+    /// piece numbers its facets otherwise, so a paste sets this. In a free roof, the facet that it lies in.
     #[serde(default)]
-    pub(crate) tied_facet: u8,
+    pub(crate) tied_facet: u16,
     #[serde(default)]
     pub(crate) spared: Spared,
     #[serde(default)]
     pub(crate) plot: PlotKey,
+    /// Whether its door stands open toward its back.
+    #[serde(default)]
+    pub(crate) swung_back: bool,
+    #[serde(default)]
+    pub(crate) links: Links,
 }
 
 /// The pieces that an opening in a plane does not cut, though it reaches them and they are its owner's: those that
@@ -209,6 +273,8 @@ pub(crate) enum Anchor {
         owner: u64,
     },
     Piece(PieceId),
+    /// The free walls of its [`Links`].
+    Chain,
 }
 
 impl PlacedOpening {
@@ -222,12 +288,25 @@ impl PlacedOpening {
         self.plot.id()
     }
 
+    /// Whether its door stands open toward its back, as [`Command::OpenDoor`](crate::Command::OpenDoor) can leave it.
+    pub fn is_swung_back(&self) -> bool {
+        self.swung_back
+    }
+
+    /// The pieces that it belongs to, whether they stand or not; none if it belongs to a plane.
+    pub(crate) fn own_pieces(&self) -> impl Iterator<Item = PieceId> + '_ {
+        let one = if let Anchor::Piece(id) = self.anchor { Some(id) } else { None };
+        one.into_iter().chain(self.links.iter().map(|link| link.piece))
+    }
+
     /// Checks what a file or the network could have got wrong.
     pub(crate) fn check(&self, grid: &Grid, health: f64) -> Result<()> {
         require!((0.0..health).contains(&self.damage), Invalid, "an opening's damage must be from 0 to under {health}");
+        require!((self.anchor == Anchor::Chain) != self.links.is_empty(), Invalid, "an opening's walls make no sense");
         let Anchor::Plane { axis, index, .. } = self.anchor else {
+            self.links.check()?;
             require!(self.spared.ids().is_empty(), Invalid, "an opening that belongs to one piece spares no other");
-            let near = self.at.iter().all(|c| c.unsigned_abs() <= fixed(4.0 * limits::SIZE).unsigned_abs());
+            let near = self.at.iter().all(|c| c.unsigned_abs() <= fixed(FURTHEST).unsigned_abs());
             return if near { Ok(()) } else { Err(Refusal::MissesPiece) };
         };
         require!(axis < 3, Invalid, "an opening's plane has no axis {axis}");
@@ -287,7 +366,8 @@ impl PlacedOpening {
 
     /// Whether the two give the pieces that they cut the same geometry.
     pub(crate) fn cuts_as(&self, other: &Self) -> bool {
-        let filling = |opening: &Self| (opening.fill, opening.door_open, opening.facing, opening.hinge);
+        let filling =
+            |opening: &Self| (opening.fill, opening.door_open, opening.swung_back, opening.facing, opening.hinge);
         self.is_placed_as(other) && filling(self) == filling(other)
     }
 
@@ -299,6 +379,6 @@ impl PlacedOpening {
     /// Whether the two have the same shape in the same place.
     pub(crate) fn coincides_with(&self, other: &Self) -> bool {
         let place = |opening: &Self| (opening.plot, opening.anchor, opening.at, opening.tied_facet);
-        place(self) == place(other) && self.outline == other.outline
+        place(self) == place(other) && self.outline == other.outline && self.links == other.links
     }
 }

@@ -1,0 +1,94 @@
+//! The figures that a world's pieces name.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::free::Model;
+use crate::grid::Grid;
+use crate::persistent::IdMap;
+use crate::piece::figure::Name;
+use crate::piece::{Figure, Site};
+use crate::refusal::{Refusal, Result, require};
+
+/// How many lists the names are spread over. With more, a few figures would each take a deep branch of the map.
+const BUCKETS: u32 = 1 << 20;
+
+/// Each with the number of pieces that have it. A store keeps none that no piece has.
+#[derive(Clone, Default)]
+pub(crate) struct Figures(IdMap<Bucket>);
+
+type Bucket = SmallVec<[(Arc<Model>, usize); 1]>;
+
+fn bucket(name: Name) -> u64 {
+    (name[0] % BUCKETS).into()
+}
+
+impl Figures {
+    pub fn get(&self, name: Name) -> Option<&Arc<Model>> {
+        self.0.get(bucket(name))?.iter().map(|(model, _)| model).find(|model| model.name == name)
+    }
+
+    /// The figure of a site, where it stands.
+    pub fn figure(&self, site: &Site) -> Option<Figure> {
+        let site = site.figure()?;
+        Some(self.get(site.name)?.figure.at(site.origin))
+    }
+
+    /// Checks a figure, and adds it with no piece unless it is there.
+    pub fn define(&mut self, figure: &Figure) -> Result<()> {
+        figure.check()?;
+        if let Some(known) = self.get(figure.name()) {
+            require!(known.figure == figure.at([0; 3]), Invalid, "another figure has the same hash");
+        } else {
+            self.count(&Arc::new(Model::new(figure)?), 0);
+        }
+        Ok(())
+    }
+
+    /// Counts so many more pieces, or fewer, for a figure. One that loses its last is dropped.
+    pub fn count(&mut self, model: &Arc<Model>, change: isize) {
+        let mut entries = self.0.get(bucket(model.name)).cloned().unwrap_or_default();
+        let old = entries.iter().position(|(other, _)| other.name == model.name).map(|index| entries.remove(index));
+        let (model, pieces) = old.unwrap_or((model.clone(), 0));
+        let (key, pieces) = (bucket(model.name), pieces.saturating_add_signed(change));
+        if pieces > 0 || change == 0 {
+            entries.push((model, pieces));
+        }
+        self.0.replace(key, (!entries.is_empty()).then_some(entries));
+    }
+
+    #[cfg(test)]
+    pub fn is_empty(&self) -> bool {
+        self.0.len() == 0
+    }
+}
+
+/// All that it takes to give a site its shape.
+#[derive(Clone, Copy)]
+pub(crate) struct Kit<'a> {
+    pub grid: &'a Grid,
+    pub figures: &'a Figures,
+}
+
+impl Kit<'_> {
+    /// Checks that a site's figure, if it has one, is known, and fits there.
+    #[inline]
+    pub fn check_figure(&self, site: &Site) -> Result<()> {
+        let Some(place) = site.figure() else { return Ok(()) };
+        let model = self.figures.get(place.name).filter(|model| model.figure.kind() == site.kind());
+        let unknown =
+            || Refusal::NotFound(format!("no piece has the {}'s figure: build it from its Figure", site.kind().name()));
+        let bounds = model.ok_or_else(unknown)?.bounds;
+        [bounds.lo, bounds.hi].into_iter().try_for_each(|corner| (place.origin() + corner).checked("a point").map(drop))
+    }
+}
+
+impl std::ops::Deref for Kit<'_> {
+    type Target = Grid;
+
+    #[inline]
+    fn deref(&self) -> &Grid {
+        self.grid
+    }
+}
