@@ -6,6 +6,7 @@ mod plots;
 mod rapier;
 mod rollback;
 mod scale;
+mod survival;
 mod timing;
 mod towns;
 
@@ -33,6 +34,7 @@ enum Part {
     Rollback,
     Plots,
     Houses,
+    Survival,
 }
 
 fn main() -> Result<(), String> {
@@ -60,6 +62,9 @@ fn main() -> Result<(), String> {
     }
     if wants(Part::Houses) {
         houses::measure();
+    }
+    if wants(Part::Survival) {
+        survival::measure();
     }
     if wants(Part::Cuts) { cuts::measure() } else { Ok(()) }
 }

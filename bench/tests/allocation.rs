@@ -97,11 +97,11 @@ fn reading_a_command_takes_memory_in_proportion_to_its_bytes() {
             // The smallest members of each kind of list.
             ([vec![GROUP], list(&REMOVE_OPENING)].concat(), true),
             ([vec![GROUP], list(&[[GROUP, 1].repeat(8), vec![GROUP, 0]].concat())].concat(), true),
-            ([vec![RESTORE], empty_changes.clone(), vec![0; 5]].concat(), true),
-            ([vec![RESTORE, 0], empty_changes.clone(), vec![0; 4]].concat(), true),
-            ([vec![RESTORE, 0, 0], empty_changes.clone(), vec![0; 3]].concat(), true),
-            ([vec![RESTORE, 0, 0, 0, 0], empty_changes.clone(), vec![0]].concat(), true),
-            ([vec![RESTORE, 0, 0, 0, 0, 0], empty_changes].concat(), true),
+            ([vec![RESTORE], empty_changes.clone(), vec![0; 7]].concat(), true),
+            ([vec![RESTORE, 0], empty_changes.clone(), vec![0; 6]].concat(), true),
+            ([vec![RESTORE, 0, 0], empty_changes.clone(), vec![0; 5]].concat(), true),
+            ([vec![RESTORE, 0, 0, 0, 0], empty_changes.clone(), vec![0; 3]].concat(), true),
+            ([vec![RESTORE, 0, 0, 0, 0, 0], empty_changes, vec![0; 2]].concat(), true),
             ([RESHAPE_TO_LOOPS.to_vec(), list(&[0]), vec![0; 8]].concat(), true),
             ([vec![ADD_SCENERY, 3], triangle, list(&[0, 1, 2]), no_turn, vec![1, 0, 0, 0]].concat(), true),
             // Counts that promise more than is there.

@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use daiku::{Command, Paste, Piece, Plot, Pose, Scenery, World};
+use daiku::{Blueprint, Command, Paste, Piece, Plot, Pose, Scenery, World};
 
 /// A world with every kind of piece and opening, and with plots and scenery, so that small ids name something.
 static WORLD: LazyLock<World> = LazyLock::new(|| {
@@ -16,6 +16,8 @@ static WORLD: LazyLock<World> = LazyLock::new(|| {
     let house = World::from_bytes(include_bytes!("../../crates/daiku/tests/samples/version-2-house.daiku"));
     let house = house.and_then(|house| house.copy([-1; 3], [1; 3])).expect("the sample loads");
     let _ = world.apply(Command::Paste(Paste::new(house, [9, -1, 0])));
+    let camp = Blueprint::from_bytes(include_bytes!("../../crates/daiku/tests/samples/version-2-camp.blueprint"));
+    let _ = world.apply(Command::Paste(Paste::new(camp.expect("the sample loads"), [-9, 0, 0])));
     world.add_scenery(Scenery::height_field(&[0.5; 12], 4, 3.0).expect("it has whole rows")).expect("it is sound");
     world
 });

@@ -1,8 +1,8 @@
 //! What the fuzz targets do with a world that they were able to make.
 
-use daiku::{Command, Input, Pose, Scenery, Vec3, Walker, World};
+use daiku::{Blast, Claims, Command, Input, Pose, Scenery, Vec3, Walker, World};
 
-/// Draws, shoots at, walks in, saves, demolishes and rolls back a world, and panics if anything is amiss.
+/// Draws, shoots at, blasts, walks in, saves, demolishes and rolls back a world, and panics if anything is amiss.
 pub fn exercise(mut world: World) {
     let ids: Vec<_> = world.pieces().map(|(id, _)| id).take(24).collect();
     for geometry in ids.iter().filter_map(|&id| world.geometry(id)) {
@@ -12,6 +12,11 @@ pub fn exercise(mut world: World) {
         let _ = world.ray(walker.feet() + Vec3::new(1.0, 2.0, 3.0), [0.1, -0.2, -1.0], 20.0);
         walker.step(&world, Input::walk([1.0, 0.0, 2.0]), 0.02);
         assert!(walker.feet().length().is_finite());
+        if let Some(prop) = world.props().next() {
+            let _ = world.snap(prop, walker.feet() + Vec3::Y, [-1.0, -1.0, 0.0], 30.0);
+        }
+        let blast = Command::Blast(Blast::new(walker.feet(), 1.5, 20.0).with_carving(true));
+        let _ = world.check_for(0, &blast, &Claims::default());
         if let Some(room) = world.room_at(walker.feet() + Vec3::Y) {
             assert!(room.area > 0.0 && (0.0..=1.0).contains(&room.covered));
             let _ =

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::persistent::{IdMap, Shared};
+use crate::policy::Policy;
 use crate::refusal::{Refusal, Result};
 use crate::world::{Changes, Command, World};
 
@@ -67,12 +68,22 @@ impl History {
     /// Takes the last step back. If that is [stale](Refusal::Stale), the step stays until it is
     /// [discarded](Self::discard_undo).
     pub fn undo(&mut self, world: &mut World) -> Result<Changes> {
-        retrace(world, &mut self.undo, &mut self.redo, "undo")
+        retrace(&mut self.undo, &mut self.redo, "undo", |command| world.apply_borrowed(command))
+    }
+
+    /// As [`undo`](Self::undo), if a policy allows the player that.
+    pub fn undo_for(&mut self, world: &mut World, player: u64, policy: &mut (impl Policy + ?Sized)) -> Result<Changes> {
+        retrace(&mut self.undo, &mut self.redo, "undo", |command| world.apply_for(player, command, policy))
     }
 
     /// Does again the step that was last undone.
     pub fn redo(&mut self, world: &mut World) -> Result<Changes> {
-        retrace(world, &mut self.redo, &mut self.undo, "redo")
+        retrace(&mut self.redo, &mut self.undo, "redo", |command| world.apply_borrowed(command))
+    }
+
+    /// As [`redo`](Self::redo), if a policy allows the player that.
+    pub fn redo_for(&mut self, world: &mut World, player: u64, policy: &mut (impl Policy + ?Sized)) -> Result<Changes> {
+        retrace(&mut self.redo, &mut self.undo, "redo", |command| world.apply_for(player, command, policy))
     }
 
     /// The command that [`undo`](Self::undo) would apply.
@@ -101,9 +112,14 @@ impl History {
     }
 }
 
-fn retrace(world: &mut World, from: &mut Steps, to: &mut Steps, verb: &str) -> Result<Changes> {
+fn retrace(
+    from: &mut Steps,
+    to: &mut Steps,
+    verb: &str,
+    apply: impl FnOnce(&Command) -> Result<Changes>,
+) -> Result<Changes> {
     let command = from.last().ok_or_else(|| Refusal::NotFound(format!("there is nothing to {verb}")))?;
-    let changes = world.apply_borrowed(command)?;
+    let changes = apply(command)?;
     from.pop();
     to.push(changes.inverse());
     Ok(changes)

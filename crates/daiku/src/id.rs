@@ -34,6 +34,20 @@ id!(
     PlotId
 );
 
+/// A material's index in [`Settings::materials`](crate::Settings::materials).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct MaterialId(pub u16);
+
+impl MaterialId {
+    /// The first of the default materials, with 150 health.
+    pub const WOOD: Self = Self(0);
+    /// The second of the default materials, with 300 health.
+    pub const STONE: Self = Self(1);
+    /// The third of the default materials, with 500 health.
+    pub const METAL: Self = Self(2);
+}
+
 /// A plot, or the world's own grid, which comes first. It is half the size of an `Option<PlotId>`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "Option<PlotId>", into = "Option<PlotId>")]

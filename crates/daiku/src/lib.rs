@@ -25,6 +25,8 @@
 //! | walk | [`Walker`], [`Crowd`] |
 //! | build on hills and on boats | [`Plot`], [`World::aim_plot`], [`Scenery::height_field`] |
 //! | build houses off the grid | [`Piece::free_wall`], [`Figure`], [`Piece::stairs`], [`World::room_at`], [`Rooms`] |
+//! | add your own pieces, strength and raids | [`Prop`], [`Material::reach`], [`Blast`] |
+//! | say who may do what | [`Policy`], [`Claims`], [`Prices`] |
 //! | predict, and take it back | [`World::checkpoint`], [`World::rollback`] |
 //! | undo, copy and save | [`History`], [`Blueprint`], [`World::save`] |
 //!
@@ -46,6 +48,7 @@ mod opening;
 mod persistent;
 mod piece;
 mod plot;
+mod policy;
 mod query;
 mod refusal;
 mod rooms;
@@ -71,9 +74,12 @@ pub use grid::Side;
 pub use history::History;
 pub use id::{OpeningId, PieceId, PlotId, SceneryId, Target};
 pub use math::{Pose, Vec3};
-pub use opening::{Fill, Hinge, Opening, PlacedOpening};
-pub use piece::{Edit, Facing, Figure, FigureSite, Flight, FreeWall, Kind, Part, Piece, Site, Stairs, Tiles};
+pub use opening::{Fill, Hinge, Opening, PlacedOpening, WhenBroken};
+pub use piece::{
+    Edit, Facing, Figure, FigureSite, Flight, FreeWall, Kind, Part, Piece, Prop, PropSite, Site, Socket, Stairs, Tiles,
+};
 pub use plot::Plot;
+pub use policy::{Claims, Policy, Prices, Proposal};
 pub use query::{Capsule, Crowd, Filter, Hit, Query};
 pub use refusal::{Refusal, Result};
 pub use rooms::{Portal, Room, RoomChanges, RoomId, Rooms};
@@ -82,8 +88,8 @@ pub use settings::{Material, MaterialId, Rules, Settings};
 pub use shape::{FillRule, Shape};
 pub use walker::{Input, Step, Touch, Walker, WalkerSettings, WalkerState};
 pub use world::{
-    Blueprint, Change, Changes, Checkpoint, Command, Door, Fallen, Paste, Patch, PieceRef, Preview, Refused, Region,
-    World,
+    Blast, Blueprint, Change, Changes, Checkpoint, Command, Door, Fallen, Paste, Patch, PieceRef, Preview, Refused,
+    Region, World,
 };
 
 /// The manual's programs, run as tests.
@@ -93,6 +99,7 @@ pub use world::{
 #[doc = include_str!("../../../docs/openings.md")]
 #[doc = include_str!("../../../docs/houses.md")]
 #[doc = include_str!("../../../docs/plots.md")]
+#[doc = include_str!("../../../docs/survival.md")]
 #[doc = include_str!("../../../docs/walking.md")]
 #[doc = include_str!("../../../docs/importing.md")]
 #[doc = include_str!("../../../docs/other-engines.md")]

@@ -31,6 +31,24 @@ pub const STEPS_IN_STAIRS: usize = 1_000;
 pub const OPENINGS_IN_A_WELL: usize = 32;
 /// How wide a room may be, in metres. A space that is much wider is out of doors.
 pub const ROOM: f64 = 256.0;
+/// Definitions of props in a world or a blueprint, those that have lost their names to later ones included.
+pub const PROPS: usize = 16_384;
+/// Convex parts of one prop.
+pub const PARTS_OF_A_PROP: usize = 64;
+/// Points in one part of a prop.
+pub const POINTS_IN_A_PART: usize = 64;
+/// Triangles in a mesh from which a prop's parts are made.
+pub const TRIANGLES_IN_A_PROP: usize = 100_000;
+/// Sockets of one prop.
+pub const SOCKETS_OF_A_PROP: usize = 64;
+/// Tags that one socket accepts.
+pub const TAGS_OF_A_SOCKET: usize = 16;
+/// Bytes in the name of a prop, or in a socket's tag.
+pub const NAME_BYTES: usize = 256;
+/// Points in the breach of one flat face. One that would have more is made a little larger, and simpler.
+pub const POINTS_IN_A_BREACH: usize = 512;
+/// New breaches that one blast carves.
+pub const BREACHES_IN_A_BLAST: usize = 65_536;
 /// Materials in a world.
 pub const MATERIALS: usize = 4_096;
 /// Triangles, and vertices, in one item of scenery.

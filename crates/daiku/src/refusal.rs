@@ -1,6 +1,6 @@
 //! The one error type.
 
-use crate::id::{OpeningId, PieceId};
+use crate::id::{MaterialId, OpeningId, PieceId};
 
 /// The result of anything that can be refused.
 pub type Result<T, E = Refusal> = std::result::Result<T, E>;
@@ -75,6 +75,30 @@ pub enum Refusal {
         /// The piece in the way.
         piece: PieceId,
     },
+    /// A prop that may not [cross](crate::Prop::with_crossing) others would sink over 2 cm into one. Its code is `occupied`.
+    #[error("it would sink into piece {piece}")]
+    #[non_exhaustive]
+    SinksInto {
+        /// The piece in the way.
+        piece: PieceId,
+    },
+    /// The piece would be further from the ground than its [material](crate::Material::reach) can reach.
+    #[error("it would be too far from the ground for its material")]
+    TooWeak,
+    /// A [`Policy`](crate::Policy) says no.
+    #[error("{0}")]
+    Forbidden(String),
+    /// The player cannot pay the [`Prices`](crate::Prices).
+    #[error("it costs {price} of material {}, and the player has {stock}", material.0)]
+    #[non_exhaustive]
+    Unaffordable {
+        /// What they lack.
+        material: MaterialId,
+        /// How much of it the command takes.
+        price: u64,
+        /// How much they have.
+        stock: u64,
+    },
 }
 
 impl Refusal {
@@ -83,7 +107,7 @@ impl Refusal {
         match self {
             Self::Invalid(_) => "invalid",
             Self::NotFound(_) => "not_found",
-            Self::Occupied { .. } | Self::CutsThrough { .. } => "occupied",
+            Self::Occupied { .. } | Self::CutsThrough { .. } | Self::SinksInto { .. } => "occupied",
             Self::Unsupported => "unsupported",
             Self::MissesPiece => "misses_piece",
             Self::NothingLeft { .. } => "nothing_left",
@@ -94,6 +118,9 @@ impl Refusal {
             Self::Stale(_) => "stale",
             Self::Io(_) => "io",
             Self::Corrupt(_) => "corrupt",
+            Self::TooWeak => "too_weak",
+            Self::Forbidden(_) => "forbidden",
+            Self::Unaffordable { .. } => "unaffordable",
         }
     }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::grid::{Grid, metres};
+pub use crate::id::MaterialId;
 use crate::limits;
 use crate::math::without_negative_zero;
 use crate::refusal::{Refusal, Result, at_most, in_range, require};
@@ -58,6 +59,8 @@ impl Default for Settings {
 const MOST_HEALTH: f64 = 1e15;
 /// The least health that anything can have. Nearer to 0, the ratio of two materials' healths could overflow.
 const LEAST_HEALTH: f64 = 1e-6;
+/// The least that a material can reach, in metres.
+const LEAST_REACH: f64 = 0.001;
 /// The shortest side of a cell, in metres. Smaller cells put too many slots under a ray or a walker.
 const SHORTEST_SIDE: f64 = 0.1;
 /// The least thickness, in metres. Half of it is ten steps of fixed point, and rounding would deform thinner pieces.
@@ -120,7 +123,10 @@ impl Settings {
         require!(!self.materials.is_empty(), Invalid, "materials must list at least one material");
         at_most("materials", self.materials.len(), limits::MATERIALS)?;
         let mut names = std::collections::BTreeSet::new();
-        for Material { name, health } in &self.materials {
+        for Material { name, health, reach } in &self.materials {
+            for &metres in reach.iter().flatten() {
+                in_range(&format!("the reach of {name:?}"), metres, LEAST_REACH, f64::MAX)?;
+            }
             in_range(&format!("the health of {name:?}"), *health, LEAST_HEALTH, MOST_HEALTH)?;
             require!(names.insert(name.to_lowercase()), Invalid, "two materials are named {name:?}");
         }
@@ -137,27 +143,23 @@ pub struct Material {
     pub name: String,
     /// The damage that destroys a piece of it.
     pub health: f64,
+    /// How far it reaches from the ground, up and out, in metres; without limit by default. A step onto a piece of it
+    /// costs the rise or fall / up + the level distance / out of that piece's [stability](crate::World::stability).
+    #[serde(default)]
+    pub reach: Option<[f64; 2]>,
 }
 
 impl Material {
     /// A material with a name and a health.
     pub fn new(name: impl Into<String>, health: f64) -> Self {
-        Self { name: name.into(), health }
+        Self { name: name.into(), health, reach: None }
     }
-}
 
-/// A material's index in [`Settings::materials`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct MaterialId(pub u16);
-
-impl MaterialId {
-    /// The first of the default materials, with 150 health.
-    pub const WOOD: Self = Self(0);
-    /// The second of the default materials, with 300 health.
-    pub const STONE: Self = Self(1);
-    /// The third of the default materials, with 500 health.
-    pub const METAL: Self = Self(2);
+    /// Sets [`reach`](Self::reach).
+    #[must_use]
+    pub fn with_reach(self, up: f64, out: f64) -> Self {
+        Self { reach: Some([up, out]), ..self }
+    }
 }
 
 /// Restrictions for stricter games. Those on openings apply when an opening is cut, moved, reshaped or pasted.

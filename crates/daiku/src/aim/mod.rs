@@ -3,6 +3,7 @@
 mod land;
 mod sight;
 mod slopes;
+mod snap;
 
 use crate::id::PlotId;
 use crate::math::{Pose, Vec3};
@@ -27,8 +28,8 @@ impl World {
         sight::cell_at(self.grid(), feet.into())
     }
 
-    /// Where a builder is aiming a piece, in first or third person. Slabs and free roofs aside, there is always exactly one answer; whether it can
-    /// be built there is for [`check`](Self::check) to say.
+    /// Where a builder is aiming a piece, in first or third person. Slabs, free roofs and props aside, there is always
+    /// exactly one answer; whether it can be built there is for [`check`](Self::check) to say.
     ///
     /// It is on the world's own grid. [`aim_in`](Self::aim_in) also aims in plots, and gives floors their footings.
     ///

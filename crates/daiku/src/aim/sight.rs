@@ -68,6 +68,7 @@ impl<'w> Sight<'w> {
                 let foot = self.feet + self.heading * STAIRS_AHEAD;
                 Piece::stairs(foot, foot + self.heading * (STAIRS_GOING * size.y) + Vec3::Y * size.y, STAIRS_WIDTH).site
             }
+            Kind::Prop => return Err(Refusal::Invalid("a prop is not aimed, but snapped".into())),
             Kind::Slab | Kind::FreeRoof => {
                 return Err(Refusal::Invalid(format!(
                     "a {} is not aimed: give it an outline, such as a room's",

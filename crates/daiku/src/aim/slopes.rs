@@ -37,7 +37,7 @@ impl Slopes<'_> {
         }
         let fitted = match piece.site {
             Site::FreeWall(wall) => self.free_wall(wall).map(|site| Piece { site, ..piece }),
-            Site::Stairs(_) => None,
+            Site::Stairs(_) | Site::Prop(_) => None,
             _ => self.on_grid(piece),
         };
         fitted.unwrap_or(piece)

@@ -34,6 +34,7 @@ impl SectionWriter {
             writer.put(&opening.tied_facet);
         });
         self.add_house_openings(openings);
+        self.add_raided_openings(openings);
 
         let sparing = openings.iter().filter(|(_, opening)| !opening.spared.ids().is_empty());
         let mut last_id = 0;
@@ -90,7 +91,8 @@ impl Sections<'_> {
         for (id, spared) in sparing {
             row_of(openings, "opening", id)?.spared = spared.into();
         }
-        self.add_house_openings(openings)
+        self.add_house_openings(openings)?;
+        self.add_raided_openings(openings)
     }
 }
 

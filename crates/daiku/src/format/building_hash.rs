@@ -9,6 +9,7 @@ use crate::geometry::recipe::Cut;
 use crate::geometry::{projection, trim};
 use crate::grid::{Side, fixed};
 use crate::id::{OpeningId, PieceId};
+use crate::math::Axes;
 use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::{Edit, FreeWall, Piece, Site, Tiles};
 use crate::plot::Plot;
@@ -52,6 +53,12 @@ fn write_site(writer: &mut Writer, site: Site, kit: &Kit) {
             }
         }
         Site::Stairs(stairs) => writer.put(&(site::STAIRS, stairs.from, stairs.to, stairs.half, stairs.step_count())),
+        Site::Prop(place) => {
+            // Its axes are rounded far more than its quaternion is, which turning it may leave a last bit off.
+            let Axes { u, v, .. } = place.axes();
+            writer.put(&(site::PROP, place.origin, [u, v].map(|axis| axis.to_array().map(fixed)), place.is_mirrored));
+            kit.prop(&site).into_iter().for_each(|prop| writer.prop(prop));
+        }
         Site::Slab(place) | Site::FreeRoof(place) => {
             let Some(model) = kit.figures.get(place.name) else { return };
             let figure = model.figure.at(place.origin);
@@ -78,6 +85,7 @@ fn kit_of<'w>(piece: &Piece, world: &'w World) -> Kit<'w> {
     Kit {
         grid: world.store.view(piece.plot).map_or(world.grid(), |view| &view.built.grid),
         figures: &world.store.figures,
+        props: &world.store.props,
     }
 }
 

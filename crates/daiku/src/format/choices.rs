@@ -74,6 +74,7 @@ pub(super) mod site {
     pub const FREE_WALL: u32 = 4;
     pub const FIGURE: u32 = 5;
     pub const STAIRS: u32 = 6;
+    pub const PROP: u32 = 7;
 }
 
 /// The tags of the sections of version 2.
@@ -96,6 +97,10 @@ pub(super) mod section {
     pub const SWUNG_PIECES: u32 = 15;
     pub const CHAINS: u32 = 16;
     pub const DOORS: u32 = 17;
+    pub const PROPS: u32 = 18;
+    pub const PROP_SITES: u32 = 19;
+    pub const REACHES: u32 = 20;
+    pub const RAIDS: u32 = 21;
 
     /// Those that a blueprint can have.
     pub const OF_A_BLUEPRINT: &[u32] = &[
@@ -112,9 +117,12 @@ pub(super) mod section {
         SWUNG_PIECES,
         CHAINS,
         DOORS,
+        PROPS,
+        PROP_SITES,
+        RAIDS,
     ];
     /// Those that only a world can.
-    pub const OF_A_WORLD_ALONE: &[u32] = &[RULES, PLOTS, HEIGHT_FIELDS, KEYED, CARRYING];
+    pub const OF_A_WORLD_ALONE: &[u32] = &[RULES, PLOTS, HEIGHT_FIELDS, KEYED, CARRYING, REACHES];
 }
 
 /// The rules that version 1 has no field for.
@@ -135,6 +143,7 @@ pub(super) mod tag {
     pub const SLAB: u8 = 11;
     pub const FREE_ROOF: u8 = 12;
     pub const STAIRS: u8 = 13;
+    pub const PROP: u8 = 14;
     pub const HAS_DATA: u8 = 16;
     pub const HAS_DAMAGE: u8 = 32;
 }

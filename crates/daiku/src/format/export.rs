@@ -57,8 +57,9 @@ impl World {
         for (id, piece) in self.pieces() {
             let Some(geometry) = self.geometry(id) else { continue };
             let material = &self.settings().materials[usize::from(piece.material.0)].name;
-            let node =
-                document.piece(&format!("{}_{id}", piece.site.kind().name()), (piece, &geometry), material, options);
+            let kind =
+                self.prop_of(piece).map_or(piece.site.kind().name().into(), |prop| format!("prop_{}", prop.name()));
+            let node = document.piece(&format!("{kind}_{id}"), (piece, &geometry), material, options);
             piece.plot().map_or(&mut roots, |plot| in_plots.entry(plot).or_default()).push(node);
             at_most("bytes in an export", document.size(), limits::FILE_BYTES)?;
         }

@@ -59,7 +59,7 @@ impl Reader<'_> {
 
 impl SectionWriter {
     /// Adds a section that lists the things which have something more, each with that.
-    fn extras<Id: Copy, T, Extra>(
+    pub fn extras<Id: Copy, T, Extra>(
         &mut self,
         tag: u32,
         things: &[(Id, &T)],
@@ -74,7 +74,7 @@ impl SectionWriter {
         });
     }
 
-    fn piece_extras<Extra: serde::Serialize>(
+    pub fn piece_extras<Extra: serde::Serialize>(
         &mut self,
         tag: u32,
         pieces: &[(PieceId, &Piece)],
@@ -137,7 +137,7 @@ fn unsuited(id: PieceId) -> Refusal {
 
 impl Sections<'_> {
     /// Reads a section that lists pieces, each with something more. `add` says whether that suits the piece.
-    fn piece_extras<Extra: serde::de::DeserializeOwned>(
+    pub fn piece_extras<Extra: serde::de::DeserializeOwned>(
         &self,
         tag: u32,
         pieces: &mut [(PieceId, Piece)],

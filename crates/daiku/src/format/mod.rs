@@ -23,6 +23,7 @@ mod rows;
 mod save;
 mod sections;
 mod sites;
+mod survival;
 mod temporary;
 
 #[cfg(feature = "drawing")]

@@ -10,11 +10,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::choices::{Choice, anchor, edit, tag};
-use crate::id::{OpeningId, PieceId, PlotKey, SceneryId};
+use crate::id::{OpeningId, PieceId, SceneryId};
 use crate::limits;
 use crate::math::{Pose, Vec3, without_negative_zero};
-use crate::opening::{Anchor, Links, PlacedOpening, Spared};
-use crate::piece::{Edit, Facing, FigureSite, FreeWall, Piece, Site, Stairs};
+use crate::opening::{Anchor, PlacedOpening};
+use crate::piece::{Edit, Facing, FigureSite, FreeWall, Piece, PropSite, Site, Stairs};
 use crate::refusal::{Refusal, Result, at_most, require};
 use crate::scenery::Scenery;
 use crate::settings::{Material, MaterialId, Rules, Settings};
@@ -63,6 +63,7 @@ fn tag_of(piece: &Piece) -> u8 {
         Site::Slab(_) => tag::SLAB,
         Site::FreeRoof(_) => tag::FREE_ROOF,
         Site::Stairs(_) => tag::STAIRS,
+        Site::Prop(_) => tag::PROP,
     };
     if piece.data != 0 {
         tag |= tag::HAS_DATA;
@@ -130,7 +131,7 @@ impl Writer {
         let Rules { allow_overhang, allow_overlap, confine, max_openings, replace_oldest, .. } = rules;
         self.put(&(cell, thickness, ground, support, opening_health));
         self.put(&(allow_overhang, allow_overlap, confine, max_openings, replace_oldest));
-        self.put(&materials.iter().map(|Material { name, health }| (name, health)).collect::<Vec<_>>());
+        self.put(&materials.iter().map(|Material { name, health, .. }| (name, health)).collect::<Vec<_>>());
     }
 
     pub fn pieces(&mut self, pieces: &[(PieceId, &Piece)]) {
@@ -270,7 +271,7 @@ impl<'a> Reader<'a> {
     pub fn settings(&mut self) -> Result<Settings> {
         let (cell, thickness, ground, support, opening_health) = self.take()?;
         let (allow_overhang, allow_overlap, confine, max_openings, replace_oldest) = self.take()?;
-        let material = |reader: &mut Self| reader.take().map(|(name, health)| Material { name, health });
+        let material = |reader: &mut Self| reader.take().map(|(name, health): (String, _)| Material::new(name, health));
         let materials = self.list("materials", limits::MATERIALS, material)?;
         let rules = Rules { allow_overhang, allow_overlap, confine, max_openings, replace_oldest, ..Rules::default() };
         Ok(Settings { cell, thickness, ground, support, materials, opening_health, rules })
@@ -290,6 +291,7 @@ impl<'a> Reader<'a> {
             return Ok(match kind {
                 tag::SLAB => Site::Slab(unnamed),
                 tag::FREE_ROOF => Site::FreeRoof(unnamed),
+                tag::PROP => Site::Prop(PropSite { origin, rotation: [0; 4], key: [0; 2], is_mirrored: false }),
                 _ => Site::Stairs(Stairs { from: origin, to: origin, half: 0, riser: 0 }),
             });
         }
@@ -313,7 +315,7 @@ impl<'a> Reader<'a> {
             let id = PieceId(reader.id(&mut last_id)?);
             let (tag, shared_index): (u8, u32) = reader.take()?;
             let kind = tag & !(tag::HAS_DATA | tag::HAS_DAMAGE);
-            require!(kind <= tag::STAIRS, Corrupt, "piece {id} is of no known kind");
+            require!(kind <= tag::PROP, Corrupt, "piece {id} is of no known kind");
             let site = reader.site(kind, &mut last_cell)?;
             let &SharedFields { edit, material, owner, style, facing, door_open } = listed(&distinct, shared_index)?;
             let data = if tag & tag::HAS_DATA == 0 { 0 } else { reader.take()? };
@@ -346,24 +348,8 @@ impl<'a> Reader<'a> {
             let (owner, data, style, damage): (_, _, _, Option<f64>) = reader.take()?;
             let outline = listed(&outlines, outline_index)?.clone();
             let damage = without_negative_zero(damage.unwrap_or(0.0));
-            let opening = PlacedOpening {
-                anchor,
-                at,
-                outline,
-                fill,
-                door_open,
-                damage,
-                owner,
-                data,
-                style,
-                facing,
-                hinge,
-                tied_facet: 0,
-                spared: Spared::default(),
-                plot: PlotKey::WORLD,
-                swung_back: false,
-                links: Links::default(),
-            };
+            let plain = PlacedOpening::plain(anchor, at, outline);
+            let opening = PlacedOpening { fill, door_open, damage, owner, data, style, facing, hinge, ..plain };
             Ok((id, opening))
         })
     }

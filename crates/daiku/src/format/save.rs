@@ -9,12 +9,13 @@ use super::sections::{SectionWriter, Sections, senseless};
 use super::{file, sites};
 use crate::id::{OpeningId, PieceId};
 use crate::limits;
+use crate::piece::Prop;
 use crate::refusal::Result;
 use crate::scenery::Scenery;
 use crate::world::{Blueprint, World, assemble, blueprint};
 
 impl World {
-    /// The world as a save: its settings, plots, pieces, openings, scenery and ids. Equal worlds give equal bytes.
+    /// The world as a save: its settings, props, plots, pieces, openings, scenery and ids. Equal worlds give equal bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let pieces: Vec<_> = self.pieces().collect();
         let openings: Vec<_> = self.openings().collect();
@@ -31,6 +32,9 @@ impl World {
         sections.add_to_pieces(&pieces);
         sections.add_to_openings(&openings);
         sections.add_house_pieces(&pieces, |name| Some(&self.store.figures.get(name)?.figure));
+        let props: Vec<_> = self.store.props.all().into_iter().map(|model| &model.prop).collect();
+        sections.add_props(&props, &pieces);
+        sections.add_reaches(&self.settings().materials);
         sections.add_plots(self, &pieces, &openings);
         sections.add_scenery(&scenery);
         sections.seal(Content::World)
@@ -67,12 +71,15 @@ impl World {
                 scenery,
                 plots: Vec::new(),
                 figures: Vec::new(),
+                props: Vec::new(),
             })
         })?;
         sections.add_rules(&mut contents.settings.rules)?;
         sections.add_to_pieces(&mut contents.pieces)?;
         sections.add_to_openings(&mut contents.openings)?;
         contents.figures = sections.add_house_pieces(&mut contents.pieces)?;
+        contents.props = sections.add_props(&mut contents.pieces)?;
+        sections.add_reaches(&mut contents.settings.materials)?;
         contents.plots = sections.plots(&mut contents.pieces, &mut contents.openings)?;
         sections.add_scenery(&mut contents.scenery, supply)?;
         Self::assemble(contents).map_err(senseless)
@@ -115,6 +122,7 @@ impl Blueprint {
         sections.add_to_pieces(&pieces);
         sections.add_to_openings(&openings);
         sections.add_house_pieces(&pieces, |name| contents.figures.get(&name));
+        sections.add_props(&contents.props.iter().collect::<Vec<_>>(), &pieces);
         sections.seal(Content::Blueprint)
     }
 
@@ -129,9 +137,12 @@ impl Blueprint {
         sections.add_to_pieces(&mut pieces)?;
         sections.add_to_openings(&mut openings)?;
         let figures = blueprint::named::of(sections.add_house_pieces(&mut pieces)?);
+        let mut props = sections.add_props(&mut pieces)?;
+        props.sort_by_cached_key(Prop::key);
         let pieces = pieces.into_iter().map(|(_, piece)| piece).collect();
         let openings = openings.into_iter().map(|(_, opening)| opening).collect();
-        Self::try_from(blueprint::Contents { steps, size, materials, pieces, openings, figures }).map_err(senseless)
+        Self::try_from(blueprint::Contents { steps, size, materials, pieces, openings, figures, props })
+            .map_err(senseless)
     }
 
     /// Writes it to a file, as safely as [`World::save`] does.

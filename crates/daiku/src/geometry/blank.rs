@@ -323,6 +323,7 @@ mod tests {
                     at,
                     tied_facet: 0,
                     fill: Fill::Open,
+                    is_breach: false,
                     swing: Swing::default(),
                     jambs: None,
                     spills: Vec::new(),

@@ -40,6 +40,10 @@ pub(crate) struct Body {
 impl Body {
     pub fn new(recipe: Recipe, blanks: Arc<Blanks>, grid: &Grid) -> Self {
         let mut body = Self { slabs: SmallVec::new(), holed_zones: recipe.holed_zones(grid), recipe, blanks };
+        if let Some(prop) = body.blanks.form.prop() {
+            body.slabs = prop.slabs().collect();
+            return body;
+        }
         let facets = 0..body.blanks.facets.len();
         let portion = body.recipe.portion.clone();
         if !body.blanks.sectors.is_empty() {
@@ -208,6 +212,9 @@ impl Body {
     pub fn part_at(&self, slab: &Slab, point: Vec3, normal: Vec3, backward: bool) -> (Part, Option<u16>) {
         if let Some(Filling { fill, cut, .. }) = slab.pane {
             return (if fill == Fill::Door { Part::Door } else { Part::Glass }, cut);
+        }
+        if self.blanks.form.prop().is_some() {
+            return (Part::Front, None);
         }
         let on_face = |w: f64| (point.z - w).abs() < ON_FACE;
         if normal == Vec3::ZERO || (normal.z.abs() > FACING && slab.depth.into_iter().any(on_face)) {

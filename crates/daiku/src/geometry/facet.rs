@@ -135,6 +135,8 @@ pub(crate) fn facets(form: &Form, edit: Edit, grid: &Grid) -> Facets {
     let unit = match (form, edit) {
         (Form::Profile(profile), _) => return smallvec![Facet::of_face(&profile.face())],
         (Form::Stairs(steps), _) => return smallvec![Facet::of_face(&steps.face())],
+        // A prop has no face to cut or to draw. This one only stands in.
+        (Form::Prop(..), _) => return smallvec![Facet::of_face(&free::Face::new(Axes::IDENTITY, Region::new()))],
         (Form::Figure(model, _), _) => return model.faces.iter().map(Facet::of_face).collect(),
         (&Form::Ramp(side), Edit::Flight(flight)) => flights(side, Some(flight)),
         (&Form::Ramp(side), _) => flights(side, None),

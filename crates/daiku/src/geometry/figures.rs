@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::catalogue::Catalogue;
 use super::free::Model;
 use crate::grid::Grid;
+use crate::math::Bounds;
 use crate::persistent::IdMap;
 use crate::piece::figure::Name;
-use crate::piece::{Figure, Site};
+use crate::piece::{Figure, Prop, Site};
 use crate::refusal::{Refusal, Result, require};
 
 /// How many lists the names are spread over. With more, a few figures would each take a deep branch of the map.
@@ -69,12 +71,29 @@ impl Figures {
 pub(crate) struct Kit<'a> {
     pub grid: &'a Grid,
     pub figures: &'a Figures,
+    pub props: &'a Catalogue,
 }
 
-impl Kit<'_> {
-    /// Checks that a site's figure, if it has one, is known, and fits there.
+impl<'a> Kit<'a> {
     #[inline]
-    pub fn check_figure(&self, site: &Site) -> Result<()> {
+    pub fn prop(&self, site: &Site) -> Option<&'a Prop> {
+        Some(&self.props.get(site.prop()?.key)?.prop)
+    }
+
+    /// Whether a piece there holds others up.
+    #[inline]
+    pub fn bears(&self, site: &Site) -> bool {
+        self.prop(site).is_none_or(Prop::bears)
+    }
+
+    /// Checks that a site's figure or prop, if it has one, is known, and fits there.
+    #[inline]
+    pub fn check_known(&self, site: &Site) -> Result<()> {
+        if site.prop().is_some() {
+            require!(self.prop(site).is_some(), NotFound, "the prop is not defined in this world");
+            let Bounds { lo, hi } = super::nominal::bounds(site, self);
+            return lo.checked("the prop").and(hi.checked("the prop")).map(drop);
+        }
         let Some(place) = site.figure() else { return Ok(()) };
         let model = self.figures.get(place.name).filter(|model| model.figure.kind() == site.kind());
         let unknown =

@@ -28,13 +28,18 @@ const MOST_CROSSINGS: usize = 5000;
 pub(super) fn frames(body: &Body, backward: bool) -> Vec<(Option<u16>, Mesh)> {
     let mut frames = Vec::new();
     for (index, (facet, blank)) in body.blanks.facets.iter().zip(&body.blanks.per_facet).enumerate() {
-        let holes = body.blanks.holes_in(index, &body.recipe);
+        let mut holes = body.blanks.holes_in(index, &body.recipe);
+        if holes.is_empty() {
+            continue;
+        }
+        let solid = blank.cut(&holes);
+        holes.retain(|hole| !hole.cut.is_some_and(|cut| body.recipe.cuts[usize::from(cut)].is_breach));
         if holes.is_empty() {
             continue;
         }
         let bands: Vec<Vec<Loop>> = holes.iter().zip(blank.rings_in_reach(&holes)).map(band).collect();
         let everything = Rect::around(bands.iter().chain(&blank.outline).flatten().flatten()).grown(1);
-        let not_solid = sharing::outside(&blank.cut(&holes), everything);
+        let not_solid = sharing::outside(&solid, everything);
         let half = body.blanks.half;
         for (hole, share) in holes.iter().zip(sharing::share_out(&bands, &not_solid)) {
             // The hole itself is not solid, so a band that nothing comes near is empty.

@@ -8,6 +8,7 @@ pub(crate) mod body;
 mod boxes;
 pub(crate) mod butt;
 pub(crate) mod cache;
+pub(crate) mod catalogue;
 pub(crate) mod facet;
 pub(crate) mod figures;
 mod frame;
@@ -18,6 +19,7 @@ pub(crate) mod nominal;
 mod pane;
 pub(crate) mod polytope;
 pub(crate) mod projection;
+pub(crate) mod prop;
 pub(crate) mod recipe;
 pub(crate) mod shard;
 pub(crate) mod slab;
@@ -146,7 +148,7 @@ impl Geometry {
         }
     }
 
-    /// Where its local space lies in the world. On the world's own grid it is only ever turned about +Y.
+    /// Where its local space lies in the world. On the world's own grid only a prop is ever turned but about +Y.
     ///
     /// A wall's local x is its u and y its v, from its low corner; in a curved one x runs toward its other end, as it
     /// does in stairs. A slab or a free roof starts at its first point, and other pieces at their cell's low corner.
@@ -183,6 +185,9 @@ impl Geometry {
 
     /// The mesh of its body, without frames, glass or doors.
     pub fn mesh(&self) -> Mesh {
+        if let Some(prop) = self.body.blanks.form.prop() {
+            return prop.mesh();
+        }
         let mut builder = mesh::Builder::default();
         let is_bent = |slab: &Slab| self.body.blanks.bend.is_some() && matches!(slab.source, Source::Sector(_));
         for slab in self.body.slabs.iter().filter(|slab| slab.pane.is_none() && !is_bent(slab)) {
@@ -218,6 +223,7 @@ impl Geometry {
     }
 
     /// The colliders of its body alone, which neither overlap nor leave a gap. They are boxes where all edges are square.
+    /// A prop's are its parts.
     pub fn colliders(&self) -> Vec<Collider> {
         colliders(self.body.slabs.iter().filter(|slab| slab.pane.is_none()))
     }

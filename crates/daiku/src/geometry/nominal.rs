@@ -33,6 +33,27 @@ pub(crate) fn bounds(site: &Site, kit: &Kit) -> Bounds {
     Bounds::of(slabs(site, kit).into_iter().flatten())
 }
 
+/// The middle of a box round its outline, which has no thickness. For stairs and props, that is their solid.
+pub(crate) fn middle(site: &Site, kit: &Kit) -> Vec3 {
+    let in_cell = |cell, share: Vec3| kit.corner(cell) + kit.cell.zip(share, |side, share| side * share);
+    match *site {
+        Site::Wall { cell, side } => in_cell(cell, (Vec3::splat(1.0) + side.direction()) * 0.5),
+        Site::Floor { cell } => in_cell(cell, Vec3::new(0.5, 0.0, 0.5)),
+        Site::Ramp { cell, .. } => in_cell(cell, Vec3::splat(0.5)),
+        Site::Roof { cell } => in_cell(cell, Vec3::new(0.5, 0.25, 0.5)),
+        Site::FreeWall(wall) => {
+            let (axes, bend) = (site.axes(kit), Form::of(site, kit).bend());
+            let knots = bend.iter().flat_map(|bend| bend.knots.iter().map(|knot| bend.curve.at(metres(knot.u)).origin));
+            let foot = knots.map(|knot| axes.point(knot)).chain([wall.start(), wall.end()]);
+            Bounds::of(foot).middle() + Vec3::Y * (wall.height().max(wall.end_height()) / 2.0)
+        }
+        Site::Slab(place) | Site::FreeRoof(place) => {
+            place.origin() + kit.figures.get(place.name).map_or(Vec3::ZERO, |model| model.middle)
+        }
+        Site::Stairs(_) | Site::Prop(_) => bounds(site, kit).middle(),
+    }
+}
+
 /// As [`slabs`], with a floor's footing.
 pub(crate) fn footed_slabs(piece: &Piece, kit: &Kit) -> SmallVec<[Corners; 1]> {
     footed_slabs_of(piece, &Form::of(&piece.site, kit), kit)

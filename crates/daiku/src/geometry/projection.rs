@@ -27,7 +27,7 @@ pub(crate) fn anchor_axes(anchor: Anchor, tied_facet: u16, piece: &Piece, kit: &
             let [u, v] = plane_axes(axis);
             Axes::new(unit(axis) * (f64::from(index) * kit.cell[axis]), unit(u), unit(v))
         }
-        (_, Kind::Wall | Kind::FreeWall | Kind::Stairs) => piece.site.axes(kit),
+        (_, Kind::Wall | Kind::FreeWall | Kind::Stairs | Kind::Prop) => piece.site.axes(kit),
         (_, Kind::Slab | Kind::FreeRoof) => shape_axes([0; 2], tied_facet, piece, kit),
         (_, Kind::Floor | Kind::Ramp | Kind::Roof) => Axes::new(piece.site.axes(kit).origin, Vec3::X, Vec3::Z),
     }
@@ -93,6 +93,7 @@ pub(crate) fn cut_in(opening: &PlacedOpening, id: PieceId, piece: &Piece, kit: &
         at: [0, 1].map(|a| opening.at[a] - corner[a]),
         tied_facet: opening.tied_facet,
         fill: opening.fill,
+        is_breach: opening.is_breach,
         swing: Swing { open: opening.door_open, hinge: opening.hinge, backward },
         jambs: None,
         spills: Vec::new(),
@@ -109,6 +110,7 @@ pub(crate) fn cut_in(opening: &PlacedOpening, id: PieceId, piece: &Piece, kit: &
         cut.swing = Swing::default();
     }
     if let Some(roof) = piece.site.figure().and_then(|site| kit.figures.get(site.name)).filter(|model| model.is_roof())
+        && !opening.is_breach
     {
         cut.spills = spills(&cut, roof);
     }

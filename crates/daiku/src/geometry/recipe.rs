@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::figures::Kit;
 use super::free::{Bend, Block, Model, Profile, Steps};
 use super::mitre::Claim;
+use super::prop::{PropModel, PropSolid};
 use super::shard::Shard;
 use super::{butt, tiles};
 use crate::grid::{Grid, Side};
@@ -119,6 +120,8 @@ pub(crate) enum Form {
     Stairs(Steps),
     /// A slab or a free roof, with half its thickness in fixed point.
     Figure(Arc<Model>, i32),
+    /// With whether it is mirrored.
+    Prop(Arc<PropModel>, bool),
 }
 
 impl Form {
@@ -127,10 +130,12 @@ impl Form {
     pub fn of(site: &Site, kit: &Kit) -> Self {
         let of_figure =
             || kit.figures.get(site.figure()?.name).map(|model| Self::Figure(model.clone(), model.half(kit)));
-        Self::without_figure(site, kit).or_else(of_figure).unwrap_or(Self::Floor)
+        let of_prop =
+            || site.prop().and_then(|site| Some(Self::Prop(kit.props.get(site.key)?.clone(), site.is_mirrored)));
+        Self::without_figure(site, kit).or_else(of_figure).or_else(of_prop).unwrap_or(Self::Floor)
     }
 
-    /// It is `None` for a site that has a figure.
+    /// It is `None` for a prop, or a site that has a figure.
     #[inline]
     pub fn without_figure(site: &Site, grid: &Grid) -> Option<Self> {
         Some(match site {
@@ -143,7 +148,7 @@ impl Form {
             Site::Ramp { side, .. } => Self::Ramp(*side),
             Site::Roof { .. } => Self::Roof,
             Site::Stairs(stairs) => Self::Stairs(Steps::of(stairs)),
-            Site::Slab(_) | Site::FreeRoof(_) => return None,
+            Site::Slab(_) | Site::FreeRoof(_) | Site::Prop(_) => return None,
         })
     }
 
@@ -165,7 +170,7 @@ impl Form {
             | Self::Profile(Profile { half, .. })
             | Self::Stairs(Steps { half, .. })
             | Self::Figure(_, half) => half,
-            Self::Floor | Self::Ramp(_) | Self::Roof => grid.half_steps,
+            Self::Floor | Self::Ramp(_) | Self::Roof | Self::Prop(..) => grid.half_steps,
         }
     }
 
@@ -176,6 +181,11 @@ impl Form {
 
     pub fn is_free_roof(&self) -> bool {
         matches!(self, Self::Figure(model, _) if model.is_roof())
+    }
+
+    #[inline]
+    pub fn prop(&self) -> Option<PropSolid<'_>> {
+        if let Self::Prop(model, is_mirrored) = self { Some(PropSolid(model, *is_mirrored)) } else { None }
     }
 
     pub fn is_curved(&self) -> bool {
@@ -193,6 +203,7 @@ impl Form {
             Self::Profile(profile) => Some(profile.blocks()),
             Self::Stairs(steps) => Some(steps.blocks()),
             Self::Figure(model, half) => Some(model.blocks(*half)),
+            Self::Prop(..) => self.prop().map(PropSolid::blocks),
             Self::Wall { .. } | Self::Floor | Self::Ramp(_) | Self::Roof => None,
         }
     }
@@ -229,6 +240,8 @@ pub(crate) struct Cut {
     /// See [`PlacedOpening::tied_facet`](crate::opening::PlacedOpening::tied_facet).
     pub tied_facet: u16,
     pub fill: Fill,
+    /// A breach has no frame.
+    pub is_breach: bool,
     pub swing: Swing,
     /// See [`Link::jambs`](crate::opening::Link::jambs).
     pub jambs: Option<[[i32; 2]; 2]>,

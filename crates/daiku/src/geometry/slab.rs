@@ -97,6 +97,16 @@ impl Slab {
         }
     }
 
+    /// A slab that is one convex solid: a box, less what lies in front of some planes, which leave these corners.
+    pub fn of_convex(axes: Axes, rect: Rect, depth: [f64; 2], planes: &[Plane], corners: Vec<Vec3>) -> Self {
+        let mut slab = Self::new(axes, 0, depth, planes);
+        if !planes.is_empty() {
+            slab.hulls = corners;
+        }
+        slab.parts.push(Convex { rect, ring: [0; 2], hull: [0, slab.hulls.len() as u32] });
+        slab
+    }
+
     /// Adds any region.
     pub fn add_region(&mut self, region: &Region) {
         if let Some(square) = boxes::Square::new(region) {

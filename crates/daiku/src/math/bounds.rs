@@ -19,6 +19,10 @@ impl Bounds {
         self.lo.x > self.hi.x
     }
 
+    pub fn middle(&self) -> Vec3 {
+        (self.lo + self.hi) * 0.5
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) }
     }

@@ -4,6 +4,7 @@ mod bounds;
 pub(crate) mod convex;
 mod curve;
 pub(crate) mod hull;
+pub(crate) mod polyhedron;
 mod pose;
 pub(crate) mod segment;
 mod vec3;

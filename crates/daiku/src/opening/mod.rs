@@ -13,7 +13,7 @@ use crate::grid::{Grid, Slot, fixed, plane_axes};
 use crate::id::{PieceId, PlotId, PlotKey};
 use crate::limits;
 use crate::math::Vec3;
-use crate::piece::Facing;
+use crate::piece::{Facing, Piece};
 use crate::refusal::{Refusal, Result, at_most, require};
 use crate::shape::loops;
 use crate::shape::{Outline, Shape};
@@ -32,6 +32,17 @@ pub enum Fill {
     Glass,
     /// A leaf that swings, and collides where it stands. It starts shut.
     Door,
+}
+
+/// What is left when an opening has lost all its health.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum WhenBroken {
+    /// The wall: the opening is removed.
+    #[default]
+    Wall,
+    /// The opening, with no door or glass. It then takes no damage until it is filled again.
+    Open,
 }
 
 /// The edge of an opening's bounding box about which its door swings.
@@ -116,6 +127,9 @@ pub struct Opening {
     /// Whether a piece that it leaves nothing of is removed. By default the cut is refused.
     #[serde(default)]
     pub remove_covered: bool,
+    /// What is left when it has lost all its health.
+    #[serde(default)]
+    pub when_broken: WhenBroken,
 }
 
 impl Opening {
@@ -134,6 +148,7 @@ impl Opening {
             hinge,
             across: false,
             remove_covered: false,
+            when_broken: WhenBroken::Wall,
         }
     }
 
@@ -190,6 +205,12 @@ impl Opening {
     pub fn with_remove_covered(self, remove_covered: bool) -> Self {
         Self { remove_covered, ..self }
     }
+
+    /// Sets [`when_broken`](Self::when_broken).
+    #[must_use]
+    pub fn with_when_broken(self, when_broken: WhenBroken) -> Self {
+        Self { when_broken, ..self }
+    }
 }
 
 /// An opening in a world. [`World::opening_pose`](crate::World::opening_pose) says where it is.
@@ -229,6 +250,11 @@ pub struct PlacedOpening {
     pub(crate) swung_back: bool,
     #[serde(default)]
     pub(crate) links: Links,
+    /// What is left when it has lost all its health.
+    #[serde(default)]
+    pub when_broken: WhenBroken,
+    #[serde(default)]
+    pub(crate) is_breach: bool,
 }
 
 /// The pieces that an opening in a plane does not cut, though it reaches them and they are its owner's: those that
@@ -278,6 +304,42 @@ pub(crate) enum Anchor {
 }
 
 impl PlacedOpening {
+    /// An empty opening on the world's own grid, which is nobody's.
+    pub(crate) fn plain(anchor: Anchor, at: [i32; 2], outline: Outline) -> Self {
+        Self {
+            anchor,
+            at,
+            outline,
+            fill: Fill::Open,
+            door_open: false,
+            damage: 0.0,
+            owner: 0,
+            data: 0,
+            style: 0,
+            facing: Facing::Positive,
+            hinge: Hinge::LowU,
+            tied_facet: 0,
+            spared: Spared::default(),
+            plot: PlotKey::WORLD,
+            swung_back: false,
+            links: Links::default(),
+            when_broken: WhenBroken::Wall,
+            is_breach: false,
+        }
+    }
+
+    pub(crate) fn breach((id, piece): (PieceId, &Piece), (at, tied_facet): ([i32; 2], u16), outline: Outline) -> Self {
+        let plain = Self::plain(Anchor::Piece(id), at, outline);
+        Self { tied_facet, owner: piece.owner, plot: piece.plot, is_breach: true, ..plain }
+    }
+
+    /// Whether a [`Blast`](crate::Blast) carved it. A breach has no frame, and belongs to one piece alone. It is not
+    /// copied, the [`Rules`](crate::Rules) pass it over, and the only change that it takes is to be removed, as a full
+    /// repair of its piece does.
+    pub fn is_breach(&self) -> bool {
+        self.is_breach
+    }
+
     /// Its loops in u and v about its origin, as turned. Outer loops run counter-clockwise, and islands clockwise.
     pub fn outline(&self) -> Vec<Vec<[f64; 2]>> {
         self.outline.to_metres()
@@ -303,6 +365,8 @@ impl PlacedOpening {
     pub(crate) fn check(&self, grid: &Grid, health: f64) -> Result<()> {
         require!((0.0..health).contains(&self.damage), Invalid, "an opening's damage must be from 0 to under {health}");
         require!((self.anchor == Anchor::Chain) != self.links.is_empty(), Invalid, "an opening's walls make no sense");
+        let can_be_a_breach = matches!(self.anchor, Anchor::Piece(_)) && self.fill == Fill::Open;
+        require!(!self.is_breach || can_be_a_breach, Invalid, "a breach is empty, and belongs to one piece");
         let Anchor::Plane { axis, index, .. } = self.anchor else {
             self.links.check()?;
             require!(self.spared.ids().is_empty(), Invalid, "an opening that belongs to one piece spares no other");
@@ -378,7 +442,7 @@ impl PlacedOpening {
 
     /// Whether the two have the same shape in the same place.
     pub(crate) fn coincides_with(&self, other: &Self) -> bool {
-        let place = |opening: &Self| (opening.plot, opening.anchor, opening.at, opening.tied_facet);
+        let place = |opening: &Self| (opening.plot, opening.anchor, opening.at, opening.tied_facet, opening.is_breach);
         place(self) == place(other) && self.outline == other.outline && self.links == other.links
     }
 }

@@ -41,6 +41,7 @@ impl Edit {
             (_, Kind::Slab | Kind::FreeRoof | Kind::Stairs) => {
                 return Err(Refusal::Invalid(format!("{} has no tiles: cut an opening instead", kind.name())));
             }
+            (_, Kind::Prop) => return Err(Refusal::Invalid("a prop cannot be edited".into())),
             _ => {
                 let takes = match kind {
                     Kind::Ramp => "choosing a flight",

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::site::{NOT_FINITE, encode};
 use crate::grid::{Grid, STEPS, WHOLE_STEP, metres};
 use crate::limits;
-use crate::math::{Curve, Vec3};
+use crate::math::{Axes, Curve, Pose, Vec3};
 use crate::refusal::{Result, in_range, require};
 
 /// Where a free wall stands. Make one with [`Piece::free_wall`](crate::Piece::free_wall).
@@ -71,7 +71,12 @@ impl FreeWall {
         self.curve().length
     }
 
-    /// Its middle line, in its own space.
+    /// Where its foot is so many metres along it, in its plot, with local x along it and y up.
+    pub fn pose_at(&self, along: f64) -> Pose {
+        let ahead = (self.end() - self.start()).normalized().unwrap_or(Vec3::X);
+        Axes::new(self.start(), ahead, Vec3::Y).then(&self.curve().at(along)).pose()
+    }
+
     pub(crate) fn curve(&self) -> Curve {
         Curve::new((self.end() - self.start()).length(), self.bulge())
     }

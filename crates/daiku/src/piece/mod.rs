@@ -4,7 +4,11 @@ mod edit;
 pub(crate) mod figure;
 mod free_wall;
 mod paint;
+pub(crate) mod prop;
+mod prop_from_mesh;
+mod prop_site;
 mod site;
+mod socket;
 mod stairs;
 
 use std::num::NonZeroU16;
@@ -16,7 +20,10 @@ pub use figure::{Figure, FigureSite};
 pub use free_wall::FreeWall;
 pub(crate) use paint::Paints;
 pub use paint::Part;
+pub use prop::Prop;
+pub use prop_site::PropSite;
 pub use site::{Kind, Site};
+pub use socket::Socket;
 pub use stairs::Stairs;
 
 use crate::grid::{Grid, Side, metres};
@@ -43,7 +50,7 @@ impl Facing {
     }
 }
 
-/// A wall, floor, ramp or roof on the grid; or a free wall, slab, free roof or stairs off it.
+/// A wall, floor, ramp or roof on the grid; or a free wall, slab, free roof, stairs or prop off it.
 ///
 /// ```
 /// use daiku::{Edit, MaterialId, Piece, Side};

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{FigureSite, FreeWall, Stairs};
+use super::{FigureSite, FreeWall, PropSite, Stairs};
 use crate::grid::{Grid, Side, Slot, fixed};
 use crate::limits;
 use crate::math::{Axes, Vec3};
@@ -26,12 +26,14 @@ pub enum Kind {
     FreeRoof,
     /// A straight flight of steps.
     Stairs,
+    /// One of the game's own kinds.
+    Prop,
 }
 
 impl Kind {
     /// Its name in scripts and exports, such as `"free_wall"`.
     pub fn name(self) -> &'static str {
-        ["wall", "floor", "ramp", "roof", "free_wall", "slab", "free_roof", "stairs"][self as usize]
+        ["wall", "floor", "ramp", "roof", "free_wall", "slab", "free_roof", "stairs", "prop"][self as usize]
     }
 }
 
@@ -71,6 +73,8 @@ pub enum Site {
     FreeRoof(FigureSite),
     /// Stairs.
     Stairs(Stairs),
+    /// A [`Prop`](crate::Prop).
+    Prop(PropSite),
 }
 
 impl Site {
@@ -85,6 +89,7 @@ impl Site {
             Self::Slab(_) => Kind::Slab,
             Self::FreeRoof(_) => Kind::FreeRoof,
             Self::Stairs(_) => Kind::Stairs,
+            Self::Prop(_) => Kind::Prop,
         }
     }
 
@@ -94,7 +99,7 @@ impl Site {
             Self::Wall { cell, .. } | Self::Floor { cell } | Self::Ramp { cell, .. } | Self::Roof { cell } => {
                 Some(cell)
             }
-            Self::FreeWall(_) | Self::Slab(_) | Self::FreeRoof(_) | Self::Stairs(_) => None,
+            Self::FreeWall(_) | Self::Slab(_) | Self::FreeRoof(_) | Self::Stairs(_) | Self::Prop(_) => None,
         }
     }
 
@@ -104,7 +109,7 @@ impl Site {
             Self::Wall { cell, side } => Some(Slot::wall(cell, side)),
             Self::Floor { cell } => Some(Slot::face(cell, 1)),
             Self::Ramp { cell, .. } | Self::Roof { cell } => Some(Slot::inside(cell)),
-            Self::FreeWall(_) | Self::Slab(_) | Self::FreeRoof(_) | Self::Stairs(_) => None,
+            Self::FreeWall(_) | Self::Slab(_) | Self::FreeRoof(_) | Self::Stairs(_) | Self::Prop(_) => None,
         }
     }
 
@@ -113,15 +118,21 @@ impl Site {
         if let Self::Slab(site) | Self::FreeRoof(site) = self { Some(site) } else { None }
     }
 
+    #[inline]
+    pub(crate) fn prop(&self) -> Option<&PropSite> {
+        if let Self::Prop(site) = self { Some(site) } else { None }
+    }
+
     /// Where a piece off the grid starts, in fixed point.
     pub(crate) fn free_origin(&self) -> Option<[i32; 3]> {
         match self {
             Self::FreeWall(FreeWall { from, .. }) | Self::Stairs(Stairs { from, .. }) => Some(*from),
+            Self::Prop(site) => Some(site.origin),
             site => site.figure().map(|site| site.origin),
         }
     }
 
-    /// The piece's local space. A wall or stairs have x toward their other end and y up; the others are not turned.
+    /// The piece's local space. A wall or stairs have x toward their other end and y up, and a prop has its pose.
     #[inline(always)]
     pub(crate) fn axes(&self, grid: &Grid) -> Axes {
         match *self {
@@ -137,6 +148,7 @@ impl Site {
                 Axes::new(wall.start(), (wall.end() - wall.start()).normalized().unwrap_or(Vec3::X), Vec3::Y)
             }
             Self::Slab(site) | Self::FreeRoof(site) => Axes { origin: site.origin(), ..Axes::IDENTITY },
+            Self::Prop(site) => site.axes(),
             Self::Stairs(stairs) => {
                 let ahead = (stairs.head() - stairs.foot()).flat().normalized();
                 Axes::new(stairs.foot(), ahead.unwrap_or(Vec3::X), Vec3::Y)
@@ -153,6 +165,7 @@ impl Site {
         match self {
             Self::FreeWall(wall) => return wall.check(grid),
             Self::Stairs(stairs) => return stairs.check(),
+            Self::Prop(site) => return site.check(),
             Self::Slab(site) | Self::FreeRoof(site) => return site.origin().checked("the first point").map(drop),
             _ => {}
         }

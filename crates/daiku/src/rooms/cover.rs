@@ -18,6 +18,8 @@ pub(super) fn share(view: &Stored, rings: &[Loop], level: i32) -> f64 {
     let mut above = Records::new();
     view.built
         .near(Bounds { lo: corner(rect.lo, metres(level)), hi: corner(rect.hi, 2.0 * limits::EXTENT) }, &mut above);
+    // A table is no roof.
+    above.retain(|record| view.kit().bears(&record.piece.site));
     // The nearest mostly covers all, and the storeys over that need not be looked at.
     let height = |record: &Record| record.piece.site.axes(view.grid()).origin.y;
     above.sort_by(|a, b| height(a).total_cmp(&height(b)));

@@ -118,7 +118,9 @@ pub(super) fn middle_line(survey: &Survey, sides: &[RoomSide]) -> Loop {
         let before = &sides[(index + sides.len() - 1) % sides.len()];
         let (corner, (a, b)) = (after.ends[0], (before.outward(), after.outward()));
         let (first, second, sine) = (depth(before), depth(after), a.cross(b).y);
-        if first == second && a.dot(b) > 0.0 {
+        if let Some(end) = shared_end(survey, [before, after], corner, 2.0 * first.min(second)) {
+            ring.push(end);
+        } else if first == second && a.dot(b) > 0.0 {
             ring.push(point_of(corner + (a + b) * (first / (1.0 + a.dot(b)))));
         } else if sine.abs() > IN_LINE || a.dot(b) < 0.0 && sine.abs() > IN_LINE / 10.0 {
             ring.push(point_of(corner + (b.cross(Vec3::Y) * first - a.cross(Vec3::Y) * second) / sine));
@@ -134,7 +136,16 @@ pub(super) fn middle_line(survey: &Survey, sides: &[RoomSide]) -> Loop {
     let ring = simplified(&ring.into_iter().map(snapped).collect(), SLIGHT);
     // A short side at an inner corner may have turned inside out.
     let whole = region::union([&ring]).into_iter().max_by_key(|island| loops::double_area(&island[0]));
-    whole.map_or(ring, |island| simplified(&island[0], SLIGHT))
+    whole.map_or(ring, |island| simplified(&island[0].iter().copied().map(snapped).collect(), SLIGHT))
+}
+
+/// The end that the walls of two sides share, if it is within `reach` metres of their corner. Where walls are nearly in
+/// line, the corner itself is too uncertain to find it from.
+fn shared_end(survey: &Survey, sides: [&RoomSide; 2], corner: Vec3, reach: f64) -> Option<Point> {
+    let [first, second] = sides.map(|side| survey.footprint(side.wall).ends);
+    let (first, second) = first.zip(second).filter(|_| sides[0].wall != sides[1].wall)?;
+    let distance = |end: &Point| Vec3::new(metres(end.x) - corner.x, 0.0, metres(end.y) - corner.z).length();
+    first.into_iter().find(|end| second.contains(end) && distance(end) <= reach)
 }
 
 /// A rectangle round a box, seen from above, that reaches a little past it.

@@ -148,7 +148,13 @@ impl Rooms {
                     .model(piece.site.figure()?.name)
                     .map(|model| Form::Figure(model.clone(), model.half(view.grid())))
             };
-            let form = of_figure().unwrap_or_else(|| Form::of(&piece.site, &view.kit()));
+            let of_prop = || {
+                piece
+                    .site
+                    .prop()
+                    .and_then(|site| Some(Form::Prop(changes.prop_model(site.key)?.clone(), site.is_mirrored)))
+            };
+            let form = of_figure().or_else(of_prop).unwrap_or_else(|| Form::of(&piece.site, &view.kit()));
             self.doubt(&view, (piece, &form), has_moved, doubts.entry(view.key).or_default());
         }
     }

@@ -5,12 +5,13 @@
 //! the way to the nearest support, and not the size of the world.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry;
+use std::collections::{BinaryHeap, VecDeque};
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{contact, grounding};
+use super::contact::{self, Ids};
+use super::grounding;
 use crate::id::PieceId;
 use crate::refusal::Result;
 use crate::storage::View;
@@ -48,10 +49,30 @@ fn root(searches: &mut [Search], mut index: usize) -> usize {
     index
 }
 
-/// All the pieces that are joined to the seeds and have no foundation among them.
+/// The pieces, from the seeds on, that have no way to a foundation through pieces that bear.
 ///
-/// With `one_stands`, the caller knows that some seed stands, so the last search left need not be finished.
-pub(crate) fn unheld(view: &impl View, seeds: &[PieceId], mut one_stands: bool) -> Result<FxHashSet<PieceId>> {
+/// With `one_stands`, the caller knows that some seed that bears stands, so the last search left need not be finished.
+pub(crate) fn unheld(view: &impl View, seeds: &[PieceId], one_stands: bool) -> Result<FxHashSet<PieceId>> {
+    let (bearing, mut borne): (Ids, Ids) = seeds.iter().copied().partition(|&id| contact::bears(view, id));
+    let holders =
+        |id: PieceId| view.piece(id).map(|piece| contact::neighbours(view, id, &piece.site)).unwrap_or_default();
+    let mut falling = unheld_frame(view, &bearing, one_stands)?;
+    if !view.kit().props.is_empty() {
+        borne.extend(falling.iter().flat_map(|&id| holders(id)).filter(|&id| !contact::bears(view, id)));
+        borne.sort_unstable();
+        borne.dedup();
+        for (id, piece) in borne.into_iter().filter_map(|id| Some((id, view.piece(id)?))) {
+            view.check_budget()?;
+            if !grounding::is_grounded(view, piece) && holders(id).iter().all(|holder| falling.contains(holder)) {
+                falling.insert(id);
+            }
+        }
+    }
+    Ok(falling)
+}
+
+/// As [`unheld`], among the pieces that bear.
+fn unheld_frame(view: &impl View, seeds: &[PieceId], mut one_stands: bool) -> Result<FxHashSet<PieceId>> {
     if seeds.is_empty() {
         return Ok(FxHashSet::default());
     }
@@ -81,7 +102,7 @@ pub(crate) fn unheld(view: &impl View, seeds: &[PieceId], mut one_stands: bool) 
             let is_news = |other| found_by.get(&other).is_none_or(|&search| root(&mut searches, search) != own);
             contact::neighbours_among(view, id, &piece.site, is_news)
         };
-        for next in neighbours {
+        for next in neighbours.into_iter().filter(|&next| contact::bears(view, next)) {
             let other = match found_by.entry(next) {
                 Entry::Occupied(entry) => root(&mut searches, *entry.get()),
                 Entry::Vacant(entry) => {
@@ -118,27 +139,40 @@ fn priority(view: &impl View, id: PieceId, hops: i64) -> i64 {
     if hops <= LOCAL_HOPS {
         return i64::MIN + hops;
     }
+    height_first(view, id, hops)
+}
+
+/// Lower goes first: the pieces that lead down.
+pub(super) fn height_first(view: &impl View, id: PieceId, hops: i64) -> i64 {
     let foot = view.piece(id).map_or(0.0, |piece| piece.site.axes(view.grid()).origin.y);
     hops + (HOPS_TO_A_LEVEL * foot / view.grid().cell.y) as i64
 }
 
-/// The falling pieces by breadth-first search from the weakened, each with how many pieces away it is, from 1.
+/// The falling pieces by breadth-first search from the weakened, each with how many pieces away it is, from 1. The way
+/// may lead through strained pieces. All that it passes is taken out of the sets.
 pub(crate) fn nearest_first(
     view: &impl View,
     weakened: &[PieceId],
-    mut falling: FxHashSet<PieceId>,
+    falling: &mut FxHashSet<PieceId>,
+    strained: &mut FxHashSet<PieceId>,
 ) -> Vec<(PieceId, u32)> {
-    let mut order = Vec::with_capacity(falling.len());
-    order.extend(weakened.iter().filter(|id| falling.remove(id)).map(|&id| (id, 1)));
-    let mut done = 0;
-    while !falling.is_empty()
-        && let Some(&(id, distance)) = order.get(done)
-    {
-        if let Some(piece) = view.piece(id) {
-            let neighbours = contact::neighbours_among(view, id, &piece.site, |other| falling.contains(&other));
-            order.extend(neighbours.into_iter().filter(|id| falling.remove(id)).map(|id| (id, distance + 1)));
+    let mut order = Vec::new();
+    let mut queue = VecDeque::new();
+    let mut reached: Ids = weakened.into();
+    let mut distance = 1;
+    loop {
+        for id in reached {
+            if falling.remove(&id) {
+                order.push((id, distance));
+            } else if !strained.remove(&id) {
+                continue;
+            }
+            queue.push_back((id, distance));
         }
-        done += 1;
+        let Some((id, gone)) = queue.pop_front().filter(|_| !falling.is_empty()) else { return order };
+        let is_wanted = |other| falling.contains(&other) || strained.contains(&other);
+        reached =
+            view.piece(id).map(|piece| contact::neighbours_among(view, id, &piece.site, is_wanted)).unwrap_or_default();
+        distance = gone + 1;
     }
-    order
 }

@@ -38,7 +38,8 @@ pub(super) fn are_in_contact(a: &[Vec3], b: &[Vec3]) -> bool {
     convex::separation(|dir| from(a, dir), |dir| from(b, dir)).0.length() <= HOLDING_GAP
 }
 
-/// Whether a piece that was just added would stand. All others stand, so it is enough that it meets one.
+/// Whether a piece that was just added would stand. All others stand, so it is enough that it meets one
+/// that bears.
 #[inline]
 pub(crate) fn is_held(view: &impl View, id: PieceId, piece: &Piece) -> bool {
     let site = &piece.site;
@@ -46,8 +47,14 @@ pub(crate) fn is_held(view: &impl View, id: PieceId, piece: &Piece) -> bool {
     let meets_face = |(vertex, axis): Edge| (view.mask(vertex) & FACES_AT_EDGE[axis]).count_ones() > own_faces;
     grounding::is_on_ground(view, piece)
         || edges(site).into_iter().any(meets_face)
-        || !neighbours(view, id, site).is_empty()
+        || neighbours(view, id, site).into_iter().any(|other| bears(view, other))
         || grounding::is_on_scenery(view, piece)
+}
+
+/// Whether a piece holds others up. Only a prop may not.
+#[inline]
+pub(crate) fn bears(view: &impl View, id: PieceId) -> bool {
+    view.kit().props.is_empty() || view.piece(id).is_some_and(|piece| view.kit().bears(&piece.site))
 }
 
 /// The edges of the grid along which a piece lies.
@@ -63,7 +70,8 @@ fn edges(site: &Site) -> SmallVec<[Edge; 4]> {
     bits(ends.into()).map(|end| level_edge(cell, Side::ALL[end as usize % 4], end >= 4)).collect()
 }
 
-/// The pieces that a piece meets, some of them twice. If one meets another, the other meets it.
+/// The pieces that a piece meets, some of them twice. If one meets another, the other meets it. Two that bear
+/// nothing do not meet.
 pub(crate) fn neighbours(view: &impl View, id: PieceId, site: &Site) -> Ids {
     neighbours_among(view, id, site, |_| true)
 }
@@ -91,7 +99,8 @@ pub(crate) fn neighbours_among(
         let own = Nominal::new(site, &view.kit());
         let may_meet = |bounds: &Bounds| own.may_meet(bounds);
         let near = if site.slot().is_some() { view.free_pieces_where(&may_meet) } else { view.pieces_where(&may_meet) };
-        for (other, piece) in near {
+        let bears = view.kit().bears(site);
+        for (other, piece) in near.into_iter().filter(|(_, piece)| bears || view.kit().bears(&piece.site)) {
             if other != id && is_wanted(other) && (share_an_end(site, &piece.site) || own.meets(view, &piece.site)) {
                 ids.push(other);
             }

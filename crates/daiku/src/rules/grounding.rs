@@ -23,7 +23,7 @@ pub(super) fn is_on_ground(view: &impl View, piece: &Piece) -> bool {
     }
     let Some(ground) = view.settings().ground else { return false };
     let reach = ground + HOLDING_GAP;
-    if placement.axes.is_some() || piece.footing > 0 || piece.site.figure().is_some() {
+    if placement.axes.is_some() || piece.footing > 0 || piece.site.figure().is_some() || piece.site.prop().is_some() {
         return nominal::footed_slabs(piece, kit).iter().flatten().any(|&corner| placement.point(corner).y <= reach);
     }
     if let Some([_, foot, _]) = piece.site.free_origin() {

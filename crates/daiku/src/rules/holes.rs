@@ -11,7 +11,7 @@ use crate::piece::{Edit, Piece};
 use crate::refusal::{Refusal, Result, at_most};
 use crate::shape::loops::{self, Loop, Point, Rect};
 use crate::shape::region;
-use crate::storage::View;
+use crate::storage::{OpeningIds, View};
 
 /// With up to this many points, outlines cannot cross often enough to be worth counting.
 pub(crate) const FEW_POINTS: usize = 128;
@@ -113,10 +113,17 @@ pub(crate) fn home_of(view: &impl View, id: OpeningId) -> Option<(PieceId, &Piec
     on_chain.or_else(|| view.pieces_cut_by(indexed).next())
 }
 
+/// The openings in a piece that the rules apply to: all but its breaches.
+pub(crate) fn cut_by_players(view: &impl View, id: PieceId, piece: &Piece) -> OpeningIds {
+    let mut ids = view.openings_in(id, piece);
+    ids.retain(|id| view.opening(*id).is_some_and(|opening| !opening.is_breach));
+    ids
+}
+
 /// Checks the rule that caps the openings in a piece.
 pub(crate) fn check_cap(view: &impl View, id: PieceId, piece: &Piece) -> Result<()> {
     match view.settings().rules.max_openings {
-        Some(most) if view.openings_in(id, piece).len() > most as usize => Err(Refusal::Full { piece: id }),
+        Some(most) if cut_by_players(view, id, piece).len() > most as usize => Err(Refusal::Full { piece: id }),
         _ => Ok(()),
     }
 }

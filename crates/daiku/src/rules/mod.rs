@@ -1,6 +1,7 @@
 //! What holds what, what falls, how pieces meet and how many holes they can take. Each is a function of a
 //! [`View`](crate::storage::View), so it gives the same answer in a world and in a draft.
 
+pub(crate) mod breaches;
 pub(crate) mod chains;
 pub(crate) mod collapse;
 pub(crate) mod contact;
@@ -13,6 +14,8 @@ pub(crate) mod joints;
 pub(crate) mod levels;
 pub(crate) mod overlap;
 pub(crate) mod portions;
+pub(crate) mod solids;
+pub(crate) mod strength;
 pub(crate) mod texture;
 
 use crate::geometry::recipe::Recipe;

@@ -55,6 +55,7 @@ fn each_in_piece(
     let cuts = holes::cuts_in(view, id, piece);
     let openings = view.openings_in(id, piece);
     let holes = blanks.holes(None, &cuts).filter_map(|hole| Some((*openings.get(usize::from(hole.cut?))?, hole)));
+    let holes = holes.filter(|&(id, _)| view.opening(id).is_some_and(|opening| !opening.is_breach));
     let (chosen, others): (Vec<(OpeningId, Hole)>, Vec<_>) = holes.partition(|&(opening, _)| is_chosen(opening));
     for (opening, own) in chosen {
         let rings: Vec<Loop> = own.rings().collect();

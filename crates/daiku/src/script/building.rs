@@ -97,6 +97,7 @@ impl Runner {
         fields.set("hinge", &mut opening.hinge)?;
         fields.set("across", &mut opening.across)?;
         fields.set("remove_covered", &mut opening.remove_covered)?;
+        fields.set("when_broken", &mut opening.when_broken)?;
         self.label(fields, "opening", next_id)?;
         Ok(Command::Cut { piece, opening })
     }
@@ -123,11 +124,15 @@ impl Runner {
         Ok(Command::SetFill { opening: self.opening(fields)?, fill: fields.take("fill")? })
     }
 
-    pub(super) fn door(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
-        let door = match fields.one_of(&["opening", "piece"])? {
+    pub(super) fn named_door(&self, fields: &mut Fields) -> Result<Door> {
+        Ok(match fields.one_of(&["opening", "piece"])? {
             "opening" => Door::Opening(self.opening(fields)?),
             _ => Door::Piece(PieceId(self.labels.take(fields, "piece")?)),
-        };
+        })
+    }
+
+    pub(super) fn door(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+        let door = self.named_door(fields)?;
         let open = fields.or("open", true)?;
         Ok(match fields.optional("from")? {
             Some(from) if open => Command::OpenDoor { door, from },
@@ -158,10 +163,15 @@ impl Runner {
     /// Applies or checks a command, and says what came of it.
     pub(super) fn perform(&mut self, command: Command, fields: &mut Fields) -> Result<Answer> {
         let is_check = fields.or("check", false)?;
-        let player = fields.or("player", 0)?;
+        let player = fields.optional("player")?;
         fields.finish()?;
         let report = Report::of(&command);
-        let outcome = if is_check { self.world.check(&command) } else { self.world.apply_borrowed(&command) };
+        let outcome = match player.filter(|_| !matches!(*self.policy, (None, None))) {
+            Some(player) if is_check => self.world.check_for(player, &command, &*self.policy),
+            Some(player) => self.world.apply_for(player, &command, std::sync::Arc::make_mut(&mut self.policy)),
+            None if is_check => self.world.check(&command),
+            None => self.world.apply_borrowed(&command),
+        };
         let changes = outcome.inspect_err(|_| {
             self.faults.culprit = self.world.first_refused(&command).map(|refused| refused.index);
         })?;
@@ -169,7 +179,7 @@ impl Runner {
         if is_check {
             self.labels.end_line(false);
         } else {
-            self.histories.record(player, &changes);
+            self.histories.record(player.unwrap_or(0), &changes);
             if !refused.is_empty() {
                 self.labels.keep_pending_that_exist(&self.world);
             }
@@ -194,6 +204,7 @@ enum Report {
     PieceHealth(PieceId),
     OpeningHealth(OpeningId),
     Collapse,
+    Blast,
     Summary,
 }
 
@@ -220,9 +231,11 @@ impl Report {
             | Command::MovePlot { .. }
             | Command::MovePiece { .. }
             | Command::SetFigure { .. }
+            | Command::SetMaterial { .. }
             | Command::MoveCorner { .. }
             | Command::SetHeights { .. } => Self::Collapse,
             Command::Paste(_) | Command::Group(_) | Command::Batch(_) => Self::Summary,
+            Command::Blast(_) => Self::Blast,
             _ => Self::Nothing,
         }
     }
@@ -253,13 +266,18 @@ impl Report {
             }
             Self::OpeningHealth(id) => {
                 let opening = match changes.openings().first() {
-                    Some(change) => change.after.as_ref(),
+                    // One that broke and stayed open has lost its fill.
+                    Some(change) => change
+                        .after
+                        .as_ref()
+                        .filter(|new| change.before.as_ref().is_some_and(|old| old.fill == new.fill)),
                     None => world.opening(id),
                 };
                 let health = opening.map_or(0.0, |opening| settings.opening_health - opening.damage);
                 vec![("health", json!(health)), collapsed(changes)]
             }
             Self::Collapse => vec![collapsed(changes)],
+            Self::Blast => vec![removed(changes), collapsed(changes)],
             Self::Summary => summary(changes),
         }
     }

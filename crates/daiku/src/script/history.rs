@@ -1,8 +1,10 @@
 //! The ops that take a world back, and forward again.
 
+use std::sync::Arc;
+
 use super::fields::Fields;
 use super::labels::Living;
-use super::{Answer, Runner, building};
+use super::{Answer, Rulebook, Runner, building};
 use crate::persistent::IdMap;
 use crate::{Changes, Checkpoint, History, Refusal, Result, World};
 
@@ -40,14 +42,19 @@ pub(super) struct Moment {
     world: Checkpoint,
     histories: Histories,
     labels: Living,
+    policy: Arc<Rulebook>,
 }
 
 impl Runner {
     pub(super) fn checkpoint(&mut self, fields: &mut Fields) -> Result<Answer> {
         let number = self.checkpoints.len() as u64 + 1;
         self.labels.give(fields, ("checkpoint", number))?;
-        let moment =
-            Moment { world: self.world.checkpoint(), histories: self.histories.clone(), labels: self.labels.living() };
+        let moment = Moment {
+            world: self.world.checkpoint(),
+            histories: self.histories.clone(),
+            labels: self.labels.living(),
+            policy: self.policy.clone(),
+        };
         self.checkpoints.insert(number, moment);
         Ok(vec![("checkpoint", number.into())])
     }
@@ -56,31 +63,34 @@ impl Runner {
         let number = self.labels.take(fields, "checkpoint")?;
         let moment = self.checkpoints.get(&number).ok_or_else(|| Refusal::missing("checkpoint", number))?;
         self.histories = moment.histories.clone();
+        self.policy = moment.policy.clone();
         self.labels.set_living(moment.labels.clone());
         Ok(building::placed_and_removed(&self.world.rollback(&moment.world)))
     }
 
     pub(super) fn undo(&mut self, fields: &mut Fields) -> Result<Answer> {
-        self.retrace(fields, History::undo, History::discard_undo)
+        self.retrace(fields, History::undo_for, History::discard_undo)
     }
 
     pub(super) fn redo(&mut self, fields: &mut Fields) -> Result<Answer> {
-        self.retrace(fields, History::redo, History::discard_redo)
+        self.retrace(fields, History::redo_for, History::discard_redo)
     }
 
     fn retrace(
         &mut self,
         fields: &mut Fields,
-        apply: fn(&mut History, &mut World) -> Result<Changes>,
+        apply: fn(&mut History, &mut World, u64, &mut Rulebook) -> Result<Changes>,
         discard: fn(&mut History),
     ) -> Result<Answer> {
-        let player = fields.or("player", 0)?;
+        let named = fields.optional("player")?;
+        let player = named.unwrap_or(0);
         let history = self.histories.of(player);
         if fields.or("discard", false)? {
             discard(history);
             return Ok(Vec::new());
         }
-        let changes = apply(history, &mut self.world)?;
+        let policy = if named.is_some() { Arc::make_mut(&mut self.policy) } else { &mut Rulebook::default() };
+        let changes = apply(history, &mut self.world, player, policy)?;
         Ok(building::summary(&changes))
     }
 }

@@ -15,7 +15,8 @@ const AT_CORNER: f64 = 0.01;
 impl Runner {
     pub(super) fn move_piece(&mut self, fields: &mut Fields) -> Result<Command> {
         let piece = self.piece(fields)?;
-        let (moved, figure) = self.bare_piece(fields)?;
+        let prop = if let crate::PieceRef::Id(id) = piece { self.moved_prop(id, fields)? } else { None };
+        let (moved, figure) = if let Some(site) = prop { (site.into(), None) } else { self.bare_piece(fields)? };
         // A site that `inspect` or `aim` gave may name these, and the piece keeps its own.
         let (plot, _) = (self.plot(fields)?, fields.optional::<f64>("footing")?);
         if let (crate::PieceRef::Id(id), Some(plot)) = (piece, plot) {

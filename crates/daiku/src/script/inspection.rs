@@ -74,7 +74,7 @@ impl Runner {
             Edit::Flight(flight) => json!({ "flight": flight.word() }),
         };
         Ok(vec![
-            ("site", values::site(piece, world.figure(id))),
+            ("site", values::site(piece, world.figure(id), world)),
             ("edit", edit),
             ("material", json!(world.settings().materials[usize::from(piece.material.0)].name)),
             ("health", json!(world.health(id))),
@@ -89,6 +89,7 @@ impl Runner {
             ("footing", json!(piece.footing())),
             ("paint", Part::OF_BODY.into_iter().filter_map(|part| Some((part.word(), piece.paint(part)?))).collect()),
             ("swung_back", json!(piece.is_swung_back())),
+            ("stability", json!(world.stability(id))),
         ])
     }
 
@@ -111,6 +112,8 @@ impl Runner {
             ("door_open", json!(opening.door_open)),
             ("plot", json!(opening.plot())),
             ("swung_back", json!(opening.is_swung_back())),
+            ("when_broken", json!(opening.when_broken.word())),
+            ("breach", json!(opening.is_breach())),
         ])
     }
 

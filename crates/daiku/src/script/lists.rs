@@ -30,6 +30,7 @@ impl Runner {
     pub(super) fn group(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
         let mut commands = Vec::new();
         for (index, inner) in fields.take_objects("ops")?.enumerate() {
+            make_room(&mut commands);
             match self.inner_command(inner, index, next_id) {
                 Ok(command) => commands.push(command),
                 Err(refusal) => {
@@ -44,6 +45,7 @@ impl Runner {
     pub(super) fn batch(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
         let mut commands = Vec::new();
         for (index, inner) in fields.take_objects("ops")?.enumerate() {
+            make_room(&mut commands);
             let (first_id, labels, unread) = (*next_id, self.labels.pending_count(), self.faults.unread.len());
             commands.push(self.inner_command(inner, index, next_id).unwrap_or_else(|refusal| {
                 *next_id = first_id;
@@ -71,5 +73,13 @@ impl Runner {
             *inner_index = index;
         }
         Ok(command)
+    }
+}
+
+/// Grows a full list by a quarter. A command is several times the size of its text, so doubling would let a long line take
+/// too much memory.
+fn make_room(commands: &mut Vec<Command>) {
+    if commands.len() == commands.capacity() {
+        commands.reserve_exact(commands.len() / 4 + 4);
     }
 }

@@ -27,17 +27,19 @@ mod placing;
 mod queries;
 mod sites;
 mod spelling;
+mod survival;
 mod values;
 mod walking;
 
 use std::collections::BTreeMap;
 use std::io::{self, BufRead};
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::Value;
 
 use crate::format::{self, file};
-use crate::{Blueprint, Pose, Refusal, Result, Walker, World};
+use crate::{Blueprint, Claims, Pose, Prices, Prop, Refusal, Result, Walker, World};
 use fields::Fields;
 use history::{Histories, Moment};
 use labels::Labels;
@@ -47,6 +49,9 @@ use ops::Action;
 
 /// The steps that each player's history keeps, unless `world` says otherwise.
 const HISTORY: usize = 100_000;
+
+/// The policy that a script has set.
+type Rulebook = (Option<Claims>, Option<Prices>);
 
 /// The fields of a successful reply, in order.
 type Answer = Vec<(&'static str, Value)>;
@@ -138,6 +143,10 @@ pub struct Runner {
     faults: Faults,
     /// The poses that the present line has given plots so far. A `move` keeps what it does not name.
     poses: BTreeMap<u64, Pose>,
+    /// The props that the present line has defined so far.
+    defined: BTreeMap<String, Prop>,
+    /// What the ops that name a `player` are put to.
+    policy: Arc<Rulebook>,
     writes: bool,
 }
 
@@ -166,6 +175,8 @@ impl Runner {
             histories: Histories::with_limit(HISTORY),
             faults: Faults::default(),
             poses: BTreeMap::new(),
+            defined: BTreeMap::new(),
+            policy: Arc::default(),
             writes: true,
         }
     }
@@ -220,6 +231,7 @@ impl Runner {
         let answer = text.and_then(|text| self.run_op(&text));
         self.labels.end_line(answer.is_ok());
         self.poses.clear();
+        self.defined.clear();
         Reply { line, answer, index: std::mem::take(&mut self.faults).culprit }
     }
 

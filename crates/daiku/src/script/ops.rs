@@ -18,7 +18,7 @@ use Action::{Command as Changes, Other};
 const COMMON: [&str; 2] = ["check", "player"];
 
 /// The fields that say where a piece stands. In the table, `SITE` stands for them.
-const SITE: &str = "kind cell side from to height thickness bulge end_height width riser points holes outline pitch eaves gables room plot footing";
+const SITE: &str = "kind cell side from to height thickness bulge end_height width riser points holes outline pitch eaves gables room prop at turn rotation mirror plot footing";
 
 fn each_field(listed: &'static str) -> impl Iterator<Item = &'static str> {
     listed.split_whitespace().flat_map(|field| if field == "SITE" { SITE } else { field }.split_whitespace())
@@ -38,8 +38,12 @@ const OPS: &[(&str, &str, Action)] = &[
     ("material", "piece material", Changes(Runner::set_material)),
     ("tag", "piece opening data style", Changes(Runner::tag)),
     ("paint", "piece part style", Changes(Runner::paint)),
-    ("cut", "piece at shape rotate fill owner data style facing hinge across remove_covered as", Changes(Runner::cut)),
-    ("move", "opening scenery piece corner SITE at turn rotation", Changes(Runner::relocate)),
+    (
+        "cut",
+        "piece at shape rotate fill owner data style facing hinge across remove_covered when_broken as",
+        Changes(Runner::cut),
+    ),
+    ("move", "opening scenery piece corner SITE", Changes(Runner::relocate)),
     ("reshape", "opening shape rotate", Changes(Runner::reshape)),
     ("fill", "opening fill", Changes(Runner::fill)),
     ("door", "opening piece open from", Changes(Runner::door)),
@@ -50,6 +54,11 @@ const OPS: &[(&str, &str, Action)] = &[
     ),
     ("terrain", "scenery from heights", Changes(Runner::terrain)),
     ("plot", "at turn rotation cell thickness vehicle owner as", Changes(Runner::add_plot)),
+    ("define", "name parts file sockets bears crosses", Changes(Runner::define)),
+    ("blast", "at radius damage carve", Changes(Runner::blast)),
+    ("policy", "claims teams clearance doorway may_bring_down price refund", Other(Runner::set_policy)),
+    ("lock", "opening piece locked", Other(Runner::lock)),
+    ("give", "player material amount", Other(Runner::give)),
     ("copy", "from to plot file as", Other(Runner::copy)),
     ("paste", "blueprint file plot cell turns mirror owner skip_occupied", Changes(Runner::paste)),
     ("group", "ops", Changes(Runner::group)),
@@ -59,6 +68,7 @@ const OPS: &[(&str, &str, Action)] = &[
     ("undo", "player discard", Other(Runner::undo)),
     ("redo", "player discard", Other(Runner::redo)),
     ("aim", "kind plot feet eye look", Other(Runner::aim)),
+    ("snap", "prop eye look turn", Other(Runner::snap)),
     ("aim_plot", "feet eye look cell", Other(Runner::aim_plot)),
     ("plot_at", "at reach", Other(Runner::plot_at)),
     ("ray", "from dir max ignore bodies", Other(Runner::ray)),

@@ -41,6 +41,7 @@ impl Runner {
                     Piece::stairs(fields.take::<Vec3>("from")?, fields.take::<Vec3>("to")?, fields.take("width")?);
                 with_each(fields, stairs, &[("riser", Piece::with_riser)])?
             }
+            Kind::Prop => self.prop_piece(fields)?,
             kind @ (Kind::Slab | Kind::FreeRoof) => {
                 return self.figure(kind, fields).map(|(piece, figure)| (piece, Some(figure)));
             }

@@ -131,7 +131,10 @@ impl Runner {
         let look: Vec3 = fields.take("look")?;
         let piece = self.world.aim_in(self.plot(fields)?, kind, feet, eye, look)?;
         let refusal = self.world.check(&Command::Place(piece)).err();
-        Ok(vec![("target", values::site(&piece, None)), ("refusal", json!(refusal.map(|refusal| refusal.code())))])
+        Ok(vec![
+            ("target", values::site(&piece, None, &self.world)),
+            ("refusal", json!(refusal.map(|refusal| refusal.code()))),
+        ])
     }
 
     pub(super) fn ray(&mut self, fields: &mut Fields) -> Result<Answer> {

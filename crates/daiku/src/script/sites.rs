@@ -8,7 +8,7 @@ use super::{Answer, Runner};
 use crate::refusal::{in_range, require};
 use crate::{Command, ImportOptions, Plot, PlotId, Pose, Refusal, Result, Scenery, SceneryId, Vec3};
 
-fn pose(fields: &mut Fields, default: Pose) -> Result<Pose> {
+pub(super) fn pose(fields: &mut Fields, default: Pose) -> Result<Pose> {
     let at = fields.or("at", default.position)?;
     let turn = fields.optional("turn")?;
     let unturned = if turn.is_some() { Pose::IDENTITY } else { default };

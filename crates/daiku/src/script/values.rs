@@ -9,7 +9,7 @@ use crate::math::without_negative_zero;
 use crate::refusal::{at_most, require};
 use crate::{
     Drawing, Facing, Figure, Fill, FillRule, Flight, Hinge, Kind, Material, Part, Piece, Refusal, Result, Shape, Side,
-    Site, Target, Vec3, limits,
+    Site, Target, Vec3, WhenBroken, World, limits,
 };
 
 /// Steps to the metre to which replies round what was worked out in double precision.
@@ -69,8 +69,9 @@ impl FromJson for Shape {
 impl FromJson for Material {
     fn from_json(value: Json) -> Result<Self> {
         let mut fields = Fields::of_object(value)?;
-        fields.allow("a material", &["name", "health"])?;
-        Ok(Self::new(fields.take::<String>("name")?, fields.take("health")?))
+        fields.allow("a material", &["name", "health", "reach"])?;
+        let material = Self::new(fields.take::<String>("name")?, fields.take("health")?);
+        Ok(Self { reach: fields.optional("reach")?, ..material })
     }
 }
 
@@ -125,7 +126,7 @@ macro_rules! words {
         }
     };
 }
-words!(Kind, "a kind of piece": "wall" Wall, "floor" Floor, "ramp" Ramp, "roof" Roof, "free_wall" FreeWall, "slab" Slab, "free_roof" FreeRoof, "stairs" Stairs);
+words!(Kind, "a kind of piece": "wall" Wall, "floor" Floor, "ramp" Ramp, "roof" Roof, "free_wall" FreeWall, "slab" Slab, "free_roof" FreeRoof, "stairs" Stairs, "prop" Prop);
 words!(Side, "a side": "-x" NegX, "+x" PosX, "-z" NegZ, "+z" PosZ);
 words!(Fill, "a fill": "open" Open, "glass" Glass, "door" Door);
 words!(FillRule, "a fill rule": "evenodd" EvenOdd, "nonzero" NonZero);
@@ -133,6 +134,7 @@ words!(Facing, "a facing": "positive" Positive, "negative" Negative);
 words!(Hinge, "a hinge": "low_u" LowU, "high_u" HighU, "low_v" LowV, "high_v" HighV, "both_u" BothU, "both_v" BothV);
 words!(Part, "a part": "front" Front, "back" Back, "rim" Rim, "lining" Lining, "glass" Glass, "door" Door);
 words!(Flight, "a flight": "half_left" HalfLeft, "half_right" HalfRight, "l_left" LLeft, "l_right" LRight, "u_left" ULeft, "u_right" URight);
+words!(WhenBroken, "what is left when it breaks": "wall" Wall, "open" Open);
 words!(Permission, "a rule": "allow" Allow, "refuse" Refuse);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -161,7 +163,7 @@ pub(super) fn target(target: Target, has_bodies: bool) -> Value {
 }
 
 /// The fields that `place` takes.
-pub(super) fn site(piece: &Piece, figure: Option<Figure>) -> Value {
+pub(super) fn site(piece: &Piece, figure: Option<Figure>, world: &World) -> Value {
     let site = piece.site;
     let mut fields = match site {
         Site::Wall { cell, side } | Site::Ramp { cell, side } => json!({ "cell": cell, "side": side.word() }),
@@ -175,6 +177,18 @@ pub(super) fn site(piece: &Piece, figure: Option<Figure>) -> Value {
             fields
         }
         Site::Stairs(it) => json!({ "from": it.foot(), "to": it.head(), "width": it.width(), "riser": it.riser() }),
+        Site::Prop(it) => {
+            let pose = it.pose();
+            let mut fields = json!({ "prop": world.prop_of(piece).map(|prop| prop.name()), "at": pose.position });
+            match pose.rotation {
+                [0.0, _, 0.0, _] => fields["turn"] = tidy(pose.turn(), MICROMETRES).into(),
+                rotation => fields["rotation"] = json!(rotation),
+            }
+            if it.is_mirrored() {
+                fields["mirror"] = true.into();
+            }
+            fields
+        }
         Site::Slab(_) | Site::FreeRoof(_) => figure.map_or(json!({}), |it| match it.pitch() {
             Some(pitch) => json!({ "outline": it.points(), "pitch": pitch, "eaves": it.eaves(), "gables": it.gables(), "thickness": it.thickness() }),
             None => json!({ "points": it.points(), "holes": it.holes(), "thickness": it.thickness() }),

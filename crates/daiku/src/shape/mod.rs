@@ -8,6 +8,7 @@ pub(crate) mod region;
 pub(crate) mod sharing;
 #[cfg(feature = "svg")]
 mod svg;
+pub(crate) mod widening;
 
 use std::sync::Arc;
 

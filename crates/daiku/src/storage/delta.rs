@@ -5,8 +5,9 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::openings::{Host, Hosted, IndexedOpening};
-use super::{Built, Record, Store};
+use super::{Built, Record, Store, Strain};
 use crate::geometry::body::Body;
+use crate::geometry::catalogue::Catalogue;
 use crate::geometry::figures::Figures;
 use crate::grid::{Cell, Slot};
 use crate::id::{OpeningId, PieceId, PlotId, SceneryId};
@@ -26,6 +27,8 @@ pub(crate) struct Delta {
     pub(super) scenery: Vec<(SceneryId, Option<Scenery>)>,
     /// All of them, if any piece that has one comes, goes or changes.
     pub figures: Option<Figures>,
+    pub(super) props: Option<Catalogue>,
+    pub strains: Vec<(PieceId, Option<Strain>)>,
     pub(super) next_id: u64,
 }
 
@@ -68,6 +71,12 @@ impl Store {
         }
         if let Some(figures) = &mut delta.figures {
             std::mem::swap(&mut self.figures, figures);
+        }
+        if let Some(props) = &mut delta.props {
+            std::mem::swap(&mut self.props, props);
+        }
+        for (id, strain) in &mut delta.strains {
+            *strain = self.strains.replace(id.0, *strain);
         }
         std::mem::swap(&mut self.next_id, &mut delta.next_id);
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Built, IndexedOpening, Record, Store, View};
+use super::{Built, IndexedOpening, Record, Store, Strain, View};
 use crate::geometry::body::Body;
 use crate::geometry::figures::Figures;
 use crate::id::{OpeningId, PieceId, PlotId, PlotKey, SceneryId};
@@ -84,6 +84,12 @@ impl Loading {
                 built.put(Record { body, ..record });
             }
         });
+    }
+
+    pub fn add_strains(&mut self, strains: impl IntoIterator<Item = (PieceId, Strain)>) {
+        for (id, strain) in strains {
+            self.0.strains.insert(id.0, strain);
+        }
     }
 
     pub fn finish(self) -> Store {

@@ -14,6 +14,7 @@ mod overlay;
 mod plots;
 mod scenery;
 mod slot_range;
+mod strains;
 mod trace;
 mod view;
 
@@ -25,15 +26,17 @@ pub(crate) use delta::{BuiltDelta, Delta};
 pub(crate) use draft::{Draft, Savepoint};
 pub(crate) use loading::Loading;
 pub(crate) use motions::{LEAP, Stamp};
-pub(crate) use openings::IndexedOpening;
+pub(crate) use openings::{IndexedOpening, OpeningIds};
 pub(crate) use slot_range::bounds_of_slot;
+pub(crate) use strains::{BROKEN, Strain, stability};
 pub(crate) use view::{Pieces, Stored, View};
 
+use crate::geometry::catalogue::Catalogue;
 use crate::geometry::figures::Figures;
 use crate::grid::Grid;
 use crate::id::{OpeningId, PieceId, PlotId, PlotKey, SceneryId, Target};
 use crate::math::{Bounds, Pose};
-use crate::persistent::Counted;
+use crate::persistent::{Counted, IdMap};
 use crate::plot::Placement;
 use crate::refusal::{Refusal, Result};
 use crate::settings::Settings;
@@ -51,6 +54,11 @@ pub(crate) struct Store {
     pub scenery: SceneryIndex,
     pub motions: Motions,
     pub figures: Figures,
+    pub props: Catalogue,
+    /// Whether pieces need holding up, and some material reaches only so far.
+    pub has_strength: bool,
+    /// That of every piece, if it has strength.
+    pub strains: IdMap<Strain>,
 }
 
 impl Store {
@@ -58,12 +66,15 @@ impl Store {
     pub fn new(settings: Settings) -> Self {
         Self {
             own: Built::new(Grid::new(settings.cell, settings.thickness)),
+            has_strength: settings.support && settings.materials.iter().any(|material| material.reach.is_some()),
             settings: Arc::new(settings),
             next_id: 1,
             plots: Plots::default(),
             scenery: SceneryIndex::default(),
             motions: Motions::default(),
             figures: Figures::default(),
+            props: Catalogue::default(),
+            strains: IdMap::default(),
         }
     }
 

@@ -4,8 +4,9 @@
 use smallvec::SmallVec;
 
 use super::openings::{Host, IndexedOpening, OpeningIds};
-use super::{Built, Store};
+use super::{Built, Store, Strain};
 use crate::geometry::figures::Kit;
+use crate::geometry::nominal;
 use crate::grid::{Cell, Grid, Slot, metres};
 use crate::id::{OpeningId, PieceId, PlotKey, SceneryId};
 use crate::math::Bounds;
@@ -35,6 +36,8 @@ pub(crate) trait View {
     fn indexed_opening(&self, id: OpeningId) -> Option<&IndexedOpening>;
     /// The openings listed under a host, oldest first.
     fn hosted(&self, host: Host) -> &[OpeningId];
+    /// It is `None` for a piece that has only just arrived, and in a world with no strength.
+    fn strain(&self, id: PieceId) -> Option<Strain>;
     fn scenery(&self, id: SceneryId) -> Option<&Scenery>;
     /// Whether there could be a free piece anywhere.
     fn may_have_free_pieces(&self) -> bool;
@@ -67,7 +70,9 @@ pub(crate) trait View {
     /// What stands at a site that has been checked: anything in its slot, or the free piece that is exactly there.
     fn piece_at(&self, site: Site) -> Option<(PieceId, &Piece)> {
         let Some(origin) = site.free_origin() else { return self.piece_in(site.slot()?) };
-        let near = Bounds::of([origin.map(metres).into()]).grown(OFF_ORIGIN);
+        // A prop's origin may lie outside it.
+        let of_prop = self.kit().prop(&site).map(|_| nominal::bounds(&site, &self.kit()));
+        let near = of_prop.unwrap_or_else(|| Bounds::of([origin.map(metres).into()]).grown(OFF_ORIGIN));
         self.free_pieces_where(&|bounds| bounds.meets(&near)).into_iter().find(|(_, piece)| piece.site == site)
     }
 
@@ -77,13 +82,18 @@ pub(crate) trait View {
         self.settings().rules.confine || piece.site.slot().is_none_or(|slot| slot.axis().is_none())
     }
 
+    /// Whether an opening that names a piece as its own cuts that.
+    #[inline]
+    fn takes_own(&self, piece: &Piece, opening: &PlacedOpening) -> bool {
+        piece.site.prop().is_none() && (opening.is_breach || self.has_own_openings(piece))
+    }
+
     /// The openings that cut a piece, oldest first.
     #[inline]
     fn openings_in(&self, id: PieceId, piece: &Piece) -> OpeningIds {
         let mut ids = OpeningIds::new();
-        if self.has_own_openings(piece) {
-            ids.extend_from_slice(self.hosted(Host::Piece(id)));
-        }
+        let own = self.hosted(Host::Piece(id)).iter().copied();
+        ids.extend(own.filter(|&id| self.opening(id).is_some_and(|opening| self.takes_own(piece, opening))));
         let in_plane = piece.site.slot().map_or(&[][..], |slot| self.hosted(Host::Slot(slot)));
         if !in_plane.is_empty() {
             self.charge(|| in_plane.len() / 16);
@@ -99,7 +109,9 @@ pub(crate) trait View {
         indexed.hosts().iter().filter_map(|&host| {
             self.charge(|| 1);
             match host {
-                Host::Piece(id) => self.piece(id).filter(|piece| self.has_own_openings(piece)).map(|piece| (id, piece)),
+                Host::Piece(id) => {
+                    self.piece(id).filter(|piece| self.takes_own(piece, &indexed.opening)).map(|piece| (id, piece))
+                }
                 Host::Slot(slot) => self.piece_in(slot).filter(|&(id, p)| indexed.opening.reaches_across(id, p)),
             }
         })
@@ -141,7 +153,7 @@ impl View for Stored<'_> {
 
     #[inline]
     fn kit(&self) -> Kit<'_> {
-        Kit { grid: &self.built.grid, figures: &self.store.figures }
+        Kit { grid: &self.built.grid, figures: &self.store.figures, props: &self.store.props }
     }
 
     #[inline]
@@ -172,6 +184,11 @@ impl View for Stored<'_> {
     #[inline]
     fn hosted(&self, host: Host) -> &[OpeningId] {
         self.built.hosted(host)
+    }
+
+    #[inline]
+    fn strain(&self, id: PieceId) -> Option<Strain> {
+        self.store.strains.get(id.0).copied()
     }
 
     fn scenery(&self, id: SceneryId) -> Option<&Scenery> {

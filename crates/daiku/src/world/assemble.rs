@@ -1,19 +1,22 @@
 //! Makes a whole world at once from what a save holds, checking all of it.
 
-use super::World;
+use std::collections::BTreeMap;
+
+use super::{Command, World};
 use crate::geometry::butt;
+use crate::geometry::catalogue::Naming;
 use crate::geometry::figures::{Figures, Kit};
 use crate::geometry::recipe::{Joints, Recipe};
 use crate::grid::Cell;
-use crate::id::{OpeningId, PieceId, PlotId, SceneryId};
+use crate::id::{OpeningId, PieceId, PlotId, PlotKey, SceneryId};
 use crate::opening::{Fill, PlacedOpening};
-use crate::piece::{Figure, Piece};
+use crate::piece::{Figure, Piece, Prop};
 use crate::plot::Plot;
 use crate::refusal::{Result, require};
 use crate::rules::portions::Neighbourhood;
-use crate::rules::{self, duplicates, holes};
+use crate::rules::{self, duplicates, holes, strength};
 use crate::scenery::Scenery;
-use crate::settings::Settings;
+use crate::settings::{Material, Settings};
 use crate::storage::{IndexedOpening, Loading, Record, Stored, View};
 
 /// A world's things, each kind by rising id.
@@ -26,6 +29,8 @@ pub(crate) struct Contents {
     pub plots: Vec<(PlotId, Plot)>,
     /// Those that the pieces name.
     pub figures: Vec<Figure>,
+    /// A name stands for the last that has it.
+    pub props: Vec<Prop>,
 }
 
 impl Contents {
@@ -42,8 +47,32 @@ impl Contents {
 }
 
 impl World {
+    /// The same world with other materials, numbered as before: to turn [strength](Material::reach) on or off. Each piece
+    /// keeps its share of its health, and what can no longer stand is left out. It costs what loading does.
+    pub fn with_materials(&self, materials: Vec<Material>) -> Result<Self> {
+        let settings = Settings { materials, ..self.settings().clone() }.checked()?;
+        let rehealed = |(id, piece): (PieceId, &Piece)| {
+            let (old, new) = (self.settings().full_health(piece.material)?, settings.full_health(piece.material)?);
+            Ok((id, Piece { damage: (piece.damage * (new / old)).min(new.next_down()), ..*piece }))
+        };
+        let mut world = Self::assemble(Contents {
+            pieces: self.pieces().map(rehealed).collect::<Result<_>>()?,
+            settings,
+            next_id: self.next_id(),
+            openings: self.openings().map(|(id, opening)| (id, opening.clone())).collect(),
+            scenery: self.all_scenery().map(|(id, scenery)| (id, scenery.clone())).collect(),
+            plots: self.plots().map(|(id, plot)| (id, *plot)).collect(),
+            figures: self.pieces().filter_map(|(id, _)| self.figure(id)).collect(),
+            props: self.store.props.all().into_iter().map(|model| model.prop.clone()).collect(),
+        })?;
+        let broken = world.pieces().filter(|&(id, _)| world.stability(id) == Some(0.0));
+        world.apply(Command::Batch(broken.map(|(id, _)| Command::remove(id)).collect()))?;
+        Ok(Self { budget: self.budget, ..world })
+    }
+
     pub(crate) fn assemble(mut contents: Contents) -> Result<Self> {
-        let empty = Self::new(contents.settings.clone())?;
+        let mut empty = Self::new(contents.settings.clone())?;
+        contents.props.iter().try_for_each(|prop| empty.store.props.define(prop, Naming::Replaces))?;
         contents.check_ids()?;
         let (settings, grid) = (empty.settings(), empty.grid());
         let mut loading = Loading::new(empty.store.clone(), contents.next_id);
@@ -58,12 +87,19 @@ impl World {
         let stand_in =
             empty.bodies.get(Recipe::new(&speck, &empty.store.own_view().kit(), Joints::NONE, Vec::new()), grid);
         for (id, piece) in &mut contents.pieces {
-            let kit = Kit { grid: &{ *loading.store().view(piece.plot)?.grid() }, figures: &defined };
+            let kit = Kit {
+                grid: &{ *loading.store().view(piece.plot)?.grid() },
+                figures: &defined,
+                props: &empty.store.props,
+            };
             *piece = piece.checked(settings, &kit)?;
-            kit.check_figure(&piece.site)?;
+            kit.check_known(&piece.site)?;
             let body = match piece.site.figure().and_then(|site| defined.get(site.name)) {
                 Some(model) => {
                     loading.figures_mut().count(model, 1);
+                    empty.bodies.get(Recipe::new(piece, &kit, Joints::NONE, Vec::new()), &kit)
+                }
+                None if piece.site.prop().is_some() => {
                     empty.bodies.get(Recipe::new(piece, &kit, Joints::NONE, Vec::new()), &kit)
                 }
                 None => stand_in.clone(),
@@ -96,6 +132,16 @@ impl World {
             if let Some(recipe) = with_portion(&view, *id, piece) {
                 let body = empty.bodies.get(recipe, view.grid());
                 loading.set_body(*id, piece, body);
+            }
+        }
+        if empty.store.has_strength {
+            let mut grids: BTreeMap<PlotKey, Vec<PieceId>> = BTreeMap::new();
+            for (id, piece) in &contents.pieces {
+                grids.entry(piece.plot).or_default().push(*id);
+            }
+            for (key, ids) in grids {
+                let strains = strength::settle(&loading.store().view(key)?, &ids)?;
+                loading.add_strains(ids.iter().filter_map(|id| Some((*id, *strains.get(id)?))));
             }
         }
         Ok(Self { store: loading.finish(), ..empty })

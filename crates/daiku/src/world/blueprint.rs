@@ -13,8 +13,10 @@ use crate::limits;
 use crate::math::{Bounds, Vec3};
 use crate::opening::PlacedOpening;
 use crate::piece::figure::Name;
-use crate::piece::{Figure, FigureSite, Piece, Site};
+use crate::piece::prop::PropKey;
+use crate::piece::{Figure, FigureSite, Piece, Prop, Site};
 use crate::refusal::{Refusal, Result, at_most, require};
+use crate::rules::holes;
 use crate::storage::{Records, View};
 
 /// A free wall this far outside a region, in metres, is on its edge. With less, rounding error would decide.
@@ -41,6 +43,9 @@ pub(crate) struct Contents {
     /// Those that the pieces name, each with its first point at the origin.
     #[serde(default, with = "named")]
     pub figures: BTreeMap<Name, Figure>,
+    /// Those that the pieces are, by rising key.
+    #[serde(default)]
+    pub props: Vec<Prop>,
 }
 
 /// Figures are written without their names, which follow from them.
@@ -80,7 +85,7 @@ impl TryFrom<Contents> for Blueprint {
     type Error = Refusal;
 
     fn try_from(contents: Contents) -> Result<Self> {
-        let Contents { steps, size, materials, pieces, openings, figures } = &contents;
+        let Contents { steps, size, materials, pieces, openings, figures, props } = &contents;
         let is_side = |&side: &i32| (0.1..=limits::SIZE).contains(&metres(side));
         require!(
             steps.iter().all(is_side) && size.iter().all(|&n| n > 0),
@@ -92,7 +97,13 @@ impl TryFrom<Contents> for Blueprint {
         let grid = Grid::new(steps.map(metres), 0.0);
         grid.corner(*size).checked("the region's far corner")?;
         figures.values().try_for_each(Figure::check)?;
+        at_most("definitions of props", props.len(), limits::PROPS)?;
+        props.iter().try_for_each(Prop::check)?;
+        let keys: Vec<PropKey> = props.iter().map(Prop::key).collect();
+        require!(keys.is_sorted_by(|a, b| a < b), Invalid, "the blueprint's props are out of order");
         for piece in pieces {
+            let is_defined = piece.site.prop().is_none_or(|site| keys.binary_search(&site.key).is_ok());
+            require!(is_defined, Invalid, "a prop's definition is missing");
             piece.site.check(&grid).and(piece.checked_edit())?;
             let has_its_figure =
                 |site: &FigureSite| figures.get(&site.name).is_some_and(|it| it.kind() == piece.site.kind());
@@ -110,6 +121,7 @@ impl TryFrom<Contents> for Blueprint {
                 Invalid,
                 "an opening has no piece, or its door is open"
             );
+            require!(!opening.is_breach, Invalid, "a blueprint has no breaches");
             require!(opening.plot().is_none(), Invalid, "a blueprint's opening is in a plot");
             let spares_a_stranger = opening.spared.ids().last().is_some_and(|id| id.0 >= pieces.len() as u64);
             require!(!spares_a_stranger, Invalid, "an opening spares a piece that the blueprint does not have");
@@ -138,7 +150,7 @@ impl Blueprint {
 impl World {
     /// Copies the cells between two corner cells, both included, with the walls round them and the floors on top.
     /// A free wall or stairs are copied if both ends of their foot are in the region, and a slab or a free roof if all of
-    /// its points are.
+    /// its points are, and a prop if its origin is.
     pub fn copy(&self, from: [i32; 3], to: [i32; 3]) -> Result<Blueprint> {
         self.copy_in(None, from, to)
     }
@@ -155,6 +167,7 @@ impl World {
         let is_inside = |site: &Site| match (site, site.slot()) {
             (Site::FreeWall(wall), _) => holds(wall.start()) && holds(wall.end()),
             (Site::Stairs(stairs), _) => holds(stairs.foot()) && holds(Vec3 { y: stairs.foot().y, ..stairs.head() }),
+            (Site::Prop(prop), _) => holds(prop.pose().position),
             _ if let Some(figure) = self.store.figures.figure(site) => {
                 region.grown(ON_EDGE).holds(&Bounds::of(figure.points()))
             }
@@ -172,10 +185,11 @@ impl World {
         let mut seen = BTreeSet::new();
         let mut openings = Vec::new();
         for record in &records {
-            let unseen = view.openings_in(record.id, &record.piece).into_iter().filter(|&id| seen.insert(id));
+            let unseen =
+                holes::cut_by_players(&view, record.id, &record.piece).into_iter().filter(|&id| seen.insert(id));
             for (id, opening) in unseen.filter_map(|id| Some((id, self.opening(id)?))) {
                 let spared = opening.spared.ids().iter().copied().filter_map(index_of).collect::<Vec<_>>().into();
-                let opening = motion.opening(opening, &record.piece, figures, index_of);
+                let opening = motion.opening(opening, &record.piece, &view.kit(), index_of);
                 openings.push((
                     id,
                     PlacedOpening {
@@ -194,7 +208,9 @@ impl World {
             let moved = motion.piece(piece, figures.figure(&piece.site).as_ref());
             Piece { damage: 0.0, door_open: false, swung_back: false, plot: PlotKey::WORLD, ..moved }
         };
+        let keys: BTreeSet<PropKey> = records.iter().filter_map(|record| Some(record.piece.site.prop()?.key)).collect();
         Blueprint::try_from(Contents {
+            props: keys.into_iter().filter_map(|key| Some(self.store.props.get(key)?.prop.clone())).collect(),
             steps: grid.steps,
             size: [0, 1, 2].map(|a| hi[a] - lo[a]),
             materials: self.settings().materials.iter().map(|material| material.name.clone()).collect(),

@@ -8,16 +8,19 @@ use smallvec::SmallVec;
 
 use super::patch::HeightsChange;
 use super::{Command, Patch};
+use crate::geometry::catalogue::Catalogue;
 use crate::geometry::free::Model;
+use crate::geometry::prop::PropModel;
 use crate::id::{OpeningId, PieceId, PlotId, PlotKey, SceneryId};
 use crate::opening::{Anchor, PlacedOpening};
 use crate::piece::figure::Name;
-use crate::piece::{Figure, Piece};
+use crate::piece::prop::PropKey;
+use crate::piece::{Figure, Piece, Prop};
 use crate::plot::Plot;
 use crate::refusal::Refusal;
 use crate::rules::overlap::{self, Overlap};
 use crate::scenery::Scenery;
-use crate::storage::{Store, View};
+use crate::storage::{Store, Strain, View, stability};
 
 /// One thing before and after a command.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,6 +86,10 @@ pub struct Changes {
     pub(super) plots: Vec<Change<PlotId, Plot>>,
     /// The figures of the changed pieces.
     figures: BTreeMap<Name, Arc<Model>>,
+    /// The definitions of those that are props.
+    props: BTreeMap<PropKey, Arc<PropModel>>,
+    defined: Vec<Prop>,
+    pub(super) strains: Vec<(PieceId, Strain)>,
     /// The owners of the pieces that the changed openings are cut in.
     pub(super) hosts: Vec<u64>,
     pub(super) collapsed: Vec<Fallen>,
@@ -119,10 +126,22 @@ impl Changes {
                 self.figures.insert(site.name, model.clone());
             }
         }
+        if !(before.props.is_empty() && payer.kit().props.is_empty()) {
+            self.note_props(&before.props, payer.kit().props);
+        }
         self.only_ids = !self.has_things() && next_id != before.next_id;
         if !before.settings.rules.allow_overlap {
             self.note_old_overlaps(before, payer);
         }
+    }
+
+    fn note_props(&mut self, before: &Catalogue, after: &Catalogue) {
+        for site in self.pieces.iter().flat_map(Change::states).filter_map(|piece| piece.site.prop()) {
+            if let Some(model) = after.get(site.key).or_else(|| before.get(site.key)) {
+                self.props.entry(site.key).or_insert_with(|| model.clone());
+            }
+        }
+        self.defined = after.news_since(before);
     }
 
     fn note_old_overlaps(&mut self, before: &Store, payer: &impl View) {
@@ -168,6 +187,26 @@ impl Changes {
 
     pub(crate) fn model(&self, name: Name) -> Option<&Arc<Model>> {
         self.figures.get(&name)
+    }
+
+    /// The definition of a prop in [`pieces`](Self::pieces), as it was or as it is.
+    pub fn prop(&self, piece: &Piece) -> Option<&Prop> {
+        Some(&self.prop_model(piece.site.prop()?.key)?.prop)
+    }
+
+    pub(crate) fn prop_model(&self, key: PropKey) -> Option<&Arc<PropModel>> {
+        self.props.get(&key)
+    }
+
+    /// The kinds of prop that the world was given, by [`Command::Define`] or with a blueprint.
+    pub fn defined(&self) -> &[Prop] {
+        &self.defined
+    }
+
+    /// Each piece that is new or has another [stability](crate::World::stability), with that, by id. There are none
+    /// unless some material has a [reach](crate::Material::reach).
+    pub fn stabilities(&self) -> impl ExactSizeIterator<Item = (PieceId, f64)> + '_ {
+        self.strains.iter().map(|&(id, strain)| (id, stability(strain)))
     }
 
     /// The new pieces.
@@ -216,7 +255,7 @@ impl Changes {
     /// Whether nothing changed, so that replicas need not be told. A group that builds a piece and removes it again
     /// has used up an id, and is not empty.
     pub fn is_empty(&self) -> bool {
-        !self.has_things() && !self.only_ids
+        !self.has_things() && !self.only_ids && self.defined.is_empty()
     }
 
     /// Whether any piece, opening, plot or scenery changed.
@@ -240,6 +279,7 @@ impl Changes {
             plots: reversed(&self.plots),
             heights,
             figures: self.figures.values().map(|model| model.figure.clone()).collect(),
+            props: self.props.values().map(|model| model.prop.clone()).collect(),
         })
     }
 }

@@ -3,7 +3,7 @@
 use super::World;
 use super::changes::{Change, Changes};
 use super::plan::is_reshaped;
-use crate::id::{OpeningId, SceneryId};
+use crate::id::{OpeningId, PieceId, SceneryId};
 use crate::storage::{Built, IndexedOpening, Record, Store, View};
 
 /// A world as it was. It shares all that has not changed since, so it is cheap to take, to clone and to keep.
@@ -97,6 +97,10 @@ fn differences(before: &Store, after: &Store) -> Changes {
     before.scenery.items().differences(after.scenery.items(), |id, old, new| {
         changes.scenery.extend(Change::between(SceneryId(id), old, new));
     });
+    before.strains.differences(&after.strains, |id, old, new| {
+        changes.strains.extend(new.filter(|_| old != new).map(|&strain| (PieceId(id), strain)));
+    });
+    changes.strains.sort_unstable();
 
     let mut candidates = paired(unshared.records, |record| record.id);
     for &(id, [old, new]) in &candidates {

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Paste, Patch};
+use super::{Blast, Paste, Patch};
 use crate::id::{OpeningId, PieceId, PlotId, SceneryId};
 use crate::limits;
 use crate::math::{Pose, Vec3};
 use crate::opening::{Fill, Opening};
-use crate::piece::{Edit, Figure, Part, Piece, Site};
+use crate::piece::{Edit, Figure, Part, Piece, Prop, Site};
 use crate::plot::Plot;
 use crate::scenery::Scenery;
 use crate::settings::MaterialId;
@@ -38,14 +38,15 @@ pub enum Command {
         /// The health to take.
         amount: f64,
     },
-    /// Gives health back to a piece, up to what its material has.
+    /// Gives health back to a piece, up to what its material has. With all of it, its breaches close.
     Repair {
         /// The piece.
         piece: PieceRef,
         /// The health to give.
         amount: f64,
     },
-    /// Changes what a piece is made of. It keeps its openings, and the same share of its health.
+    /// Changes what a piece is made of. It keeps its openings, and the same share of its health. What it can
+    /// no longer hold up falls, and so may the piece itself.
     SetMaterial {
         /// The piece.
         piece: PieceRef,
@@ -86,7 +87,7 @@ pub enum Command {
     },
     /// Takes an opening away, which restores what it cut.
     RemoveOpening(OpeningId),
-    /// Takes health from an opening. With none left it is removed.
+    /// Takes health from an opening. With none left it is removed, or [left open](crate::WhenBroken).
     DamageOpening {
         /// The opening.
         opening: OpeningId,
@@ -195,7 +196,7 @@ pub enum Command {
     MovePiece {
         /// The piece.
         piece: PieceRef,
-        /// A site of its kind. A free wall can take another length, bulge, height or thickness.
+        /// A site of its kind. A free wall can take another length, bulge, height or thickness, and a prop another definition.
         to: Site,
     },
     /// As [`MovePiece`](Self::MovePiece), for a slab or a free roof.
@@ -231,6 +232,11 @@ pub enum Command {
         /// Where they stand, in the world.
         from: Vec3,
     },
+    /// Gives the world a kind of prop. Its name then stands for it, and pieces of an older one with that name stay as they
+    /// are. It is no step of a [`History`](crate::History): only a rollback takes it back.
+    Define(Prop),
+    /// Damages all in reach at once, and perhaps carves breaches.
+    Blast(Blast),
 }
 
 impl Command {
@@ -249,6 +255,7 @@ impl Command {
         match self {
             Self::Place(_) | Self::Cut { .. } | Self::AddScenery(_) | Self::AddPlot(_) | Self::PlaceFigure { .. } => 1,
             Self::PlaceWithWell { .. } => 1 + limits::OPENINGS_IN_A_WELL as u64,
+            Self::Blast(blast) => blast.ids_taken(),
             Self::Paste(paste) => (paste.blueprint.piece_count() + paste.blueprint.opening_count()) as u64,
             Self::Group(commands) | Self::Batch(commands) if depth < limits::GROUP_DEPTH => {
                 commands.iter().map(|command| command.ids_taken(depth + 1)).sum()
@@ -284,7 +291,7 @@ impl From<Site> for PieceRef {
 }
 
 /// A door. [`Hit::door`](crate::Hit::door) names the one that a ray struck.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Door {
     /// The door in an opening.

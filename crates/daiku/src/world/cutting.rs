@@ -10,9 +10,9 @@ use crate::grid::{fixed, metres};
 use crate::id::{OpeningId, PieceId};
 use crate::limits;
 use crate::math::Vec3;
-use crate::opening::{Anchor, Link, Links, Opening, PlacedOpening, Spared};
+use crate::opening::{Anchor, Link, Opening, PlacedOpening, Spared};
 use crate::piece::{Kind, Piece};
-use crate::refusal::{Refusal, Result, at_most};
+use crate::refusal::{Refusal, Result, at_most, require};
 use crate::rules::{chains, holes, overlap};
 use crate::shape::Shape;
 use crate::storage::{IndexedOpening, View};
@@ -23,6 +23,7 @@ pub(super) type CutPieces = SmallVec<[(PieceId, Piece); 2]>;
 impl Run<'_> {
     pub fn cut(&mut self, piece: PieceRef, opening: &Opening) -> Result<()> {
         let (id, piece) = self.find(piece)?;
+        require!(piece.site.prop().is_none(), Invalid, "piece {id} is a prop, and takes no opening");
         let placed = self.seated(id, &piece, opening, self.local(opening.at, "at")?)?;
         let opening_id = OpeningId(self.draft.new_id());
         self.cut_placed(opening_id, placed, id, opening.remove_covered)
@@ -42,23 +43,18 @@ impl Run<'_> {
         let (at, tied_facet) = projection::project(anchor, piece, kit, at);
         // On a slope, `at` is seen from above, and has no bearing on how the shape's own points round.
         let is_slope = Form::of(&piece.site, kit).is_slope();
+        let outline = opening.shape.flatten(opening.rotate, if is_slope { [0.0; 2] } else { at })?;
         let mut placed = PlacedOpening {
-            anchor,
-            at: at.map(fixed),
-            outline: opening.shape.flatten(opening.rotate, if is_slope { [0.0; 2] } else { at })?,
             fill: opening.fill,
-            door_open: false,
-            damage: 0.0,
             owner: opening.owner.unwrap_or(piece.owner),
             data: opening.data,
             style: opening.style,
             facing: opening.facing.unwrap_or(piece.facing),
             hinge: opening.hinge,
+            when_broken: opening.when_broken,
             tied_facet,
-            spared: Spared::default(),
             plot: piece.plot,
-            swung_back: false,
-            links: Links::default(),
+            ..PlacedOpening::plain(anchor, at.map(fixed), outline)
         };
         if runs_across {
             placed = self.linked(placed, Link::first(id))?;
@@ -109,7 +105,7 @@ impl Run<'_> {
 
     /// A pasted opening goes on sparing its neighbours until it is moved onto one: its middle, or all that would be left.
     pub fn move_opening(&mut self, id: OpeningId, at: Vec3) -> Result<()> {
-        let indexed = self.find_opening(id)?;
+        let indexed = self.find_cut_opening(id)?;
         let (_, piece) = self.draft.pieces_cut_by(indexed).next().ok_or(Refusal::MissesPiece)?;
         let point = self.local(at, "at")?;
         if let Some(home) = chains::home(&self.draft, &indexed.opening) {
@@ -136,7 +132,7 @@ impl Run<'_> {
     }
 
     pub fn reshape_opening(&mut self, id: OpeningId, shape: &Shape, rotate: f64) -> Result<()> {
-        let opening = self.find_opening(id)?.opening.clone();
+        let opening = self.find_cut_opening(id)?.opening.clone();
         let outline = shape.flatten(rotate, opening.at.map(metres))?;
         let mut reshaped = PlacedOpening { outline, ..opening };
         if let Some(home) = chains::home(&self.draft, &reshaped) {
@@ -175,6 +171,7 @@ impl Run<'_> {
 
     pub fn check_overhang(&self, indexed: &IndexedOpening, pieces: &CutPieces) -> Result<()> {
         let is_refused = !self.draft.settings().rules.allow_overhang
+            && !indexed.opening.is_breach
             && holes::overhangs(&indexed.opening, pieces, &self.draft.kit());
         if is_refused { Err(Refusal::Overhang) } else { Ok(()) }
     }
@@ -205,7 +202,7 @@ impl Run<'_> {
         at_most("openings", self.draft.opening_count(), limits::OPENINGS)?;
         if let Some(most) = rules.max_openings.filter(|_| rules.replace_oldest) {
             for (piece_id, piece) in pieces {
-                let mut present = self.draft.openings_in(*piece_id, piece);
+                let mut present = holes::cut_by_players(&self.draft, *piece_id, piece);
                 present.retain(|other| *other >= first_replaceable);
                 let too_many = present.len().saturating_sub(most as usize);
                 for &oldest in present.iter().filter(|&&other| other != id).take(too_many) {

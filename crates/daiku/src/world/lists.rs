@@ -21,8 +21,8 @@ struct Item<'c> {
     depth: usize,
     /// The first of the ids that are set aside for it.
     first_id: u64,
-    /// Whether an earlier round found that nothing would hold it up.
-    is_unheld: bool,
+    /// Why an earlier round found that it would not stand.
+    unheld: Option<Refusal>,
     refusal: Option<Refusal>,
 }
 
@@ -41,7 +41,7 @@ fn flatten<'c>(commands: &'c [Command], depth: usize, next_id: &mut u64, items: 
         if let Command::Batch(inner) = command {
             flatten(inner, depth + 1, next_id, items)?;
         } else {
-            items.push(Item { command, index, depth: depth + 1, first_id: *next_id, is_unheld: false, refusal: None });
+            items.push(Item { command, index, depth: depth + 1, first_id: *next_id, unheld: None, refusal: None });
             *next_id += command.ids_taken(depth + 1);
         }
         for item in &mut items[first..] {
@@ -85,16 +85,19 @@ impl Run<'_> {
             self.unsettled = Some(Vec::new());
             self.run_items(&mut items)?;
             let unsettled = self.unsettled.take().filter(|_| self.draft.settings().support).unwrap_or_default();
-            let mut unheld = self.unheld_anywhere(unsettled.clone())?;
-            let any_falls = !unheld.is_empty();
-            unheld.retain(|id| id.0 >= start.draft.next_id);
+            let mut aftermath = self.weigh_anywhere(unsettled.clone())?;
+            let unheld: FxHashSet<PieceId> =
+                aftermath.falling.iter().copied().filter(|id| id.0 >= start.draft.next_id).collect();
             if !unheld.is_empty() {
-                self.note_unheld(&mut items, &unheld);
+                self.note_unheld(&mut items, &unheld)?;
                 self.rewind(start);
                 continue;
             }
-            if any_falls {
-                self.settle_anywhere(unsettled)?;
+            if !aftermath.falling.is_empty() {
+                self.in_each_home(unsettled, |run, weakened| {
+                    run.bring_down(weakened, &mut aftermath, Vec::new());
+                    Ok(())
+                })?;
             }
             // With no command after it to count on them, the ids of the last refused ones are given back.
             let unused = items.iter().rev().take_while(|item| depth == 0 && item.refusal.is_some()).last();
@@ -118,8 +121,7 @@ impl Run<'_> {
         for item in items.iter_mut() {
             self.draft.next_id = item.first_id;
             let before = self.mark();
-            item.refusal =
-                if item.is_unheld { Some(Refusal::Unsupported) } else { self.run(item.command, item.depth).err() };
+            item.refusal = item.unheld.clone().or_else(|| self.run(item.command, item.depth).err());
             if item.refusal.is_some() {
                 self.draft.check_budget()?;
                 self.rewind(before);
@@ -138,22 +140,30 @@ impl Run<'_> {
     }
 
     /// Marks the items that made unheld pieces, and those that would only have taken the place of one.
-    fn note_unheld(&self, items: &mut [Item], unheld: &FxHashSet<PieceId>) {
+    fn note_unheld(&mut self, items: &mut [Item], unheld: &FxHashSet<PieceId>) -> Result<()> {
+        let unsupported = self.unsupported_among(unheld)?;
         for id in unheld {
             let maker = items.partition_point(|item| item.first_id <= id.0).saturating_sub(1);
-            items[maker].is_unheld = true;
+            if unsupported.contains(id) {
+                items[maker].unheld = Some(Refusal::Unsupported);
+            } else {
+                items[maker].unheld.get_or_insert(Refusal::TooWeak);
+            }
         }
         for item in items {
             if let Some(Refusal::Occupied { by }) = item.refusal
-                && unheld.contains(&by)
+                && unsupported.contains(&by)
             {
                 // Ramps and roofs share a slot, and lie along different edges of it.
                 let is_another_slope = matches!(item.command, Command::Place(piece)
                     if matches!(piece.site, Site::Ramp { .. } | Site::Roof { .. })
                         && self.draft.piece_anywhere(by).is_some_and(|other| other.site != piece.site));
-                item.is_unheld |= !is_another_slope;
+                if !is_another_slope {
+                    item.unheld = Some(Refusal::Unsupported);
+                }
             }
         }
+        Ok(())
     }
 
     fn mark(&mut self) -> Mark {

@@ -1,12 +1,14 @@
 //! The world, and how commands change it.
 
 pub(crate) mod assemble;
+mod blast;
 pub(crate) mod blueprint;
 mod changes;
 mod checkpoint;
 mod command;
 mod cutting;
 mod doors;
+mod health;
 mod lists;
 mod motion;
 mod moving;
@@ -21,8 +23,10 @@ mod restore;
 mod run;
 mod siting;
 mod stirring;
+mod support;
 mod wells;
 
+pub use blast::Blast;
 pub use blueprint::Blueprint;
 pub use changes::{Change, Changes, Fallen, Refused};
 pub use checkpoint::Checkpoint;
@@ -36,7 +40,7 @@ use crate::geometry::cache::Bodies;
 use crate::id::{OpeningId, PieceId, PlotId, SceneryId};
 use crate::math::Pose;
 use crate::opening::Opening;
-use crate::piece::{Figure, Piece};
+use crate::piece::{Figure, Piece, Prop};
 use crate::plot::Plot;
 use crate::refusal::Result;
 use crate::scenery::Scenery;
@@ -164,6 +168,11 @@ impl World {
     /// Builds a slab or a free roof of the first material: [`Command::PlaceFigure`].
     pub fn place_figure(&mut self, figure: Figure) -> Result<PieceId> {
         self.make(Command::PlaceFigure { piece: figure.piece(), figure }).map(PieceId)
+    }
+
+    /// Gives the world a kind of prop: [`Command::Define`].
+    pub fn define(&mut self, prop: Prop) -> Result<()> {
+        self.apply(Command::Define(prop)).map(drop)
     }
 
     /// Cuts an opening: [`Command::Cut`].

@@ -1,12 +1,13 @@
 //! Mirrors, turns and moves pieces and openings over the grid.
 
+use crate::geometry::catalogue::Catalogue;
 use crate::geometry::figures::{Figures, Kit};
 use crate::geometry::projection::{anchor_axes, facet_middles, opening_axes, seat_at, unit};
 use crate::grid::{Cell, Grid, Side, fixed, metres};
 use crate::id::PieceId;
 use crate::math::{Axes, Vec3, floor};
 use crate::opening::{Anchor, Hinge, Link, PlacedOpening, Spared};
-use crate::piece::{Edit, Figure, FreeWall, Kind, Piece, Site, Stairs, Tiles};
+use crate::piece::{Edit, Figure, FreeWall, Kind, Piece, PropSite, Site, Stairs, Tiles};
 
 /// How much of the old u and v make the new.
 type Matrix = [[i32; 2]; 2];
@@ -65,6 +66,17 @@ impl Motion {
         figure.mapped(|point| self.point(point))
     }
 
+    /// A mirror turns its own x round, to leave it a rotation.
+    fn prop(&self, site: PropSite) -> PropSite {
+        let origin = self.point(site.origin);
+        if (self.axes.u, self.axes.w) == (Vec3::X, Vec3::Z) {
+            return PropSite { origin, ..site };
+        }
+        let Axes { u, v, w, .. } = self.axes.then(&site.axes());
+        let turned = Axes { origin: origin.map(metres).into(), u: if self.mirror { -u } else { u }, v, w };
+        site.with_pose(turned.pose()).with_mirror(site.is_mirrored != self.mirror)
+    }
+
     /// Moves a piece, given its figure if it has one.
     pub fn piece(&self, piece: &Piece, figure: Option<&Figure>) -> Piece {
         let site = match piece.site {
@@ -79,6 +91,7 @@ impl Motion {
             Site::Stairs(stairs) => {
                 Site::Stairs(Stairs { from: self.point(stairs.from), to: self.point(stairs.to), ..stairs })
             }
+            Site::Prop(prop) => Site::Prop(self.prop(prop)),
             Site::Slab(_) | Site::FreeRoof(_) => figure.map_or(piece.site, |figure| self.figure(figure).site()),
         };
         let mut moved = Piece {
@@ -89,7 +102,7 @@ impl Motion {
         };
         let matrix = || {
             // Only pieces with no figure have edits.
-            let kit = Kit { grid: &self.grid, figures: &Figures::default() };
+            let kit = Kit { grid: &self.grid, figures: &Figures::default(), props: &Catalogue::default() };
             let [old, new] = [piece, &Piece::new(site)].map(|p| anchor_axes(Anchor::Piece(PieceId(0)), 0, p, &kit));
             self.matrix(&old, &new)
         };
@@ -128,17 +141,17 @@ impl Motion {
         if usize::from(same) == seat_at(at, 0, moved, kit).facet { 0 } else { same }
     }
 
-    /// Moves an opening. If it belongs to one piece, that is `piece`, and `figures` has its figure before and after.
+    /// Moves an opening. If it belongs to one piece, that is `piece`, and `kit` has its figure before and after.
     /// It spares no piece, since their ids change too: `renumbered` gives the new id of each that comes along.
     pub fn opening(
         &self,
         opening: &PlacedOpening,
         piece: &Piece,
-        figures: &Figures,
+        kit: &Kit,
         renumbered: impl Fn(PieceId) -> Option<PieceId>,
     ) -> PlacedOpening {
-        let kit = &Kit { grid: &self.grid, figures };
-        let figure = figures.figure(&piece.site);
+        let kit = &Kit { grid: &self.grid, ..*kit };
+        let figure = kit.figures.figure(&piece.site);
         let moved = self.piece(piece, figure.as_ref());
         let origin = Vec3::new(metres(opening.at[0]), metres(opening.at[1]), 0.0);
         let origin = self.axes.point(anchor_axes(opening.anchor, opening.tied_facet, piece, kit).point(origin));

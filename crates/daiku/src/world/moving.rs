@@ -10,9 +10,9 @@ use crate::id::{OpeningId, PieceId};
 use crate::math::{Bounds, Vec3};
 use crate::opening::{Anchor, PlacedOpening, Spared};
 use crate::piece::{Figure, FreeWall, Piece, Site};
-use crate::refusal::{Refusal, Result, require};
+use crate::refusal::{Result, require};
 use crate::rules::graph::JOIN;
-use crate::rules::{chains, collapse, contact, overlap, texture};
+use crate::rules::{chains, contact, overlap, texture};
 use crate::storage::View;
 
 /// One piece's part in a move.
@@ -111,7 +111,7 @@ impl Run<'_> {
         let mut weakened = Vec::new();
         let mut carried = BTreeMap::new();
         for one in &moves {
-            one.to.check(self.draft.grid()).and(self.draft.kit().check_figure(&one.to))?;
+            one.to.check(self.draft.grid()).and(self.draft.kit().check_known(&one.to))?;
             if has_support {
                 weakened.extend(contact::neighbours(&self.draft, one.id, &one.before.site));
             }
@@ -139,17 +139,13 @@ impl Run<'_> {
             };
             self.admit(one.id, piece)?;
             self.check_crossing(&piece)?;
+            self.check_room(&piece, |other| other != one.id)?;
         }
         self.put_back(carried)?;
         let ids: Vec<PieceId> = moves.iter().map(|one| one.id).collect();
         ids.iter().try_for_each(|&id| self.check_holes(id))?;
 
-        if let Some(unsettled) = &mut self.unsettled {
-            unsettled.extend(&ids);
-        } else if has_support && !collapse::unheld(&self.draft, &ids, false)?.is_empty() {
-            return Err(Refusal::Unsupported);
-        }
-        self.settle(&weakened, false, left)
+        self.settle_round(&ids, &weakened, left)
     }
 
     /// One of a piece's openings where it will be, unless it has more to do with another piece.

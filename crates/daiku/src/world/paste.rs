@@ -6,13 +6,14 @@ use super::blueprint::{Blueprint, Contents};
 use super::cutting::CutPieces;
 use super::motion::Motion;
 use super::run::Run;
+use crate::geometry::catalogue::Naming;
 use crate::geometry::projection;
 use crate::grid::{Grid, metres};
 use crate::id::{OpeningId, PieceId, PlotId};
 use crate::opening::{Anchor, PlacedOpening};
-use crate::piece::{Figure, Piece, Site};
+use crate::piece::{Figure, Piece, Prop, Site};
 use crate::refusal::{Refusal, Result, require};
-use crate::rules::{collapse, duplicates};
+use crate::rules::duplicates;
 use crate::storage::{IndexedOpening, View};
 
 /// A blueprint, and where and how to build it: the content of [`Command::Paste`](crate::Command::Paste).
@@ -107,6 +108,13 @@ impl Paste {
         Ok(contents.pieces.iter().filter_map(|piece| Some(motion.figure(&contents.figure(piece)?))).collect())
     }
 
+    /// The definition of one of those that is a prop.
+    pub fn prop(&self, piece: &Piece) -> Option<&Prop> {
+        let key = piece.site.prop()?.key;
+        let props = &self.blueprint.0.props;
+        props.get(props.binary_search_by_key(&key, Prop::key).ok()?)
+    }
+
     fn motion(&self) -> Result<Motion> {
         let grid = Grid::new(self.blueprint.0.steps.map(metres), 0.0);
         let fits = self.turns.is_multiple_of(2) || grid.steps[0] == grid.steps[2];
@@ -143,17 +151,16 @@ impl Run<'_> {
             self.define(figure)?;
             self.define(&motion.figure(figure).at([0; 3]))?;
         }
+        for prop in &contents.props {
+            self.draft.define_prop(prop, Naming::IfFree)?;
+        }
         let first_id = self.draft.next_id;
         let ids = self.paste_pieces(paste)?;
-        if let Some(unsettled) = &mut self.unsettled {
-            unsettled.extend(&ids);
-        } else if settings.support && !collapse::unheld(&self.draft, &ids, false)?.is_empty() {
-            return Err(Refusal::Unsupported);
-        }
+        self.settle_round(&ids, &[], Vec::new())?;
         for original in &contents.openings {
             let host = if let Anchor::Piece(index) = original.anchor { index.0 as usize } else { 0 };
             let renumbered = |index: PieceId| ids.get(index.0 as usize).copied();
-            let mut opening = motion.opening(original, &contents.pieces[host], self.draft.kit().figures, renumbered);
+            let mut opening = motion.opening(original, &contents.pieces[host], &self.draft.kit(), renumbered);
             opening.plot = paste.plot.into();
             opening.owner = paste.owner.unwrap_or(opening.owner);
             if let Anchor::Plane { owner, .. } = &mut opening.anchor {
@@ -186,8 +193,13 @@ impl Run<'_> {
             if stands_already {
                 continue;
             }
-            match self.admit_new(id, Piece { material, ..piece }) {
-                Err(Refusal::Occupied { .. }) if paste.skip_occupied => {}
+            let has_room = self
+                .draft
+                .kit()
+                .check_known(&piece.site)
+                .and_then(|()| self.check_room(&piece, |other| other < ids[0]));
+            match has_room.and_then(|()| self.admit_new(id, Piece { material, ..piece })) {
+                Err(Refusal::Occupied { .. } | Refusal::SinksInto { .. }) if paste.skip_occupied => {}
                 admitted => admitted.and_then(|()| self.check_crossing(&piece))?,
             }
             self.draft.check_budget()?;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::changes::Change;
 use crate::id::{OpeningId, PieceId, PlotId, SceneryId};
 use crate::opening::PlacedOpening;
-use crate::piece::{Figure, Piece};
+use crate::piece::{Figure, Piece, Prop};
 use crate::plot::Plot;
 use crate::refusal::{Result, require};
 use crate::rules::overlap::Overlap;
@@ -35,6 +35,8 @@ pub struct Patch {
     /// Those that its pieces name.
     #[serde(default)]
     pub(super) figures: Vec<Figure>,
+    #[serde(default)]
+    pub(super) props: Vec<Prop>,
 }
 
 /// A change to nothing of a height field but some of its heights. It is as small as they are few, and digging elsewhere

@@ -47,6 +47,13 @@ impl<'s> Plans<'s> {
         for (id, after) in draft.set_plots() {
             changes.plots.extend(Change::between(*id, store.plots.get(*id).map(|old| &old.plot), after.as_ref()));
         }
+        if store.has_strength {
+            let is_changed = |&(id, strain): &(PieceId, _)| {
+                store.strains.get(id.0) != Some(&strain) && draft.piece_anywhere(id).is_some()
+            };
+            changes.strains.extend(draft.set_strains().filter(is_changed));
+            changes.strains.sort_unstable();
+        }
         changes.finish(store, |id| draft.piece_anywhere(id), draft, draft.next_id);
         draft.check_budget()
     }
@@ -65,6 +72,10 @@ impl<'s> Plans<'s> {
             }
         }
         delta.figures = counted_figures(&draft.store.figures, changes);
+        if draft.store.has_strength {
+            delta.strains.extend(changes.strains.iter().map(|&(id, strain)| (id, Some(strain))));
+            delta.strains.extend(changes.removed().map(|id| (id, None)));
+        }
         draft.drain_into(delta);
     }
 }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::World;
 use super::run::Run;
+use super::{Command, World};
 use crate::geometry::blank::Hole;
 use crate::geometry::body::Body;
 use crate::geometry::figures::{Figures, Kit};
@@ -13,14 +13,14 @@ use crate::grid::{Grid, fixed, metres};
 use crate::id::{OpeningId, PieceId, PlotId, SceneryId};
 use crate::math::{Axes, Pose, Vec3, floor};
 use crate::opening::{Anchor, PlacedOpening};
-use crate::piece::{Figure, Kind, Piece, Site, Tiles};
+use crate::piece::{Figure, Kind, Piece, Prop, Site, Tiles};
 use crate::plot::Plot;
-use crate::refusal::Result;
+use crate::refusal::{Refusal, Result};
 use crate::rules::{self, holes};
 use crate::scenery::Scenery;
 use crate::settings::Settings;
 use crate::shape::loops;
-use crate::storage::{Draft, Record, View};
+use crate::storage::{Draft, Record, View, stability};
 
 impl World {
     /// The settings that it was made with, with sizes rounded to 0.1 mm.
@@ -92,6 +92,39 @@ impl World {
         self.store.figures.figure(&self.piece(id)?.site)
     }
 
+    /// How firmly a piece stands: 1 on the ground, and less by each step of its cheapest way from there, as far as its
+    /// materials have a [reach](crate::Material::reach). At 0 it would fall.
+    pub fn stability(&self, id: PieceId) -> Option<f64> {
+        self.piece(id).map(|_| self.store.strains.get(id.0).map_or(1.0, |&strain| stability(strain)))
+    }
+
+    /// The stability that a piece would have, for colouring a ghost: 0 if it is too weak, or nothing would hold it up.
+    /// For any other command, see [`Changes::stabilities`](crate::Changes::stabilities).
+    pub fn stability_if_placed(&self, piece: &Piece) -> Result<f64> {
+        let id = PieceId(self.next_id());
+        match self.check(&Command::Place(*piece)) {
+            Ok(changes) => Ok(changes.stabilities().find(|&(other, _)| other == id).map_or(1.0, |(_, it)| it)),
+            Err(Refusal::TooWeak | Refusal::Unsupported) => Ok(0.0),
+            Err(refusal) => Err(refusal),
+        }
+    }
+
+    /// The kind of prop that a name stands for.
+    pub fn prop(&self, name: &str) -> Option<&Prop> {
+        self.store.props.named(name).map(|model| &model.prop)
+    }
+
+    /// The kinds of prop that names stand for, by name.
+    pub fn props(&self) -> impl Iterator<Item = &Prop> {
+        let props = &self.store.props;
+        props.all().into_iter().filter(|model| props.is_current(model)).map(|model| &model.prop)
+    }
+
+    /// The definition of a piece, if it is a prop.
+    pub fn prop_of(&self, piece: &Piece) -> Option<&Prop> {
+        self.store.props.get(piece.site.prop()?.key).map(|model| &model.prop)
+    }
+
     /// A piece's mesh and colliders.
     pub fn geometry(&self, id: PieceId) -> Option<Geometry> {
         let view = self.store.home(id.0);
@@ -114,9 +147,9 @@ impl World {
 
     fn preview_with(&self, piece: &Piece, figures: &Figures) -> Result<Geometry> {
         let view = self.store.view(piece.plot)?;
-        let kit = &Kit { grid: view.grid(), figures };
+        let kit = &Kit { figures, ..view.kit() };
         let checked = piece.checked(self.settings(), kit)?;
-        kit.check_figure(&piece.site)?;
+        kit.check_known(&piece.site)?;
         let body = Body::alone(Recipe::new(&checked, kit, Joints::NONE, Vec::new()), kit);
         Ok(Geometry::new(Arc::new(body), piece, kit, *view.placement, &[]))
     }
@@ -204,7 +237,12 @@ impl World {
     fn projected(&self, id: PieceId, point: Vec3) -> Option<([i32; 2], u16)> {
         let view = self.store.home(id.0);
         let local = view.placement.local(point.checked("the point").ok()?);
-        let (at, tied_facet) = projection::project(Anchor::Piece(id), view.piece(id)?, &view.kit(), local);
+        let (at, tied_facet) = projection::project(
+            Anchor::Piece(id),
+            view.piece(id).filter(|piece| piece.site.prop().is_none())?,
+            &view.kit(),
+            local,
+        );
         Some((at.map(fixed), tied_facet))
     }
 
@@ -238,7 +276,7 @@ impl World {
         let view = self.store.home(id.0);
         let kit = &view.kit();
         let (form, side) = match piece.site.kind() {
-            Kind::Ramp | Kind::Slab | Kind::FreeRoof | Kind::Stairs => return None,
+            Kind::Ramp | Kind::Slab | Kind::FreeRoof | Kind::Stairs | Kind::Prop => return None,
             Kind::Floor | Kind::Roof => (Form::Floor, 2),
             Kind::Wall | Kind::FreeWall => (Form::of(&piece.site, kit), 3),
         };

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::changes::Change;
 use super::patch::{HeightsChange, Patch, target};
 use super::run::Run;
+use crate::geometry::catalogue::Naming;
 use crate::id::{OpeningId, PieceId, PlotId, PlotKey, SceneryId};
 use crate::limits;
 use crate::math::without_negative_zero;
@@ -78,6 +79,9 @@ impl Run<'_> {
         for figure in &patch.figures {
             self.define(figure)?;
         }
+        for prop in &patch.props {
+            self.draft.define_prop(prop, Naming::IfFree)?;
+        }
         self.restore_scenery(&patch.scenery, &mut weakened)?;
         self.restore_heights(&patch.heights, &mut weakened)?;
         let going = self.restore_plots(&patch.plots, &mut weakened)?;
@@ -102,7 +106,7 @@ impl Run<'_> {
             self.draft.set_plot(id, None);
         }
         if self.draft.settings().support
-            && let Some(id) = self.unheld_anywhere(weakened)?.into_iter().min()
+            && let Some(id) = self.weigh_anywhere(weakened)?.falling.into_iter().min()
         {
             return Err(Refusal::Stale(format!("nothing would hold piece {id} up")));
         }
@@ -117,6 +121,12 @@ impl Run<'_> {
         self.restore_pieces(&in_grid.pieces, &mut doubts, weakened)?;
         self.restore_openings(&in_grid.openings, &mut doubts)?;
 
+        // A breach is damage, and goes with its piece.
+        for &id in &doubts.orphaned {
+            if self.draft.is_adrift(id) && self.draft.opening(id).is_some_and(PlacedOpening::is_breach) {
+                self.draft.set_opening(id, None);
+            }
+        }
         for &id in doubts.orphaned.iter().chain(&doubts.moved) {
             require!(!self.draft.is_adrift(id), Stale, "opening {id} would have no piece to be in");
         }
@@ -140,10 +150,11 @@ impl Run<'_> {
         for change in changes {
             let after = target("scenery", change, self.draft.scenery(change.id), self.draft.settings())?;
             self.check_free(change, change.id.0)?;
-            if let Some(before) = &change.before {
-                weakened.extend(self.resting_on(before, before.bounds())?);
-            }
-            self.draft.set_scenery(change.id, after.map(Scenery::checked).transpose()?);
+            weakened.extend(self.exchange_scenery(
+                change.id,
+                after.map(Scenery::checked).transpose()?,
+                Scenery::bounds,
+            )?);
         }
         Ok(())
     }
@@ -197,6 +208,9 @@ impl Run<'_> {
             match (before, after) {
                 (Some(before), Some(after)) if before.stands_as(&after) && before.owner == after.owner => {
                     self.draft.alter_piece(id, after.checked(settings, self.draft.grid())?);
+                    if self.draft.store.has_strength && before.material != after.material {
+                        weakened.push(id);
+                    }
                     continue;
                 }
                 (Some(before), _) => {

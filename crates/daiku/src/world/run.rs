@@ -4,13 +4,14 @@ use rustc_hash::FxHashSet;
 
 use super::changes::{Fallen, Refused};
 use super::command::{Command, Door, PieceRef};
+use crate::geometry::catalogue::Naming;
 use crate::id::{OpeningId, PieceId, PlotKey, SceneryId};
 use crate::limits;
 use crate::opening::PlacedOpening;
 use crate::piece::{Edit, Kind, Part, Piece};
-use crate::refusal::{Refusal, Result, at_most, in_range, require};
+use crate::refusal::{Refusal, Result, at_most, require};
 use crate::rules::holes::{self, FEW_POINTS};
-use crate::rules::{collapse, contact, duplicates, grounding, texture};
+use crate::rules::{contact, duplicates, grounding, solids, texture};
 use crate::storage::{Draft, IndexedOpening, View};
 
 /// A piece with more openings than this, or with more than [`FEW_POINTS`] in them, is crowded.
@@ -41,7 +42,6 @@ impl<'s> Run<'s> {
         if let Some(key) = self.grid_of(command) {
             self.draft.enter(key)?;
         }
-        let settings = &*self.draft.store.settings;
         match *command {
             Command::Place(piece) => self.place(piece),
             Command::Remove(piece) => self.remove(self.find(piece)?.0),
@@ -49,27 +49,9 @@ impl<'s> Run<'s> {
                 let id = self.alter(piece, |p| Ok(p.edited(edit)))?;
                 self.check_holes(id)
             }
-            Command::Damage { piece, amount } => {
-                in_range("amount", amount, 0.0, f64::MAX)?;
-                let (id, found) = self.find(piece)?;
-                let damage = found.damage + amount;
-                if damage >= settings.full_health(found.material)? {
-                    return self.remove(id);
-                }
-                self.draft.alter_piece(id, Piece { damage, ..found });
-                Ok(())
-            }
-            Command::Repair { piece, amount } => {
-                in_range("amount", amount, 0.0, f64::MAX)?;
-                self.alter(piece, |p| Ok(Piece { damage: (p.damage - amount).max(0.0), ..p })).map(drop)
-            }
-            Command::SetMaterial { piece, material } => {
-                let change = |p: Piece| {
-                    let (old, new) = (settings.full_health(p.material)?, settings.full_health(material)?);
-                    Ok(Piece { material, damage: (p.damage * (new / old)).min(new.next_down()), ..p })
-                };
-                self.alter(piece, change).map(drop)
-            }
+            Command::Damage { piece, amount } => self.damage(piece, amount),
+            Command::Repair { piece, amount } => self.repair(piece, amount),
+            Command::SetMaterial { piece, material } => self.set_material(piece, material),
             Command::Tag { piece, data, style } => {
                 let change =
                     |p: Piece| Ok(Piece { data: data.unwrap_or(p.data), style: style.unwrap_or(p.style), ..p });
@@ -78,16 +60,13 @@ impl<'s> Run<'s> {
             Command::Cut { piece, ref opening } => self.cut(piece, opening),
             Command::MoveOpening { opening, at } => self.move_opening(opening, at),
             Command::ReshapeOpening { opening, ref shape, rotate } => self.reshape_opening(opening, shape, rotate),
-            Command::RemoveOpening(opening) => self.alter_opening(opening, |_| None),
-            Command::DamageOpening { opening, amount } => {
-                in_range("amount", amount, 0.0, f64::MAX)?;
-                let damaged = |o: PlacedOpening| PlacedOpening { damage: o.damage + amount, ..o };
-                self.alter_opening(opening, |o| Some(damaged(o)).filter(|o| o.damage < settings.opening_health))
+            Command::RemoveOpening(opening) => {
+                self.find_opening(opening)?;
+                self.draft.set_opening(opening, None);
+                Ok(())
             }
-            Command::RepairOpening { opening, amount } => {
-                in_range("amount", amount, 0.0, f64::MAX)?;
-                self.alter_opening(opening, |o| Some(PlacedOpening { damage: (o.damage - amount).max(0.0), ..o }))
-            }
+            Command::DamageOpening { opening, amount } => self.damage_opening(opening, amount),
+            Command::RepairOpening { opening, amount } => self.repair_opening(opening, amount),
             Command::TagOpening { opening, data, style } => self.alter_opening(opening, |o| {
                 Some(PlacedOpening { data: data.unwrap_or(o.data), style: style.unwrap_or(o.style), ..o })
             }),
@@ -98,8 +77,7 @@ impl<'s> Run<'s> {
             Command::SwingDoor { door, open } => self.swing(door, open),
             Command::AddScenery(ref scenery) => {
                 let id = SceneryId(self.draft.new_id());
-                self.draft.set_scenery(id, Some(scenery.clone().checked()?));
-                Ok(())
+                self.replace_scenery(id, Some(scenery.clone().checked()?))
             }
             Command::MoveScenery { scenery, pose } => {
                 self.alter_scenery(scenery, |s| s.with_pose(pose).checked().map(Some))
@@ -135,6 +113,8 @@ impl<'s> Run<'s> {
                 self.alter(piece, |p| Ok(p.with_paint(part, style))).map(drop)
             }
             Command::OpenDoor { door, from } => self.open_away(door, from),
+            Command::Define(ref prop) => self.draft.define_prop(prop, Naming::Replaces),
+            Command::Blast(ref blast) => self.blast(blast, depth),
         }
     }
 
@@ -173,7 +153,7 @@ impl<'s> Run<'s> {
             | OpenDoor { door: Door::Opening(opening), .. }
             | SwingDoor { door: Door::Opening(opening), .. } => home(opening.0),
             SwingDoor { door: Door::Piece(piece), .. } | OpenDoor { door: Door::Piece(piece), .. } => home(piece.0),
-            AddScenery(_) | MoveScenery { .. } | RemoveScenery(_) | SetHeights { .. } => None,
+            AddScenery(_) | MoveScenery { .. } | RemoveScenery(_) | SetHeights { .. } | Define(_) | Blast(_) => None,
             AddPlot(_) | MovePlot { .. } | RemovePlot(_) | Restore(_) | Group(_) | Batch(_) => None,
         }
     }
@@ -194,17 +174,27 @@ impl<'s> Run<'s> {
         self.draft.indexed_opening(id).ok_or_else(|| Refusal::missing("opening", id))
     }
 
+    /// An opening that may be changed: any but a breach.
+    pub fn find_cut_opening(&self, id: OpeningId) -> Result<&IndexedOpening> {
+        let indexed = self.find_opening(id)?;
+        require!(!indexed.opening.is_breach, Invalid, "opening {id} is a breach: repair its piece, or remove it");
+        Ok(indexed)
+    }
+
     #[inline]
     pub fn place(&mut self, piece: Piece) -> Result<()> {
         let id = PieceId(self.draft.new_id());
         self.admit_new(id, piece)?;
         self.check_crossing(&piece)?;
-        if let Some(unsettled) = &mut self.unsettled {
-            unsettled.push(id);
-        } else if self.draft.settings().support && !contact::is_held(&self.draft, id, &piece) {
-            return Err(Refusal::Unsupported);
-        }
+        self.check_room(&piece, |other| other != id)?;
+        self.check_stands(id, &piece)?;
         self.check_holes(id)
+    }
+
+    /// Checks that none of the pieces that count is in the way of a prop.
+    #[inline]
+    pub fn check_room(&self, piece: &Piece, counts: impl Fn(PieceId) -> bool) -> Result<()> {
+        solids::in_the_way(&self.draft, piece, counts)?.map_or(Ok(()), |piece| Err(Refusal::SinksInto { piece }))
     }
 
     /// As [`admit`](Self::admit), for a piece that has not stood before: its texture runs on from its neighbours'.
@@ -221,7 +211,7 @@ impl<'s> Run<'s> {
     #[inline]
     pub fn admit(&mut self, id: PieceId, piece: Piece) -> Result<()> {
         let piece = piece.checked(self.draft.settings(), self.draft.grid())?;
-        self.draft.kit().check_figure(&piece.site)?;
+        self.draft.kit().check_known(&piece.site)?;
         at_most("pieces", self.draft.piece_count() + 1, limits::PIECES)?;
         if let Some((by, _)) = piece.site.slot().and_then(|slot| self.draft.piece_in(slot)) {
             return Err(Refusal::Occupied { by });
@@ -232,6 +222,9 @@ impl<'s> Run<'s> {
             return Err(Refusal::Occupied { by });
         }
         self.draft.add_piece(id, piece);
+        if self.draft.store.has_strength {
+            self.draft.set_strain(id, None);
+        }
         Ok(())
     }
 
@@ -264,7 +257,7 @@ impl<'s> Run<'s> {
     }
 
     /// Removes a piece, and all that it alone held up.
-    fn remove(&mut self, id: PieceId) -> Result<()> {
+    pub fn remove(&mut self, id: PieceId) -> Result<()> {
         let Some(&piece) = self.draft.piece(id) else { return Ok(()) };
         let has_support = self.draft.settings().support;
         let weakened = if has_support { contact::neighbours(&self.draft, id, &piece.site) } else { Default::default() };
@@ -288,29 +281,6 @@ impl<'s> Run<'s> {
         self.settle(&weakened, false, openings)
     }
 
-    /// Brings down those of the weakened that nothing holds, unless a batch will see to that. Then it drops those of
-    /// their openings, and of the given ones, that are left with no piece.
-    pub fn settle(&mut self, weakened: &[PieceId], one_stands: bool, mut openings: Vec<OpeningId>) -> Result<()> {
-        if let Some(unsettled) = &mut self.unsettled {
-            unsettled.extend(weakened);
-        } else {
-            let falling = collapse::unheld(&self.draft, weakened, one_stands)?;
-            self.draft.reserve(falling.len());
-            for (piece, distance) in collapse::nearest_first(&self.draft, weakened, falling) {
-                self.drop_noting_openings(piece, &mut openings);
-                self.fallen.push(Fallen { piece, distance });
-            }
-        }
-        openings.sort_unstable();
-        openings.dedup();
-        for id in openings {
-            if self.draft.is_adrift(id) {
-                self.draft.set_opening(id, None);
-            }
-        }
-        Ok(())
-    }
-
     pub fn drop_noting_openings(&mut self, id: PieceId, openings: &mut Vec<OpeningId>) {
         if let Some(piece) = self.draft.drop_piece(id) {
             openings.extend(self.draft.openings_in(id, &piece));
@@ -329,7 +299,7 @@ impl<'s> Run<'s> {
         id: OpeningId,
         change: impl FnOnce(PlacedOpening) -> Option<PlacedOpening>,
     ) -> Result<()> {
-        let old = self.find_opening(id)?;
+        let old = self.find_cut_opening(id)?;
         let new = change(old.opening.clone()).map(|opening| old.changed_to(opening, self.draft.grid()));
         self.draft.set_opening(id, new);
         Ok(())

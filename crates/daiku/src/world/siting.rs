@@ -1,7 +1,5 @@
 //! Commands on what pieces stand in and on: plots and scenery. These alone reach more than one grid.
 
-use rustc_hash::FxHashSet;
-
 use super::run::Run;
 use crate::id::{PieceId, PlotId, SceneryId};
 use crate::limits;
@@ -11,7 +9,7 @@ use crate::plot::Plot;
 use crate::refusal::{Refusal, Result, at_most, require};
 use crate::rules::contact::HOLDING_GAP;
 use crate::rules::crossing::Core;
-use crate::rules::{collapse, grounding};
+use crate::rules::grounding;
 use crate::scenery::{Sample, Scenery};
 use crate::storage::View;
 
@@ -77,9 +75,30 @@ impl Run<'_> {
         change: impl FnOnce(Scenery) -> Result<Option<Scenery>>,
     ) -> Result<()> {
         let old = self.find_scenery(id)?;
-        let resting = self.resting_on(&old, old.bounds())?;
-        self.draft.set_scenery(id, change(old)?);
-        self.settle_anywhere(resting)
+        self.replace_scenery(id, change(old)?)
+    }
+
+    /// Adds, moves or drops an item of scenery.
+    pub fn replace_scenery(&mut self, id: SceneryId, new: Option<Scenery>) -> Result<()> {
+        let unsettled = self.exchange_scenery(id, new, Scenery::bounds)?;
+        self.settle_anywhere(unsettled)
+    }
+
+    /// Sets an item of scenery, and gives the pieces that may have lost the ground by it; and in a world with
+    /// strength those that may have gained it. `changed` gives a box round all that differs.
+    pub fn exchange_scenery(
+        &mut self,
+        id: SceneryId,
+        new: Option<Scenery>,
+        changed: impl Fn(&Scenery) -> Bounds,
+    ) -> Result<Vec<PieceId>> {
+        let old = self.draft.scenery(id).cloned();
+        let mut unsettled = Vec::new();
+        for scenery in old.iter().chain(new.iter().filter(|_| self.draft.store.has_strength)).collect::<Vec<_>>() {
+            unsettled.extend(self.resting_on(scenery, changed(scenery))?);
+        }
+        self.draft.set_scenery(id, new);
+        Ok(unsettled)
     }
 
     pub fn set_heights(&mut self, id: SceneryId, from: [u32; 2], columns: u32, heights: &[f32]) -> Result<()> {
@@ -94,20 +113,22 @@ impl Run<'_> {
         self.settle_anywhere(resting)
     }
 
-    /// Sets some heights of a height field, and gives the pieces that rested on it there.
+    /// Sets some heights of a height field, and gives the pieces that this unsettles.
     pub fn set_samples(&mut self, id: SceneryId, samples: &[Sample]) -> Result<Vec<PieceId>> {
         self.draft.charge(|| samples.len());
         self.draft.check_budget()?;
-        let old = self.find_scenery(id)?;
-        let new = old.clone().with_samples(samples)?;
-        let Some(field) = old.heights().filter(|_| !samples.is_empty()) else { return Ok(Vec::new()) };
-        let resting = self.resting_on(&old, old.solid_bounds(field.bounds_round(samples)))?;
-        self.draft.set_scenery(id, Some(new));
-        Ok(resting)
+        let new = self.find_scenery(id)?.with_samples(samples)?;
+        if samples.is_empty() {
+            return Ok(Vec::new());
+        }
+        let changed = |scenery: &Scenery| {
+            scenery.heights().map_or(Bounds::EMPTY, |field| scenery.solid_bounds(field.bounds_round(samples)))
+        };
+        self.exchange_scenery(id, Some(new), changed)
     }
 
     /// The pieces of any grid that rest on an item of scenery, within a box.
-    pub fn resting_on(&mut self, scenery: &Scenery, within: Bounds) -> Result<Vec<PieceId>> {
+    fn resting_on(&mut self, scenery: &Scenery, within: Bounds) -> Result<Vec<PieceId>> {
         let mut ids = Vec::new();
         if scenery.supports && self.draft.settings().support {
             let within = within.grown(HOLDING_GAP);
@@ -120,7 +141,7 @@ impl Run<'_> {
     }
 
     /// Goes to each grid that some of these pieces are in, and does something with those, which keep their order.
-    fn in_each_home(
+    pub fn in_each_home(
         &mut self,
         mut ids: Vec<PieceId>,
         mut act: impl FnMut(&mut Self, &[PieceId]) -> Result<()>,
@@ -135,20 +156,5 @@ impl Run<'_> {
             rest = others;
         }
         Ok(())
-    }
-
-    /// As [`settle`](Self::settle), for pieces of any grids.
-    pub fn settle_anywhere(&mut self, weakened: Vec<PieceId>) -> Result<()> {
-        self.in_each_home(weakened, |run, weakened| run.settle(weakened, false, Vec::new()))
-    }
-
-    /// As [`collapse::unheld`], for pieces of any grids.
-    pub fn unheld_anywhere(&mut self, seeds: Vec<PieceId>) -> Result<FxHashSet<PieceId>> {
-        let mut unheld = FxHashSet::default();
-        self.in_each_home(seeds, |run, seeds| {
-            unheld.extend(collapse::unheld(&run.draft, seeds, false)?);
-            Ok(())
-        })?;
-        Ok(unheld)
     }
 }

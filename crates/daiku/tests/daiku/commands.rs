@@ -64,6 +64,9 @@ fn every_kind() -> Command {
         Command::MoveCorner { plot: Some(PlotId(9)), corner: Vec3::X, to: Vec3::Z },
         Command::Paint { piece, part: Part::Back, style: Some(7) },
         Command::OpenDoor { door: Door::Piece(PieceId(3)), from: Vec3::Y },
+        Command::Define(crate::camp::beam()),
+        Command::Place(crate::camp::beam().piece(Pose::at(Vec3::X).turned(30.0))),
+        Command::Blast(daiku::Blast::new(Vec3::Y, 2.0, 50.0).with_carving(true)),
     ];
     Command::Group(building.into_iter().chain(others).collect())
 }
@@ -95,6 +98,9 @@ fn json_without_the_fields_that_came_later_still_reads() {
         r#","heights":null"#,
         r#","key":null"#,
         r#","plots":[]"#,
+        r#","props":[]"#,
+        r#","when_broken":"Wall""#,
+        r#","is_breach":false"#,
         r#","heights":[]"#,
     ];
     assert!(later.iter().all(|field| json.contains(field)));

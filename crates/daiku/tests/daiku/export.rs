@@ -22,6 +22,7 @@ fn the_validator_finds_no_error_and_no_warning() {
         World::from_bytes(include_bytes!("../samples/version-1.daiku")).unwrap(),
         crate::scenes::jumble(&mut rng, 200),
         crate::scenes::any_jumble(&mut rng, 300),
+        daiku::script::build(include_bytes!("../samples/version-2-camp.jsonl")).unwrap(),
         daiku::script::build(include_bytes!("../../../../examples/villa.jsonl")).unwrap(),
     ];
     let mut node = std::process::Command::new("node");

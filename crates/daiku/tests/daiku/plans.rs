@@ -183,7 +183,7 @@ pub fn house_command(rng: &mut Rng, world: &World) -> Command {
         (7 | 8, Some((id, piece)), _) if matches!(piece.site.kind(), Kind::Slab | Kind::FreeRoof) => {
             Command::SetFigure { piece: id.into(), figure: figure(rng) }
         }
-        (7 | 8, Some((id, piece)), _) => {
+        (7 | 8, Some((id, piece)), _) if piece.site.kind() != Kind::Prop => {
             let sites = std::iter::repeat_with(
                 || if piece.site.cell().is_some() { scenes::grid_piece(rng) } else { shaped_piece(rng) }.site,
             );

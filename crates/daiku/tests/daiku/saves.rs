@@ -11,6 +11,8 @@ const BLUEPRINT_2: &[u8] = include_bytes!("../samples/version-2.blueprint");
 const PLOTS_2: &[u8] = include_bytes!("../samples/version-2-plots.daiku");
 const HOUSE_2: &[u8] = include_bytes!("../samples/version-2-house.daiku");
 const HOUSE_BLUEPRINT_2: &[u8] = include_bytes!("../samples/version-2-house.blueprint");
+const CAMP_2: &[u8] = include_bytes!("../samples/version-2-camp.daiku");
+const CAMP_BLUEPRINT_2: &[u8] = include_bytes!("../samples/version-2-camp.blueprint");
 
 /// The body of a file.
 fn body(file: &[u8]) -> &[u8] {
@@ -97,6 +99,21 @@ fn the_samples_of_a_house_open_whole() {
     assert_eq!(copied.to_bytes(), HOUSE_BLUEPRINT_2);
 }
 
+/// The samples were saved from this script, which uses sections 18 to 21. Never save them again.
+#[test]
+fn the_samples_of_a_camp_open_whole() {
+    let built = daiku::script::build(include_bytes!("../samples/version-2-camp.jsonl")).unwrap();
+    let world = World::from_bytes(CAMP_2).unwrap();
+    assert!(
+        world.pieces().eq(built.pieces()) && world.openings().eq(built.openings()) && world.props().eq(built.props())
+    );
+    assert!(world.pieces().all(|(id, _)| world.stability(id) == built.stability(id)));
+    assert_eq!((world.settings(), world.piece_count(), &world.to_bytes()[..]), (built.settings(), 5, CAMP_2));
+    let copied = built.copy([0; 3], [0, 1, 0]).unwrap();
+    assert_eq!(Blueprint::from_bytes(CAMP_BLUEPRINT_2).unwrap(), copied);
+    assert_eq!(copied.to_bytes(), CAMP_BLUEPRINT_2);
+}
+
 #[test]
 fn a_section_from_a_newer_release_is_passed_over_unless_it_is_required() {
     let with = |file, extra: Vec<u8>| sealed(file, 2, &[body(file), &extra].concat());
@@ -149,7 +166,9 @@ fn wrong_sections_under_a_right_checksum_are_refused_or_usable() {
         assert_eq!(World::from_bytes(&world.to_bytes()).unwrap().digest(), world.digest());
         opened += 1;
     }
-    for world in spoilt(PLOTS_2).chain(spoilt(HOUSE_2)).filter_map(|bytes| load_with_island(&bytes).ok()) {
+    for world in
+        spoilt(PLOTS_2).chain(spoilt(HOUSE_2)).chain(spoilt(CAMP_2)).filter_map(|bytes| load_with_island(&bytes).ok())
+    {
         assert_eq!(load_with_island(&world.to_bytes()).unwrap().digest(), world.digest());
         opened += 1;
     }

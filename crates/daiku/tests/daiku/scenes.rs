@@ -146,8 +146,9 @@ pub fn hills(rng: &mut Rng) -> Scenery {
 
 /// Any command. It may well be refused.
 pub fn any_command(rng: &mut Rng, world: &World) -> Command {
-    match rng.u8(..34) {
-        26.. => crate::plans::house_command(rng, world),
+    match rng.u8(..40) {
+        34.. => crate::camp::command(rng, world),
+        26..34 => crate::plans::house_command(rng, world),
         20..24 => plot_command(rng, world),
         24 | 25 => terrain_command(rng, world),
         0 | 1 => Command::Batch((0..4).map(|_| any_command(rng, world)).collect()),
@@ -217,6 +218,7 @@ pub fn door_or_skylight(rng: &mut Rng, world: &World) -> Option<Command> {
             Command::Edit { piece: id.into(), edit: Edit::tiles(rng.choice(DOORS)?.iter().copied()) },
             Command::SwingDoor { door: Door::Piece(id), open: rng.u8(..3) > 0 },
         ]),
+        Kind::Prop => return None,
         _ => Command::cut(id, opening_on_a_fold(rng, world, id)),
     })
 }

@@ -43,5 +43,5 @@ implements!([
     Query<'static>, Refusal, Rules, Scenery, SceneryId, Settings, Shape, Side, Site, Step, Target, Tiles, Touch,
     Vec3, Walker, WalkerSettings, World, Checkpoint, Refused, Region, Reply, Runner, Drawing, FillRule,
     ImportOptions, Plot, PlotId, HeightField, Crowd, WalkerState, Figure, FigureSite, Stairs, Preview, Room,
-    RoomChanges, RoomId, Rooms, Portal
+    RoomChanges, RoomId, Rooms, Portal, Prop, PropSite, Socket, Blast, WhenBroken, Claims, Prices, Proposal<'static>
 ]: Send + Sync);

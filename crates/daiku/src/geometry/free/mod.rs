@@ -30,7 +30,7 @@ pub(crate) struct Face {
 }
 
 impl Face {
-    fn new(axes: Axes, outline: Region) -> Self {
+    pub fn new(axes: Axes, outline: Region) -> Self {
         Self { axes, outline: outline.into(), front: Part::Front, texture_u: 0.0 }
     }
 }

@@ -26,6 +26,8 @@ pub(crate) struct Model {
     pub faces: Vec<Face>,
     /// A box round the figure's points.
     pub bounds: Bounds,
+    /// The middle of a box round its faces.
+    pub middle: Vec3,
     build: Build,
 }
 
@@ -50,7 +52,11 @@ impl Model {
             let parts = region::triangulate(&face.outline, |triangles| triangles.convex_parts());
             (vec![face], Build::Slab(parts))
         };
-        Ok(Self { name: figure.name(), bounds: Bounds::of(figure.points()), figure, faces, build })
+        let corners = faces
+            .iter()
+            .flat_map(|face| face.outline.iter().flatten().flatten().map(|&p| face.axes.point(lift(p, 0.0))));
+        let middle = Bounds::of(corners).middle();
+        Ok(Self { middle, name: figure.name(), bounds: Bounds::of(figure.points()), figure, faces, build })
     }
 
     /// Half its thickness, in fixed point.

@@ -12,12 +12,13 @@ use rustc_hash::FxHashMap;
 use super::built::INDEX_MARGIN;
 use super::openings::{Host, Hosted, IndexedOpening};
 use super::overlay::Overlay;
-use super::{BuiltDelta, Delta, Record, Store, View};
+use super::{BuiltDelta, Delta, Record, Store, Strain, View};
+use crate::geometry::catalogue::{Catalogue, Naming};
 use crate::geometry::figures::Figures;
 use crate::grid::{Cell, Slot};
 use crate::id::{OpeningId, PieceId, PlotId, PlotKey, SceneryId};
 use crate::persistent::BoxTree;
-use crate::piece::{Figure, Piece};
+use crate::piece::{Figure, Piece, Prop};
 use crate::plot::Plot;
 use crate::refusal::Result;
 use crate::scenery::Scenery;
@@ -41,6 +42,10 @@ pub(crate) struct Draft<'s> {
     scenery_tree: BoxTree<SceneryId>,
     /// The store's figures and more, once one has been defined. Their counts of pieces are the store's.
     figures: Option<Figures>,
+    /// The store's props and more, once one has been defined.
+    props: Option<Catalogue>,
+    /// It is `None` for a piece that has arrived, and has none yet.
+    strains: FxHashMap<PieceId, Option<Strain>>,
     piece_count: usize,
     opening_count: usize,
     plot_count: usize,
@@ -55,6 +60,8 @@ enum Replaced {
     Opening(OpeningId, Option<IndexedOpening>),
     Scenery(SceneryId, Option<Scenery>),
     Plot(PlotId, Option<Plot>),
+    Props(Option<Catalogue>),
+    Strain(PieceId, Option<Strain>),
 }
 
 /// A state that a draft can be wound back to.
@@ -78,6 +85,8 @@ impl<'s> Draft<'s> {
             scenery: Overlay::default(),
             scenery_tree: BoxTree::default(),
             figures: None,
+            props: None,
+            strains: FxHashMap::default(),
             piece_count: store.piece_count(),
             opening_count: store.opening_count(),
             plot_count: store.plots.len(),
@@ -126,6 +135,28 @@ impl<'s> Draft<'s> {
     /// Checks a figure, and lets pieces have it.
     pub fn define(&mut self, figure: &Figure) -> Result<()> {
         self.figures.get_or_insert_with(|| self.store.figures.clone()).define(figure)
+    }
+
+    /// Checks a prop, and adds it to the world's.
+    pub fn define_prop(&mut self, prop: &Prop, naming: Naming) -> Result<()> {
+        self.charge(|| prop.point_count() + prop.sockets().len());
+        self.check_budget()?;
+        let mut props = self.kit().props.clone();
+        props.define(prop, naming)?;
+        let old = self.props.replace(props);
+        self.note(|| Replaced::Props(old));
+        Ok(())
+    }
+
+    pub fn set_strain(&mut self, id: PieceId, strain: Option<Strain>) {
+        let old = self.strain(id);
+        self.note(|| Replaced::Strain(id, old));
+        self.strains.insert(id, strain);
+    }
+
+    /// The pieces that have been given a strain, in no fixed order. They may have gone since.
+    pub fn set_strains(&self) -> impl Iterator<Item = (PieceId, Strain)> {
+        self.strains.iter().filter_map(|(&id, &strain)| Some((id, strain?)))
     }
 
     /// Adds a piece whose slot is free.
@@ -242,6 +273,8 @@ impl<'s> Draft<'s> {
                 Replaced::Opening(id, old) => self.set_opening(id, old),
                 Replaced::Scenery(id, old) => self.set_scenery(id, old),
                 Replaced::Plot(id, old) => self.set_plot(id, old),
+                Replaced::Props(old) => self.props = old,
+                Replaced::Strain(id, old) => self.set_strain(id, old),
             }
         }
         self.journal = Some(journal);
@@ -286,6 +319,7 @@ impl<'s> Draft<'s> {
     pub fn drain_into(&mut self, delta: &mut Delta) {
         delta.plots = std::mem::take(&mut self.plots.entries).into_vec();
         delta.scenery = std::mem::take(&mut self.scenery.entries).into_vec();
+        delta.props = self.props.take();
         delta.next_id = self.next_id;
     }
 }

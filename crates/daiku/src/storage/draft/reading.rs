@@ -16,7 +16,7 @@ use crate::scenery::Scenery;
 use crate::settings::Settings;
 use crate::storage::built::INDEX_MARGIN;
 use crate::storage::openings::{Host, IndexedOpening};
-use crate::storage::{Pieces, Record, View};
+use crate::storage::{Pieces, Record, Strain, View};
 
 /// The pieces that a draft has added, for finding by place. They go into the trees only once a search needs them, and
 /// are never taken out, so each that is found must be looked up again.
@@ -98,7 +98,11 @@ impl View for Draft<'_> {
 
     #[inline]
     fn kit(&self) -> Kit<'_> {
-        Kit { grid: &self.here.grid, figures: self.figures.as_ref().unwrap_or(&self.store.figures) }
+        Kit {
+            grid: &self.here.grid,
+            figures: self.figures.as_ref().unwrap_or(&self.store.figures),
+            props: self.props.as_ref().unwrap_or(&self.store.props),
+        }
     }
 
     #[inline]
@@ -137,6 +141,11 @@ impl View for Draft<'_> {
             (None, Host::Slot(slot)) => self.here.reader.borrow_mut().hosted(slot),
             (None, Host::Piece(_)) => self.here.base.hosted(host),
         }
+    }
+
+    #[inline]
+    fn strain(&self, id: PieceId) -> Option<Strain> {
+        self.strains.get(&id).map_or_else(|| self.here.base.strain(id), |&set| set)
     }
 
     fn scenery(&self, id: SceneryId) -> Option<&Scenery> {
