@@ -32,6 +32,7 @@ pub const DRAWING: &[Need] = &[
     on_linux(Probe::Program("cc"), "build-essential"),
     on_linux(Probe::Program("pkg-config"), "pkg-config"),
     on_linux(Probe::Headers("libudev"), "libudev-dev"),
+    on_linux(Probe::Headers("alsa"), "libasound2-dev"),
     on_linux(Probe::Headers("wayland-client"), "libwayland-dev"),
     on_linux(Probe::Library("libvulkan.so.1"), "libvulkan1"),
     on_linux(Probe::VulkanDriver, "mesa-vulkan-drivers"),

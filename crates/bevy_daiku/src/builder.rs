@@ -7,6 +7,7 @@ use crate::{
     building::{BuildHistory, Building, BuildingLookup, InBuilding},
     convert::ToDaiku,
     messages::Request,
+    policy::BuildPolicy,
     walker::Walker,
 };
 
@@ -189,27 +190,32 @@ impl RepeatTimer {
 #[derive(Component)]
 pub(crate) struct OwnGhost(Entity);
 
-fn feet(transform: &Transform, walker: Option<&Walker>) -> daiku::Vec3 {
+pub(crate) fn feet(transform: &Transform, walker: Option<&Walker>) -> daiku::Vec3 {
     walker.map_or(transform.translation.to_daiku(), |walker| walker.feet())
 }
 
 pub(crate) fn aim(
     mut builders: Query<(Entity, &Builder, &Gaze, &Transform, Option<&Walker>, &mut Aim)>,
-    buildings: Query<Ref<Building>>,
+    buildings: Query<(Ref<Building>, Option<Ref<BuildPolicy>>)>,
     moved: Query<(), Changed<InBuilding>>,
     lookup: BuildingLookup,
 ) {
     for (player, builder, gaze, transform, walker, mut aim) in &mut builders {
         let building = lookup.of(&[player]).and_then(|home| buildings.get(home).ok());
-        let Some((building, kind)) = building.zip(builder.kind) else {
+        let Some(((building, policy), kind)) = building.zip(builder.kind) else {
             if aim.piece.is_some() || aim.refusal.is_some() {
                 *aim = Aim::default();
             }
             continue;
         };
+        let has_news = building.is_changed() || policy.as_ref().is_some_and(Ref::is_changed) || moved.contains(player);
+        let check = |command: Command| match &policy {
+            Some(policy) => building.check_for(builder.owner, &command, &**policy),
+            None => building.check(&command),
+        };
         match builder.target(&building, kind, feet(transform, walker), gaze) {
-            Ok(piece) if aim.piece == Some(piece) && !building.is_changed() && !moved.contains(player) => {}
-            Ok(piece) => *aim = Aim { piece: Some(piece), refusal: building.check(&Command::Place(piece)).err() },
+            Ok(piece) if aim.piece == Some(piece) && !has_news => {}
+            Ok(piece) => *aim = Aim { piece: Some(piece), refusal: check(Command::Place(piece)).err() },
             Err(refusal) => *aim = Aim { piece: None, refusal: Some(refusal) },
         }
     }

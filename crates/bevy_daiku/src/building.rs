@@ -63,6 +63,11 @@ impl Building {
         self.apply(Command::PlaceFigure { piece: figure.piece(), figure }).map(|_| id)
     }
 
+    /// Gives the world a kind of prop.
+    pub fn define(&mut self, prop: daiku::Prop) -> Result<(), Refusal> {
+        self.apply(Command::Define(prop)).map(drop)
+    }
+
     /// Cuts an opening in a piece.
     pub fn cut(&mut self, piece: PieceId, opening: Opening) -> Result<OpeningId, Refusal> {
         let changes = self.apply(Command::Cut { piece: piece.into(), opening })?;
@@ -121,7 +126,10 @@ impl Building {
         self.era
     }
 
-    fn change(&mut self, act: impl FnOnce(&mut daiku::World) -> Result<Changes, Refusal>) -> Result<Changes, Refusal> {
+    pub(crate) fn change(
+        &mut self,
+        act: impl FnOnce(&mut daiku::World) -> Result<Changes, Refusal>,
+    ) -> Result<Changes, Refusal> {
         let changes = act(&mut self.world)?;
         self.unpublished.push(Unpublished { player: None, changes: changes.clone(), is_rollback: false });
         Ok(changes)
@@ -164,7 +172,7 @@ pub struct BuildHistory {
 }
 
 impl BuildHistory {
-    fn of(&mut self, era: Era) -> &mut History {
+    pub(crate) fn of(&mut self, era: Era) -> &mut History {
         if self.era.is_some_and(|last| last != era) {
             self.history.clear();
         }

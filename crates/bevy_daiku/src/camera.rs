@@ -16,6 +16,10 @@ const STEEPEST_PITCH: f32 = 89.9;
 /// A leg of the boom that is shorter than this, in metres, is not tested against walls, since it has no sure direction.
 /// Much more, and the eye could end inside a wall.
 const SHORTEST_LEG: f32 = 1e-4;
+/// The shoulder is drawn in where it leaves the boom less than this share of the length that it would have without.
+const CUT_SHORT: f32 = 0.7;
+/// How many narrower shoulders are then tried.
+const SHOULDER_STEPS: u8 = 8;
 
 /// Moves its entity to follow a target, in first or third person, and keeps it out of walls. [`LookInput`] turns it.
 ///
@@ -111,8 +115,19 @@ impl FollowCamera {
         };
         let chest = feet + Vec3::Y * height / 2.0;
         let head = reach(chest, Vec3::Y * (eased.x - height / 2.0));
-        let side = reach(head, rotation * Vec3::X * eased.y);
-        let eye = reach(side, rotation * Vec3::Z * eased.z);
+        let from_shoulder = |offset: f32| {
+            let side = reach(head, rotation * Vec3::X * offset);
+            (side, reach(side, rotation * Vec3::Z * eased.z))
+        };
+        // In a doorway the wall beside it cuts the boom short. Nearer the head, the boom passes through.
+        let length = |(side, eye): (Vec3, Vec3)| side.distance(eye);
+        let mut legs = from_shoulder(eased.y);
+        if length(legs) < CUT_SHORT * eased.z {
+            let enough = CUT_SHORT * length(from_shoulder(0.0));
+            let nearer = (0..=SHOULDER_STEPS).rev().map(|step| eased.y * f32::from(step) / f32::from(SHOULDER_STEPS));
+            legs = nearer.map(from_shoulder).find(|&legs| length(legs) >= enough).unwrap_or(legs);
+        }
+        let (side, eye) = legs;
         self.eased = Some(Vec3::new(head.y - feet.y, (side - head).dot(rotation * Vec3::X), side.distance(eye)));
         Transform::from_translation(eye).with_rotation(rotation)
     }

@@ -5,9 +5,11 @@ use bevy::{
     prelude::*,
 };
 use daiku::{Command, Kind, Opening, Shape};
+use daiku_tools::{Button, Tool};
 
 use crate::{
-    BuildInput, Builder, Building, FollowCamera, Gaze, LookInput, Request, WalkInput, building::BuildingLookup,
+    BuildInput, BuildTools, Builder, Building, FollowCamera, Gaze, LookInput, Request, ToolButtons, WalkInput,
+    building::BuildingLookup,
 };
 
 /// Metres a second.
@@ -32,6 +34,9 @@ const REACH: f32 = 30.0;
 /// | left button | build |
 /// | F, X | cut a window, remove a piece |
 /// | Z, Y | undo, redo |
+///
+/// With [`BuildTools`] in place of a builder, Tab takes the next tool and the left button uses it. X cancels or removes, Q
+/// picks the next variant, F fills, G snaps, R turns, and `=` `-` `]` `[` set sizes.
 #[derive(Component, Debug, Default, Clone, Copy, Reflect)]
 #[reflect(Component, Debug, Default, Clone)]
 pub struct DefaultControls;
@@ -94,6 +99,36 @@ pub(crate) fn read(
                     let command = if *key == KeyF { Command::Cut { piece, opening } } else { Command::Remove(piece) };
                     requests.write(Request::apply(player, command));
                 }
+                _ => {}
+            }
+        }
+    }
+}
+
+pub(crate) fn work_tools(
+    keys: If<Res<ButtonInput<KeyCode>>>,
+    mouse: If<Res<ButtonInput<MouseButton>>>,
+    mut players: Query<(Entity, &mut BuildTools, &mut ToolButtons), With<DefaultControls>>,
+    mut requests: MessageWriter<Request>,
+) {
+    use KeyCode::*;
+    for (player, mut tools, mut buttons) in &mut players {
+        buttons.hold = mouse.pressed(MouseButton::Left) || mouse.just_pressed(MouseButton::Left);
+        for key in keys.get_just_pressed() {
+            let next = Tool::ALL.iter().skip_while(|&&tool| tool != tools.tool()).nth(1).copied().unwrap_or_default();
+            match key {
+                Tab => tools.select(next),
+                KeyZ if !tools.is_dragging() => _ = requests.write(Request::undo(player)),
+                KeyY if !tools.is_dragging() => _ = requests.write(Request::redo(player)),
+                KeyX => buttons.presses.push(Button::Cancel),
+                KeyQ => buttons.presses.push(Button::Variant),
+                KeyF => buttons.presses.push(Button::Fill),
+                KeyG => buttons.presses.push(Button::Snap),
+                KeyR => buttons.presses.push(Button::Turn),
+                Equal => buttons.presses.push(Button::Grow),
+                Minus => buttons.presses.push(Button::Shrink),
+                BracketRight => buttons.presses.push(Button::Widen),
+                BracketLeft => buttons.presses.push(Button::Narrow),
                 _ => {}
             }
         }

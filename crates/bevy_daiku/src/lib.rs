@@ -8,9 +8,11 @@
 //! | [`Walker`] | the player | walks, jumps and crouches at a fixed step | [`WalkInput`] |
 //! | [`WalkerBody`] | the player | blocks other walkers that have one, and can be shot | |
 //! | [`Builder`] | the player | aims, shows a ghost, and builds | [`BuildInput`], [`Gaze`] |
+//! | [`BuildTools`] | the player | holds every tool: rooms, towers, windows, stairs, paint | [`ToolButtons`], [`Gaze`] |
 //! | [`FollowCamera`] | the camera | orbits, zooms, and stays out of walls | [`LookInput`] |
 //! | [`DefaultControls`] | the player | fills in those inputs from keyboard and mouse | |
 //! | [`BuildingRooms`] | the building | keeps its rooms in step | |
+//! | [`BuildPolicy`] | the building | says who may do what | |
 //! | `Effects` | the building | lets pieces grow in and tumble | |
 //! | `AvianColliders` | the building | keeps Avian colliders in step | |
 //!
@@ -19,6 +21,7 @@
 //! | feature | default | what it adds |
 //! |---|---|---|
 //! | `render` | on | meshes, `Looks`, `Effects` and the cut-out material; turn it off for a server |
+//! | `labels` | off | the words of a [`Preview`], as Bevy UI |
 //! | `avian` | off | `AvianColliders` |
 
 #![deny(missing_docs)]
@@ -37,15 +40,18 @@ mod draw;
 mod messages;
 mod plots;
 mod plugin;
+mod policy;
+mod requests;
 mod rooms;
 mod schedule;
 #[cfg(any(feature = "render", feature = "avian"))]
 mod stale;
 #[cfg(any(feature = "render", feature = "avian"))]
 mod terrain;
+mod tools;
 mod walker;
 
-pub use daiku;
+pub use {daiku, daiku_tools};
 
 #[cfg(feature = "avian")]
 pub use avian::{AvianColliders, ColliderOfBuilding};
@@ -54,27 +60,33 @@ pub use building::{Bodies, BuildHistory, Building, InBuilding};
 pub use camera::{FollowCamera, LookInput};
 pub use controls::DefaultControls;
 pub use convert::{ToBevy, ToDaiku};
+#[cfg(feature = "labels")]
+pub use draw::PreviewLabel;
 #[cfg(feature = "render")]
 pub use draw::{Arriving, CutOut, CutOutMaterial, Debris, DrawStats, Effects, Finish, Look, Looks, Model, Paint};
 pub use messages::{BuildingChanged, BuildingReplaced, Refused, Request};
 pub use plots::{PlotEntities, PlotOfBuilding};
 pub use plugin::DaikuPlugin;
+pub use policy::BuildPolicy;
 pub use rooms::{BuildingRooms, RoomsChanged};
 pub use schedule::DaikuSystems;
+pub use tools::{BuildTools, Preview, ToolButtons};
 pub use walker::{Landed, WalkInput, Walker, WalkerBody};
 
 /// The whole plugin, and those of Daiku's names that do not clash with Bevy's.
 pub mod prelude {
     pub use daiku::{
         self, Changes, Edit, Facing, Figure, Fill, Kind, MaterialId, Opening, OpeningId, Piece, PieceId, Plot, PlotId,
-        Refusal, Shape, Side, Site, WalkerSettings,
+        Prop, Refusal, Shape, Side, Site, WalkerSettings,
     };
 
+    pub use daiku_tools::{self, Tool, trim::TrimKind};
+
     pub use crate::{
-        Aim, Bodies, BuildHistory, BuildInput, BuildOn, Builder, Building, BuildingChanged, BuildingReplaced,
-        BuildingRooms, DaikuPlugin, DaikuSystems, DefaultControls, FollowCamera, Gaze, Ghost, InBuilding, Landed,
-        LookInput, PlotEntities, PlotOfBuilding, Refused, Request, RoomsChanged, ToBevy, ToDaiku, WalkInput, Walker,
-        WalkerBody,
+        Aim, Bodies, BuildHistory, BuildInput, BuildOn, BuildPolicy, BuildTools, Builder, Building, BuildingChanged,
+        BuildingReplaced, BuildingRooms, DaikuPlugin, DaikuSystems, DefaultControls, FollowCamera, Gaze, Ghost,
+        InBuilding, Landed, LookInput, PlotEntities, PlotOfBuilding, Preview, Refused, Request, RoomsChanged, ToBevy,
+        ToDaiku, ToolButtons, WalkInput, Walker, WalkerBody,
     };
     #[cfg(feature = "render")]
     pub use crate::{Arriving, CutOut, CutOutMaterial, Debris, DrawStats, Effects, Finish, Look, Looks, Model, Paint};

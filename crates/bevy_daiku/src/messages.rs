@@ -3,18 +3,19 @@
 use bevy::prelude::*;
 use daiku::{Changes, Command, Refusal};
 
-use crate::building::{BuildHistory, Building, BuildingLookup, Era, Unpublished};
+use crate::building::{BuildHistory, Building, Era, Unpublished};
 
 /// Asks for a change on a player's behalf. It is carried out in [`DaikuSystems::Apply`](crate::DaikuSystems::Apply),
 /// and recorded in the player's [`BuildHistory`] if they have one. The answer is a [`BuildingChanged`] or a [`Refused`].
 #[derive(Message, Clone)]
 pub struct Request {
-    player: Entity,
-    action: Action,
+    pub(crate) player: Entity,
+    pub(crate) action: Action,
+    pub(crate) is_recorded: bool,
 }
 
 #[derive(Clone)]
-enum Action {
+pub(crate) enum Action {
     Apply(Box<Command>),
     Undo,
     Redo,
@@ -23,21 +24,27 @@ enum Action {
 impl Request {
     /// Asks to apply a command.
     pub fn apply(player: Entity, command: Command) -> Self {
-        Self { player, action: Action::Apply(Box::new(command)) }
+        Self { player, action: Action::Apply(Box::new(command)), is_recorded: true }
     }
 
     /// Asks to undo the player's last command.
     pub fn undo(player: Entity) -> Self {
-        Self { player, action: Action::Undo }
+        Self { player, action: Action::Undo, is_recorded: true }
     }
 
     /// Asks to do again what the player last undid.
     pub fn redo(player: Entity) -> Self {
-        Self { player, action: Action::Redo }
+        Self { player, action: Action::Redo, is_recorded: true }
+    }
+
+    /// Keeps a command out of the player's history, as suits swinging a door.
+    #[must_use]
+    pub fn unrecorded(self) -> Self {
+        Self { is_recorded: !matches!(self.action, Action::Apply(_)), ..self }
     }
 }
 
-/// A [`Request`], or a [`Builder`](crate::Builder)'s press, was refused.
+/// A [`Request`], or a press of a [`Builder`](crate::Builder) or of a tool, was refused.
 #[derive(Message, Debug, Clone)]
 #[non_exhaustive]
 pub struct Refused {
@@ -70,34 +77,6 @@ pub struct BuildingChanged {
 pub struct BuildingReplaced {
     /// The building.
     pub building: Entity,
-}
-
-pub(crate) fn carry_out(
-    mut requests: MessageReader<Request>,
-    mut refusals: MessageWriter<Refused>,
-    mut buildings: Query<&mut Building>,
-    mut histories: Query<&mut BuildHistory>,
-    lookup: BuildingLookup,
-) {
-    for &Request { player, ref action } in requests.read() {
-        let found = lookup.of(&[player]).and_then(|home| Some((home, buildings.get_mut(home).ok()?)));
-        let Some((home, mut building)) = found else {
-            warn!("a `Request` was dropped, because {player} is in no `Building`");
-            continue;
-        };
-        let mut unkept = BuildHistory::default();
-        let history = histories.get_mut(player).map_or(&mut unkept, Mut::into_inner);
-        let result = match action {
-            Action::Apply(command) => building.apply_recorded(history, Command::clone(command)),
-            Action::Undo => building.undo(history),
-            Action::Redo => building.redo(history),
-        };
-        if let Err(refusal) = result {
-            refusals.write(Refused { building: home, player, refusal });
-        } else if let Some(latest) = building.unpublished.last_mut() {
-            latest.player = Some(player);
-        }
-    }
 }
 
 /// The world of which the last messages spoke.

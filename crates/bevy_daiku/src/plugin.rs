@@ -9,8 +9,10 @@ use crate::{
     controls::{self, DefaultControls},
     messages::{self, BuildingChanged, BuildingReplaced, Refused, Request},
     plots::{self, PlotEntities, PlotOfBuilding},
+    requests,
     rooms::{self, RoomsChanged},
     schedule::DaikuSystems,
+    tools,
     walker::{self, Landed, WalkInput, Walker, WalkerBody},
 };
 
@@ -54,27 +56,30 @@ impl Plugin for DaikuPlugin {
             .register_type::<Ghost>()
             .register_type::<DefaultControls>();
 
-        app.add_systems(RunFixedMainLoop, controls::read.run_if(any_with_component::<DefaultControls>).in_set(Input))
-            .add_systems(FixedUpdate, (walker::step, plots::note_poses).in_set(Walk))
-            .add_systems(
-                Update,
-                (
-                    (walker::interpolate, plots::interpolate).in_set(Interpolate),
-                    camera::follow.in_set(Camera),
-                    (builder::aim, builder::build, builder::show_ghosts).chain().in_set(Build),
-                    messages::carry_out.in_set(Apply),
-                ),
-            )
-            .add_systems(
-                PostUpdate,
-                (
-                    (messages::publish, plots::spawn_new, plots::interpolate).chain().in_set(Publish),
-                    rooms::follow.in_set(Sync),
-                    plots::despawn_gone.after(Sync).before(TransformSystems::Propagate),
-                ),
-            )
-            .add_observer(plots::clear)
-            .add_observer(builder::drop_ghost);
+        app.add_systems(
+            RunFixedMainLoop,
+            (controls::read, controls::work_tools).run_if(any_with_component::<DefaultControls>).in_set(Input),
+        )
+        .add_systems(FixedUpdate, (walker::step, plots::note_poses).in_set(Walk))
+        .add_systems(
+            Update,
+            (
+                (walker::interpolate, plots::interpolate).in_set(Interpolate),
+                camera::follow.in_set(Camera),
+                (builder::aim, builder::build, builder::show_ghosts, tools::work).chain().in_set(Build),
+                requests::carry_out.in_set(Apply),
+            ),
+        )
+        .add_systems(
+            PostUpdate,
+            (
+                (messages::publish, plots::spawn_new, plots::interpolate).chain().in_set(Publish),
+                rooms::follow.in_set(Sync),
+                plots::despawn_gone.after(Sync).before(TransformSystems::Propagate),
+            ),
+        )
+        .add_observer(plots::clear)
+        .add_observer(builder::drop_ghost);
 
         #[cfg(feature = "render")]
         crate::draw::plugin(app);

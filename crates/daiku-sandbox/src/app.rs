@@ -1,6 +1,7 @@
 //! Puts the game together.
 
 use bevy::asset::UnapprovedPathMode;
+use bevy::audio::AudioPlugin;
 use bevy::gilrs::GilrsPlugin;
 use bevy::log::{Level as LogLevel, LogPlugin};
 use bevy::prelude::*;
@@ -16,8 +17,8 @@ use crate::notice::Notice;
 use crate::options::Options;
 use crate::session::Session;
 use crate::store::Store;
-use crate::tools::Stencils;
-use crate::{hud, input, player, session, tools, visuals};
+use crate::tools::OwnShapes;
+use crate::{boat, hud, input, player, session, sounds, tools, visuals};
 
 /// Where the game is drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,10 +35,7 @@ pub fn assemble(options: &Options, output: Output) -> Result<App, String> {
     let store = Store::new(options.data.clone())?;
     let personal = output != Output::Picture;
     let settings = if personal { Settings::load_or_create(&store) } else { Ok(Settings::default()) };
-    let mut stencils = Stencils::default();
-    for file in &options.shape {
-        stencils.add_file(file)?;
-    }
+    let shapes = OwnShapes(options.shape.iter().map(|file| tools::stencil_from(file)).collect::<Result<_, _>>()?);
     let session = Session::new(options.source(), store, personal)?;
 
     let mut app = App::new();
@@ -50,9 +48,10 @@ pub fn assemble(options: &Options, output: Output) -> Result<App, String> {
         app.world_mut().write_message(Notice::problem(why));
         Settings::default()
     });
-    app.insert_resource(settings).insert_resource(session).insert_resource(stencils).insert_resource(options.quality);
+    app.insert_resource(settings).insert_resource(session).insert_resource(shapes).insert_resource(options.quality);
     app.insert_resource(Time::<Fixed>::from_hz(60.0));
     app.add_plugins((input::plugin, player::plugin, session::plugin, tools::plugin, visuals::plugin, hud::plugin));
+    app.add_plugins((boat::plugin, sounds::plugin));
     Ok(app)
 }
 
@@ -70,6 +69,7 @@ fn add_engine(app: &mut App, options: &Options, output: Output) {
         .set(WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() })
         .disable::<WinitPlugin>()
         .disable::<GilrsPlugin>()
+        .disable::<AudioPlugin>()
         .disable::<PipelinedRenderingPlugin>();
     if output == Output::Picture {
         app.add_plugins(engine.set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() }));

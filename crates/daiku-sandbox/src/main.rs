@@ -1,9 +1,10 @@
 //! A small game that shows Daiku, written against the public API of `bevy_daiku` alone.
 //!
-//! Modules import downward: `main` → `drive` → `app` → `hud` → `visuals` → `tools` → `session` →
-//! `player` → `input`, `scenes`.
+//! Modules import downward: `main` → `drive` → `app` → `hud` → `visuals`, `sounds` → `tools`, `boat` →
+//! `session` → `player` → `input`, `scenes`.
 
 mod app;
+mod boat;
 mod drive;
 mod hud;
 mod input;
@@ -12,6 +13,7 @@ mod options;
 mod player;
 mod scenes;
 mod session;
+mod sounds;
 mod store;
 #[cfg(test)]
 mod tests;

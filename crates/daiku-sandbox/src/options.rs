@@ -12,7 +12,7 @@ Examples:
   daiku-sandbox                      Play, where you left off
   daiku-sandbox --scene town         Walk through 10,000 pieces
   daiku-sandbox castle.jsonl         Open a build script, a save or a model
-  daiku-sandbox --screenshot a.png --camera 24,7,20,8,4,-4
+  daiku-sandbox --screenshot a.png --scene house --camera 24,7,20,8,4,-4
 
 In the game, F1 lists the controls and Esc opens the menu.";
 
@@ -24,7 +24,7 @@ pub struct Options {
     #[arg(conflicts_with = "scene")]
     pub file: Option<PathBuf>,
     /// The scene to open
-    #[arg(long, value_enum, default_value = "house")]
+    #[arg(long, value_enum, default_value = "village")]
     pub scene: Scene,
     /// How much to ask of the graphics card
     #[arg(long, value_enum, default_value = "high")]
@@ -58,7 +58,7 @@ impl Options {
 
 #[derive(Resource, ValueEnum, Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Quality {
-    /// No shadows, no smoothing of edges, small textures
+    /// No shadows, no smoothing of edges, small textures, little grass
     Low,
     /// Everything
     High,

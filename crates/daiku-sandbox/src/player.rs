@@ -10,7 +10,7 @@ use crate::scenes::Start;
 const WALK: f32 = 3.0;
 const RUN: f32 = 6.5;
 const CREEP: f32 = 1.5;
-/// How quickly the body turns to where it goes, per second.
+/// How quickly the body turns to where it goes or aims, per second.
 const TURN_RATE: f32 = 14.0;
 /// Whoever falls this many metres below their start has left the world, and starts again.
 const ABYSS: f32 = 300.0;
@@ -38,9 +38,10 @@ struct Latches {
 }
 
 fn spawn(mut commands: Commands) {
-    let player = commands.spawn((Player, Walker::at(Vec3::ZERO), Builder::default())).id();
+    let player = commands.spawn((Player, Walker::at(Vec3::ZERO), Gaze::default())).id();
     let mut camera = FollowCamera::new(player);
-    camera.shoulder = 0.9;
+    // The radius keeps it over the grass.
+    (camera.shoulder, camera.radius) = (0.9, 0.34);
     commands.spawn((Camera3d::default(), camera));
 }
 
@@ -96,9 +97,13 @@ fn turn_camera(controls: Res<Controls>, camera: Single<(&mut FollowCamera, &mut 
     camera.first_person ^= controls.pressed(Action::View);
 }
 
-fn face_forward(time: Res<Time>, player: Single<(&WalkInput, &Gaze, &mut Transform)>, controls: Res<Controls>) {
-    let (input, gaze, mut body) = player.into_inner();
-    let working = input.velocity == Vec3::ZERO && controls.held(Action::Use);
+fn face_forward(
+    time: Res<Time>,
+    player: Single<(&WalkInput, &Gaze, &BuildTools, &mut Transform)>,
+    controls: Res<Controls>,
+) {
+    let (input, gaze, tools, mut body) = player.into_inner();
+    let working = tools.tool() != Tool::Hand || controls.held(Action::Use);
     let ahead = if working { gaze.look } else { input.velocity };
     if ahead.xz().length() > 0.01 {
         let wanted = Quat::from_rotation_y(f32::atan2(-ahead.x, -ahead.z));

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy::window::ExitSystems;
 use bevy_daiku::prelude::*;
 
-use crate::input::{Action, Controls};
+use crate::input::{Action, Controls, Settings};
 use crate::notice::Notice;
 use crate::player::Respawn;
 use crate::scenes::{Level, Source, landscape};
@@ -14,6 +14,13 @@ use crate::store::Store;
 
 /// The most work that a crash or a power cut can lose.
 const AUTOSAVE_EVERY: Duration = Duration::from_secs(5);
+
+/// How far up and out wood, stone and metal reach while strength is on, in metres.
+const REACHES: [(f64, f64); 3] = [(26.0, 22.0), (44.0, 16.0), (80.0, 44.0)];
+
+pub fn has_strength(world: &daiku::World) -> bool {
+    world.settings().materials.iter().any(|material| material.reach.is_some())
+}
 
 pub fn plugin(app: &mut App) {
     app.add_message::<Order>()
@@ -30,6 +37,8 @@ pub enum Order {
     Save,
     Load,
     Export,
+    /// Turns strength on, or off.
+    Strength,
     Quit,
 }
 
@@ -61,6 +70,11 @@ impl Session {
         self.level.world.clone()
     }
 
+    /// Writes a setting to the player's file, unless this is only a picture.
+    pub fn keep_setting(&self, settings: &Settings, name: &str) -> Result<(), String> {
+        if self.autosaves { settings.keep(&self.store, name) } else { Ok(()) }
+    }
+
     fn named(&self, purpose: &str) -> String {
         format!("{}.{purpose}", self.level.name)
     }
@@ -86,6 +100,22 @@ impl Session {
     fn load(&mut self, building: &mut Building) -> Result<String, String> {
         let world = self.store.read(&self.level.name)?.ok_or("This scene has not been saved yet")?;
         self.swap(building, world).map(|kept| format!("Loaded. {kept}"))
+    }
+
+    fn toggle_strength(&mut self, building: &mut Building) -> Result<String, String> {
+        let (was_on, before) = (has_strength(building), building.piece_count());
+        let materials = building.settings().materials.iter().enumerate().map(|(index, material)| {
+            let plain = daiku::Material::new(&*material.name, material.health);
+            let (up, out) = REACHES[index.min(REACHES.len() - 1)];
+            if was_on { plain } else { plain.with_reach(up, out) }
+        });
+        let world = building.with_materials(materials.collect()).map_err(|why| why.to_string())?;
+        let kept = self.swap(building, world)?;
+        Ok(match before - building.piece_count() {
+            _ if was_on => "Strength is off".into(),
+            0 => "Strength is on: blue stands on the ground, green is sound and red is weak".into(),
+            fallen => format!("Strength is on, and {fallen} pieces could not stand. {kept}"),
+        })
     }
 
     fn export(&self, world: &daiku::World) -> Result<String, String> {
@@ -140,6 +170,7 @@ fn obey(
             }
             Order::Load => session.load(&mut building),
             Order::Export => session.export(&building),
+            Order::Strength => session.toggle_strength(&mut building),
             Order::Quit => {
                 exit.write(AppExit::Success);
                 continue;
@@ -158,7 +189,9 @@ fn autosave(
     mut last_try: Local<Duration>,
     mut notices: MessageWriter<Notice>,
 ) {
-    session.unsaved |= changes.read().count() > 0;
+    // The boat moves all the time, and is put back at its jetty on every start.
+    let is_work = |it: &&BuildingChanged| !it.changes.pieces().is_empty() || !it.changes.openings().is_empty();
+    session.unsaved |= changes.read().filter(is_work).count() > 0;
     if session.unsaved && (!exit.is_empty() || time.elapsed() >= *last_try + AUTOSAVE_EVERY) {
         *last_try = time.elapsed();
         if let Err(why) = session.flush(&building) {

@@ -211,8 +211,13 @@ fn of_script() -> Lines {
         }
         _ => None,
     });
+    let site = file.items.iter().find_map(|item| match item {
+        Item::Const(item) if item.ident == "SITE" => Some(text(&item.expr).replace('"', "")),
+        _ => None,
+    });
+    let site = site.unwrap();
     let lines = |row: &Expr| {
-        let row = text(row);
+        let row = text(row).replace("SITE", &site);
         let strings: Vec<_> = row.split('"').collect();
         strings[3]
             .split_whitespace()
@@ -232,8 +237,8 @@ fn every_public_type_of_the_core_is_proved_send_and_sync() {
     let listing = of_package("daiku");
     let exported = listing.iter().filter_map(|line| line.strip_prefix("use ")?.rsplit("::").next());
     let is_type = |name: &&str| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
-    // `Result` is an alias.
-    let types = exported.filter(is_type).filter(|&name| name != "Result");
+    // `Result` is an alias, and `Policy` a trait.
+    let types = exported.filter(is_type).filter(|&name| name != "Result" && name != "Policy");
     let unproved: Vec<_> = types.filter(|name| !has(name, "Send") || !has(name, "Sync")).collect();
     assert!(unproved.is_empty(), "add these to crates/daiku/tests/daiku/traits.rs: {unproved:?}");
 }
@@ -241,7 +246,8 @@ fn every_public_type_of_the_core_is_proved_send_and_sync() {
 #[test]
 fn no_line_of_the_listing_goes_away() {
     let core = &of_package("daiku") | &proved();
-    for (name, mut now) in [("daiku", core), ("bevy_daiku", of_package("bevy_daiku")), ("script", of_script())] {
+    let others = ["daiku-tools", "bevy_daiku"].map(|name| (name, of_package(name)));
+    for (name, mut now) in [("daiku", core), ("script", of_script())].into_iter().chain(others) {
         let path = repository().join(format!("api/{name}.txt"));
         let listed: Lines = std::fs::read_to_string(&path).unwrap().lines().map(str::to_owned).collect();
         let gone: Vec<_> = listed.difference(&now).collect();

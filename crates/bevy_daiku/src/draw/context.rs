@@ -17,6 +17,9 @@ pub struct DrawStats {
     pub chunks_rebuilt: u64,
     /// How many times a piece's geometry has been read.
     pub pieces_rebuilt: u64,
+    /// How many pieces of large worlds are not drawn yet. Keep a loading screen up while it is high.
+    #[reflect(default)]
+    pub waiting: usize,
 }
 
 /// Everything that drawing needs at hand.

@@ -43,7 +43,8 @@ impl Cues {
 
     fn add_command(&mut self, command: usize, changes: &Changes) {
         let distances: HashMap<_, _> = changes.collapsed().iter().map(|it| (it.piece, it.distance)).collect();
-        for change in changes.pieces().iter().filter(|change| changes_site(change)) {
+        // A piece that is only moved neither falls nor arrives.
+        for change in changes.pieces().iter().filter(|change| change.before.is_some() != change.after.is_some()) {
             let id = change.id;
             if let Some(piece) = change.before {
                 let distance = distances.get(&id).copied();

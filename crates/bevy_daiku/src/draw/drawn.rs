@@ -4,10 +4,11 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use daiku::{OpeningId, PieceId, SceneryId, Site};
 
 use super::{
+    backlog::Backlog,
     batches::{Batches, spawn_alone},
     context::DrawContext,
     cues::Removal,
-    effects::{Arriving, Debris, EffectSeconds},
+    effects::{Arriving, Debris, DebrisOf, EffectSeconds},
     fittings::{Fitting, refit},
     plan::{DrawPlan, Shell},
     scenery::DrawnScenery,
@@ -22,6 +23,7 @@ pub(super) struct DrawnBuilding {
     pieces: HashMap<PieceId, DrawnPiece>,
     scenery: HashMap<SceneryId, DrawnScenery>,
     batches: Batches,
+    pub(super) backlog: Backlog,
 }
 
 struct DrawnPiece {
@@ -90,7 +92,14 @@ impl DrawnBuilding {
     pub(super) fn new(commands: &mut Commands, building: Entity) -> Self {
         let root =
             commands.spawn((Name::new("Pieces"), Transform::default(), Visibility::default(), ChildOf(building)));
-        Self { building, root: root.id(), pieces: default(), scenery: default(), batches: default() }
+        Self {
+            building,
+            root: root.id(),
+            pieces: default(),
+            scenery: default(),
+            batches: default(),
+            backlog: default(),
+        }
     }
 
     /// Despawns all that is drawn, and leaves the plots' own entities.
@@ -199,6 +208,7 @@ impl DrawnBuilding {
         let mut entity = context.commands.entity(mount.entity);
         entity.try_remove::<(ChildOf, Arriving)>().try_insert((
             debris,
+            DebrisOf(self.building, id),
             EffectSeconds(seconds),
             in_world,
             Visibility::Inherited,

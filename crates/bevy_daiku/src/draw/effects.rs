@@ -47,7 +47,7 @@ pub struct Arriving {
 }
 
 /// What a removed piece looked like, with no parent and its origin at its centre. Move it, or give it a rigid body.
-/// It is despawned when `progress` reaches 1.
+/// It is despawned when `progress` reaches 1, or if an undo brings its piece back.
 #[derive(Component, Debug, Clone, Copy, Reflect)]
 #[reflect(opaque, Component, Debug, Clone)]
 #[non_exhaustive]
@@ -60,6 +60,22 @@ pub struct Debris {
     pub half_size: Vec3,
     /// From 0 to 1, over [`Effects::debris_seconds`].
     pub progress: f32,
+}
+
+/// On [`Debris`]: the building that its piece was in, and the id that it had.
+#[derive(Component)]
+pub(super) struct DebrisOf(pub(super) Entity, pub(super) PieceId);
+
+pub(super) fn clear_restored(
+    mut commands: Commands,
+    debris: Query<(Entity, &Debris, &DebrisOf)>,
+    buildings: Query<&crate::Building, Changed<crate::Building>>,
+) {
+    for (entity, debris, &DebrisOf(building, id)) in &debris {
+        if buildings.get(building).is_ok_and(|world| world.piece(id).is_some_and(|now| now.site == debris.piece.site)) {
+            commands.entity(entity).try_despawn();
+        }
+    }
 }
 
 /// The seconds that an effect lasts.

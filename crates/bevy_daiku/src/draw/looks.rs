@@ -7,9 +7,9 @@ use daiku::{MaterialId, Part, Piece};
 
 use super::paint::{Finish, Paint};
 
-/// A game's own model of a wall, frame, pane or door.
+/// A game's own model of a wall, frame, pane, door or prop.
 ///
-/// +Y is up and +Z is the front. A wall's origin is the middle of its foot; the others' is the middle of the opening.
+/// +Y is up and +Z is the front. A wall's origin is the middle of its foot, a prop's is its own, and the others' is the middle of the opening.
 #[derive(Clone)]
 pub struct Model {
     fill: Arc<dyn Fn(&mut EntityCommands) + Send + Sync>,
@@ -94,6 +94,11 @@ impl LooksByStyle {
         self.0.get(&style).or(self.0.get(&0)).unwrap_or(&Look::Hidden)
     }
 
+    /// Whether a style has a look of its own, and does not share that of style 0.
+    pub(super) fn is_own(&self, style: u32) -> bool {
+        style != 0 && self.0.contains_key(&style)
+    }
+
     pub(super) fn has_models(&self) -> bool {
         self.0.values().any(|look| matches!(look, Look::Model(_)))
     }
@@ -112,6 +117,7 @@ pub struct Looks {
     /// For a material that has no finish.
     plain: Finish,
     pub(super) walls: HashMap<u32, Model>,
+    pub(super) props: HashMap<String, Model>,
     pub(super) frames: LooksByStyle,
     pub(super) glass: LooksByStyle,
     pub(super) doors: LooksByStyle,
@@ -144,6 +150,13 @@ impl Looks {
     /// the [`CutOutMaterial`](super::CutOutMaterial) in its place, so that the wall's openings show.
     pub fn set_wall_model(&mut self, style: u32, model: Model) -> &mut Self {
         self.walls.insert(style, model);
+        self
+    }
+
+    /// Draws the props with a name by a model, whose origin and axes are the prop's own. Others are drawn plainly, from
+    /// their parts.
+    pub fn set_prop(&mut self, name: impl Into<String>, model: Model) -> &mut Self {
+        self.props.insert(name.into(), model);
         self
     }
 
@@ -182,12 +195,20 @@ impl Looks {
         self.frames.has_models() || self.glass.has_models() || self.doors.has_models()
     }
 
+    pub(super) fn has_trim(&self) -> bool {
+        self.finishes.values().chain(self.materials.values()).any(|finish| !finish.trim.is_empty())
+    }
+
+    pub(super) fn finish(&self, piece: &Piece) -> &Finish {
+        self.finishes.get(&piece.style).or(self.materials.get(&piece.material)).unwrap_or(&self.plain)
+    }
+
     /// The paint of a piece's front, back, rim or lining.
     pub(super) fn paint(&self, piece: &Piece, part: Part) -> &Paint {
         if let Some(style) = piece.paint(part) {
             return self.paints.get(&style).unwrap_or(&self.palette[style as usize % self.palette.len()]);
         }
-        let finish = self.finishes.get(&piece.style).or(self.materials.get(&piece.material)).unwrap_or(&self.plain);
+        let finish = self.finish(piece);
         match part {
             Part::Front => &finish.front,
             Part::Back => &finish.back,
@@ -197,18 +218,6 @@ impl Looks {
     }
 }
 
-/// White, cream, sage, sky, terracotta, ochre, rose and slate.
-const PALETTE: [[u8; 3]; 8] = [
-    [240, 238, 232],
-    [236, 222, 190],
-    [150, 172, 142],
-    [150, 182, 204],
-    [190, 104, 76],
-    [214, 168, 84],
-    [214, 160, 156],
-    [84, 96, 110],
-];
-
 impl FromWorld for Looks {
     fn from_world(world: &mut World) -> Self {
         let mut assets = world.resource_mut::<Assets<StandardMaterial>>();
@@ -216,6 +225,7 @@ impl FromWorld for Looks {
         let mut paint = |color: Color, perceptual_roughness: f32, unlit: bool| {
             Paint::from(assets.add(StandardMaterial { perceptual_roughness, unlit, ..color.into() }))
         };
+        let swatches = daiku_tools::Swatch::usual().into_iter().map(|swatch| swatch.color);
         let styles = |paint| LooksByStyle([(0, Look::Paint(paint))].into());
         Self {
             materials: [
@@ -226,9 +236,10 @@ impl FromWorld for Looks {
             .into(),
             finishes: default(),
             paints: default(),
-            palette: PALETTE.map(|[red, green, blue]| paint(Color::srgb_u8(red, green, blue), 0.9, false)).into(),
+            palette: swatches.map(|[red, green, blue]| paint(Color::srgb_u8(red, green, blue), 0.9, false)).collect(),
             plain: Finish::all(paint(Color::srgb(0.8, 0.78, 0.74), 0.9, false)),
             walls: default(),
+            props: default(),
             frames: styles(paint(Color::srgb(0.93, 0.91, 0.86), 0.6, false)),
             glass: styles(paint(Color::srgba(0.6, 0.8, 0.9, 0.25), 0.1, false)),
             doors: styles(paint(Color::srgb(0.36, 0.21, 0.13), 0.7, false)),

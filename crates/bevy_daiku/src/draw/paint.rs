@@ -1,6 +1,7 @@
 //! Materials of any type.
 
 use bevy::{asset::UntypedAssetId, prelude::*};
+use daiku_tools::trim::TrimKind;
 
 /// A handle to a material of any type. Make one with `Paint::from(handle)`.
 #[derive(Debug, Clone)]
@@ -40,7 +41,7 @@ impl<M: Material> From<Handle<M>> for Paint {
     }
 }
 
-/// The paints of a piece's four kinds of surface.
+/// The paints of a piece's four kinds of surface, and of its frames and trim.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Finish {
@@ -52,13 +53,22 @@ pub struct Finish {
     pub rim: Paint,
     /// The sides of its holes.
     pub lining: Paint,
+    pub(super) frame: Option<Paint>,
+    pub(super) trim: Vec<(TrimKind, Paint)>,
 }
 
 impl Finish {
     /// One paint all over.
     pub fn all(paint: impl Into<Paint>) -> Self {
         let paint = paint.into();
-        Self { front: paint.clone(), back: paint.clone(), rim: paint.clone(), lining: paint }
+        Self {
+            front: paint.clone(),
+            back: paint.clone(),
+            rim: paint.clone(),
+            lining: paint,
+            frame: None,
+            trim: Vec::new(),
+        }
     }
 
     /// With another paint on the front.
@@ -79,5 +89,20 @@ impl Finish {
     /// With another paint on the sides of holes.
     pub fn with_lining(self, paint: impl Into<Paint>) -> Self {
         Self { lining: paint.into(), ..self }
+    }
+
+    /// With frames of its own, in place of those of style 0.
+    pub fn with_frame(self, paint: impl Into<Paint>) -> Self {
+        Self { frame: Some(paint.into()), ..self }
+    }
+
+    /// With some kinds of [trim](daiku_tools::trim) in a paint. Each is made for the pieces that it suits.
+    pub fn with_trim(mut self, kinds: impl IntoIterator<Item = TrimKind>, paint: impl Into<Paint>) -> Self {
+        let paint = paint.into();
+        for kind in kinds {
+            self.trim.retain(|(other, _)| *other != kind);
+            self.trim.push((kind, paint.clone()));
+        }
+        self
     }
 }

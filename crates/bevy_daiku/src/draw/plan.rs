@@ -1,17 +1,17 @@
 //! What to draw for one piece: its geometry, in the game's `Looks`.
 
-use std::{f32::consts::PI, sync::Arc};
+use std::sync::Arc;
 
 use bevy::{math::DVec2, prelude::*};
-use daiku::{Facing, Fill, Geometry, Hinge, OpeningId, Pane, Part, Piece, PieceId, Side, Site};
+use daiku::{Fill, OpeningId, Pane, Part, PieceId, Site};
 
 use super::{
     cache::TriangleCache,
     doors::HingeLine,
     fittings::{Content, Fitting, Role},
-    looks::{Look, Looks, Model},
+    looks::{Look, Looks},
+    model_fitter::ModelFitter,
     paint::Paint,
-    rect::bounds,
     triangles::TriangleList,
 };
 use crate::ToBevy;
@@ -66,7 +66,9 @@ impl DrawPlan {
         let mut planner = Planner { fitter, looks, cache, layers: Vec::new(), fittings: Vec::new() };
         planner.add_body(body);
         planner.add_frames();
-        for pane in geometry.panes() {
+        let panes = geometry.panes();
+        planner.add_trim(&panes, meshes);
+        for pane in panes {
             planner.add_pane(pane, meshes);
         }
         let Planner { mut layers, fittings, .. } = planner;
@@ -107,7 +109,17 @@ impl Planner<'_> {
     fn add_body(&mut self, [front, back, rim, lining]: [Arc<TriangleList>; 4]) {
         let (looks, piece) = (self.looks, self.fitter.piece);
         self.add_layer(lining, looks.paint(&piece, Part::Lining), true);
-        if let Some(model) = looks.walls.get(&piece.style)
+        if let Site::Prop(site) = piece.site
+            && let Some(model) = self.fitter.world.prop_of(&piece).and_then(|prop| looks.props.get(prop.name()))
+        {
+            let at = Transform::from_scale(vec3(if site.is_mirrored() { -1.0 } else { 1.0 }, 1.0, 1.0));
+            self.fittings.push(Fitting {
+                content: Content::Model(model.clone()),
+                at,
+                opening: None,
+                role: Role::Fixed,
+            });
+        } else if let Some(model) = looks.walls.get(&piece.style)
             && let Some(wall) = self.fitter.wall(model)
         {
             self.fittings.push(wall);
@@ -121,7 +133,13 @@ impl Planner<'_> {
     fn add_frames(&mut self) {
         let looks = self.looks;
         for frame in self.fitter.geometry.frames() {
-            let paint = match looks.frames.get(self.style(frame.opening)) {
+            let style = self.style(frame.opening);
+            let paint = match looks.frames.get(style) {
+                _ if !looks.frames.is_own(style)
+                    && let Some(paint) = &looks.finish(&self.fitter.piece).frame =>
+                {
+                    paint
+                }
                 Look::Paint(paint) => paint,
                 // A tile edit is no opening, and has nowhere to put a model.
                 Look::Model(_) if frame.opening.is_none() => looks.paint(&self.fitter.piece, Part::Lining),
@@ -135,8 +153,37 @@ impl Planner<'_> {
         }
         // By opening and not by frame, since merged outlines may share one frame.
         for opening in self.fitter.world.openings_in(self.fitter.id) {
-            if let Look::Model(model) = looks.frames.get(self.style(Some(opening))) {
+            let style = self.style(Some(opening));
+            if let Look::Model(model) = looks.frames.get(style)
+                && (looks.frames.is_own(style) || looks.finish(&self.fitter.piece).frame.is_none())
+                && self.fitter.world.opening(opening).is_some_and(|opening| !opening.is_breach())
+            {
                 self.fittings.extend(self.fitter.opening(opening, model, Role::Fixed));
+            }
+        }
+    }
+
+    fn add_trim(&mut self, panes: &[Pane], meshes: &mut Assets<Mesh>) {
+        let (looks, piece) = (self.looks, self.fitter.piece);
+        let paints = &looks.finish(&piece).trim;
+        // A wall's model has the artist's own trim.
+        let is_modelled = self.fittings.iter().any(|fitting| matches!(fitting.role, Role::Wall(_)));
+        let kinds: Vec<_> = paints.iter().map(|(kind, _)| *kind).collect();
+        for trim in daiku_tools::trim::of(self.fitter.world, self.fitter.id, &kinds) {
+            let Some((_, paint)) = paints.iter().find(|(kind, _)| *kind == trim.kind) else { continue };
+            let pane = trim.pane.and_then(|index| panes.get(index));
+            let look = |pane: &Pane| {
+                if pane.fill == Fill::Door { &looks.doors } else { &looks.glass }.get(self.style(pane.opening))
+            };
+            if pane.map_or(is_modelled, |pane| !matches!(look(pane), Look::Paint(_))) {
+                continue;
+            }
+            if let Some(role @ Role::Door(_)) = pane.map(role_of) {
+                let content = Content::Mesh(self.cache.door_mesh(&trim.mesh, meshes), paint.clone());
+                self.fittings.push(Fitting { content, at: Transform::IDENTITY, opening: None, role });
+            } else {
+                let triangles = self.cache.frame_or_pane(&trim.mesh);
+                self.add_layer(triangles, paint, true);
             }
         }
     }
@@ -144,8 +191,7 @@ impl Planner<'_> {
     fn add_pane(&mut self, mut pane: Pane, meshes: &mut Assets<Mesh>) {
         let is_door = pane.fill == Fill::Door;
         let styles = if is_door { &self.looks.doors } else { &self.looks.glass };
-        let hinge = HingeLine { pivot: pane.pivot.into(), axis: pane.axis.into(), open: pane.open };
-        let role = if is_door { Role::Door(hinge) } else { Role::Fixed };
+        let role = role_of(&pane);
         match styles.get(self.style(pane.opening)) {
             Look::Paint(paint) if is_door => {
                 let content = Content::Mesh(self.cache.door_mesh(&pane.mesh, meshes), paint.clone());
@@ -176,75 +222,7 @@ impl Planner<'_> {
     }
 }
 
-/// Works out where models sit on a piece, in its own space.
-struct ModelFitter<'a> {
-    world: &'a daiku::World,
-    id: PieceId,
-    piece: Piece,
-    cell: [f64; 3],
-    geometry: &'a Geometry,
-    /// The way that its front faces.
-    front: Vec3,
-}
-
-impl ModelFitter<'_> {
-    fn wall(&self, model: &Model) -> Option<Fitting> {
-        let [x, y, z] = self.cell;
-        let size = match self.piece.site {
-            Site::Wall { side: Side::NegX | Side::PosX, .. } => DVec2::new(z, y),
-            Site::Wall { .. } => DVec2::new(x, y),
-            Site::FreeWall(wall) if wall.bulge() == 0.0 && wall.end_height() == wall.height() => {
-                DVec2::new(wall.length(), wall.height())
-            }
-            _ => return None,
-        };
-        let foot = Transform::from_xyz(size.x as f32 / 2.0, 0.0, 0.0);
-        Some(fit(model, foot, size.as_vec2(), self.front, Role::Wall(self.geometry.holes())))
-    }
-
-    fn tile_door(&self, pane: &Pane, model: &Model, role: Role) -> Fitting {
-        let bounds = bounds(pane.mesh.positions.iter().map(|&[u, v, _]| vec2(u, v)));
-        let middle = Transform::from_translation(bounds.center().extend(0.0));
-        fit(model, middle, bounds.size(), self.front, role)
-    }
-
-    /// An opening that crosses several pieces has one model, which the first of them carries.
-    fn opening(&self, id: OpeningId, model: &Model, role: Role) -> Option<Fitting> {
-        if self.world.pieces_cut_by(id).into_iter().min() != Some(self.id) {
-            return None;
-        }
-        let opening = self.world.opening(id)?;
-        let opening_pose = self.world.opening_pose(id)?;
-        let piece_pose = self.geometry.pose();
-        let mut bounds = bounds(opening.outline().into_iter().flatten().map(|point| DVec2::from(point).as_vec2()));
-        if let (Role::Door(line), Some(axis)) =
-            (&role, [Hinge::BothU, Hinge::BothV].iter().position(|&it| it == opening.hinge))
-        {
-            // Each of two leaves fills the half that its hinge is on.
-            let pivot =
-                opening_pose.inverse_transform_point(piece_pose.transform_point(line.pivot.to_array())).to_bevy();
-            let middle = bounds.center()[axis];
-            *if pivot[axis] < middle { &mut bounds.max[axis] } else { &mut bounds.min[axis] } = middle;
-        }
-        let middle = opening_pose.transform_point(bounds.center().extend(0.0).to_array());
-        let at = Transform::from_translation(piece_pose.inverse_transform_point(middle).to_bevy())
-            .with_rotation(piece_pose.to_bevy().rotation.inverse() * opening_pose.to_bevy().rotation);
-        let front = match self.piece.site {
-            // These face another way at each opening.
-            Site::FreeWall(_) | Site::FreeRoof(_) => {
-                at.rotation * if opening.facing == Facing::Positive { Vec3::Z } else { -Vec3::Z }
-            }
-            _ if opening.facing == self.piece.facing => self.front,
-            _ => -self.front,
-        };
-        Some(Fitting { opening: Some(id), ..fit(model, at, bounds.size(), front, role) })
-    }
-}
-
-/// A model at `at`, stretched to `size`, and turned about its own Y if that brings its +Z round to `front`.
-fn fit(model: &Model, mut at: Transform, size: Vec2, front: Vec3, role: Role) -> Fitting {
-    if (at.rotation * Vec3::Z).dot(front) < 0.0 {
-        at.rotate_local_y(PI);
-    }
-    Fitting { content: Content::Model(model.clone()), at: at.with_scale(model.scale_for(size)), opening: None, role }
+fn role_of(pane: &Pane) -> Role {
+    let hinge = HingeLine { pivot: pane.pivot.into(), axis: pane.axis.into(), open: pane.open };
+    if pane.fill == Fill::Door { Role::Door(hinge) } else { Role::Fixed }
 }

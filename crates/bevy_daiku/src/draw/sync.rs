@@ -6,13 +6,19 @@ use bevy::prelude::*;
 use daiku::PieceId;
 
 use super::{
+    backlog::Backlog,
     context::DrawContext,
     cues::Cues,
     drawn::DrawnBuilding,
     effects::{Arriving, Effects},
     looks::Looks,
+    viewer::Viewer,
 };
 use crate::{Building, BuildingChanged, BuildingReplaced, stale};
+
+/// How many pieces of a new world are drawn in its first frame, and in each one after.
+const AT_FIRST: usize = 2000;
+const EACH_FRAME: usize = 500;
 
 pub(super) fn clear(removed: On<Remove, Building>, mut commands: Commands, buildings: Query<&DrawnBuilding>) {
     if let Ok(drawn) = buildings.get(removed.entity) {
@@ -27,10 +33,11 @@ pub(super) fn follow(
     mut replaced: MessageReader<BuildingReplaced>,
     mut buildings: Query<(Entity, &Building, Option<&Effects>, Option<&mut DrawnBuilding>)>,
     arriving: Query<(Entity, &Arriving)>,
+    viewer: Viewer,
 ) {
     let changed: Vec<_> = changed.read().collect();
     let replaced: Vec<_> = replaced.read().map(|message| message.building).collect();
-    let mut meshes = 0;
+    let (mut meshes, mut waiting) = (0, 0);
     for (entity, building, effects, drawn) in &mut buildings {
         match drawn.map(Mut::into_inner) {
             Some(drawn) if !replaced.contains(&entity) && !context.looks.is_changed() => {
@@ -39,29 +46,36 @@ pub(super) fn follow(
                 }
                 let news: Vec<_> = changed.iter().copied().filter(|message| message.building == entity).collect();
                 update(drawn, &mut context, building, &news, effects);
-                meshes += drawn.mesh_count();
+                catch_up(drawn, &mut context, building, viewer.eye(), EACH_FRAME);
+                (meshes, waiting) = (meshes + drawn.mesh_count(), waiting + drawn.backlog.len());
             }
             old => {
                 if let Some(old) = old {
                     old.despawn(&mut context.commands);
                 }
                 let mut drawn = DrawnBuilding::new(&mut context.commands, entity);
-                for (id, _) in building.pieces() {
-                    drawn.draw(&mut context, building, id, None);
-                }
+                drawn.backlog = Backlog::of(building);
                 for (id, _) in building.all_scenery() {
                     drawn.draw_scenery(&mut context, building, id);
                 }
-                drawn.merge_batches(&mut context);
-                meshes += drawn.mesh_count();
+                catch_up(&mut drawn, &mut context, building, viewer.eye(), AT_FIRST);
+                (meshes, waiting) = (meshes + drawn.mesh_count(), waiting + drawn.backlog.len());
                 context.commands.entity(entity).insert(drawn);
             }
         }
     }
-    if context.stats.meshes != meshes {
-        context.stats.meshes = meshes;
+    if (context.stats.meshes, context.stats.waiting) != (meshes, waiting) {
+        (context.stats.meshes, context.stats.waiting) = (meshes, waiting);
     }
     context.cache.evict_unused();
+}
+
+/// Draws some of the pieces that wait, and merges all that has changed in this frame.
+fn catch_up(drawn: &mut DrawnBuilding, context: &mut DrawContext, world: &daiku::World, eye: Vec3, most: usize) {
+    for id in drawn.backlog.take(eye, most) {
+        drawn.draw(context, world, id, None);
+    }
+    drawn.merge_batches(context);
 }
 
 fn update(
@@ -101,7 +115,6 @@ fn update(
     for id in scenery {
         drawn.draw_scenery(context, world, id);
     }
-    drawn.merge_batches(context);
 }
 
 fn pieces_to_draw(
@@ -111,6 +124,9 @@ fn pieces_to_draw(
     news: &[&BuildingChanged],
 ) -> BTreeSet<PieceId> {
     let mut pieces: BTreeSet<_> = news.iter().flat_map(|it| stale::drawn_pieces(&it.changes, world)).collect();
+    if looks.has_trim() {
+        pieces.extend(news.iter().flat_map(|it| daiku_tools::trim::also_changed(world, &it.changes)));
+    }
     if !pieces.is_empty() && looks.has_opening_models() {
         // The model of an opening across several pieces may have to pass from one of them to another.
         let openings = pieces.iter().flat_map(|&id| drawn.carried_by(id).chain(world.openings_in(id)));

@@ -19,5 +19,8 @@ mod plots;
 mod random;
 #[cfg(feature = "render")]
 mod redrawing;
+mod survival;
+#[cfg(feature = "render")]
+mod tools;
 #[cfg(feature = "render")]
 mod town;

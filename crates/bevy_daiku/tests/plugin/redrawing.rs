@@ -67,18 +67,28 @@ impl Styled {
         fresh.building().replace(daiku::World::clone(&self.building()));
         fresh.update();
         for (own, theirs) in self.paints.iter().zip(&fresh.paints) {
-            let is_same = |a: &(Vec3, Vec2), b: &(Vec3, Vec2)| a.0.distance(b.0) + a.1.distance(b.1) < 1e-4;
-            assert_same(corners(&mut self.game, Some(own)), corners(&mut fresh.game, Some(theirs)), is_same);
+            let apart = |a: &(Vec3, Vec2), b: &(Vec3, Vec2)| a.0.distance(b.0) + a.1.distance(b.1);
+            assert_same(corners(&mut self.game, Some(own)), corners(&mut fresh.game, Some(theirs)), |it| it.0.x, apart);
         }
-        assert_same(self.models(), fresh.models(), |a, b| a.0 == b.0 && a.1.affine().abs_diff_eq(b.1.affine(), 1e-4));
+        assert_same(
+            self.models(),
+            fresh.models(),
+            |it| it.1.translation().x,
+            |a, b| f32::from(a.0 != b.0 || !a.1.affine().abs_diff_eq(b.1.affine(), 1e-4)),
+        );
         assert_eq!(self.stats().meshes, fresh.stats().meshes);
     }
 }
 
-fn assert_same<T: std::fmt::Debug>(mut found: Vec<T>, expected: Vec<T>, is_same: fn(&T, &T) -> bool) {
+/// Pairs each item with the nearest that is left, since the vertices of an arc may be within the tolerance of each other.
+fn assert_same<T: std::fmt::Debug>(mut found: Vec<T>, expected: Vec<T>, x: fn(&T) -> f32, apart: fn(&T, &T) -> f32) {
+    const TOLERANCE: f32 = 1e-4;
+    found.sort_by(|a, b| x(a).total_cmp(&x(b)));
     for item in expected {
-        let index = found.iter().position(|other| is_same(&item, other));
-        found.swap_remove(index.unwrap_or_else(|| panic!("{item:?} is not drawn")));
+        let [first, end] = [-TOLERANCE, TOLERANCE].map(|by| found.partition_point(|other| x(other) < x(&item) + by));
+        let near = (first..end).map(|index| (index, apart(&item, &found[index]))).filter(|it| it.1 < TOLERANCE);
+        let nearest = near.min_by(|a, b| a.1.total_cmp(&b.1));
+        found.remove(nearest.unwrap_or_else(|| panic!("{item:?} is not drawn")).0);
     }
     assert!(found.is_empty(), "these should not be drawn: {found:?}");
 }

@@ -13,7 +13,7 @@ use bevy::time::TimeUpdateStrategy;
 use bevy_daiku::prelude::*;
 
 use super::puppet::{Puppet, TICK};
-use crate::visuals::{Hud, OpenedModel};
+use crate::visuals::{Hud, OpenedModel, Undergrowth};
 
 /// Frames to wait for shaders, or for a picture to come back from the graphics card, before giving up.
 const PATIENCE: u32 = 60;
@@ -59,7 +59,7 @@ impl Puppet {
     /// Draws the game as it stands, with its clock stopped, and writes the picture to a file.
     pub fn photograph(&mut self, file: &Path) -> Result<(), String> {
         self.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
-        self.load_models();
+        self.finish_loading();
 
         let picture = self.capture_whole();
         self.app.insert_resource(TimeUpdateStrategy::ManualDuration(TICK));
@@ -81,8 +81,14 @@ impl Puppet {
         device.poll(PollType::wait_indefinitely()).map(drop).map_err(|why| format!("the graphics card failed: {why}"))
     }
 
-    fn load_models(&mut self) {
+    fn finish_loading(&mut self) {
         while self.app.world().resource::<OpenedModel>().is_loading(self.app.world().resource()) {
+            self.wait(1);
+        }
+        self.wait(1);
+        while self.app.world().resource::<DrawStats>().waiting > 0
+            || self.app.world().resource::<Undergrowth>().is_growing
+        {
             self.wait(1);
         }
         // A scene is spawned after it has loaded.

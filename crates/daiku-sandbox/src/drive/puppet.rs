@@ -105,6 +105,19 @@ impl Puppet {
         Vec2::new((turn.x + 180.0).rem_euclid(360.0) - 180.0, turn.y)
     }
 
+    /// Turns the player's aim by a share of the way to a point. While the camera is held, they aim from their own eyes.
+    pub fn turn_toward(&mut self, point: Vec3, share: f32) {
+        let Some(height) = self.follow.as_ref().map(|camera| camera.eye_height) else {
+            return self.move_mouse(self.turn_to(point) * share);
+        };
+        let mut player = self.app.world_mut().entity_mut(self.player);
+        let eye = player.get::<Transform>().map_or(Vec3::ZERO, |body| body.translation) + Vec3::Y * height;
+        if let Some(mut gaze) = player.get_mut::<Gaze>() {
+            *gaze =
+                Gaze::new(eye, gaze.look.lerp((point - eye).normalize_or(gaze.look), share).normalize_or(gaze.look));
+        }
+    }
+
     /// Moves the mouse far enough to turn the view by these degrees, right and up.
     pub fn move_mouse(&mut self, degrees: Vec2) {
         let sensitivity = self.app.world().resource::<Settings>().mouse_sensitivity as f32;

@@ -109,7 +109,7 @@ impl Tour {
             TourStep::Aim(point, ticks) => {
                 for left in (1..=ticks).rev() {
                     // Two shares of what is left, so that the turn slows as it arrives.
-                    self.puppet.move_mouse(self.puppet.turn_to(point) * 2.0 / (left + 1) as f32);
+                    self.puppet.turn_toward(point, 2.0 / (left + 1) as f32);
                     self.wait(1)?;
                 }
             }
@@ -148,6 +148,6 @@ mod tests {
     #[test]
     fn the_tour_for_the_manual_can_be_read() {
         let steps = read(Path::new("../../xtask/pictures.tour")).unwrap();
-        assert!(steps.iter().any(|(_, step)| matches!(step, TourStep::Picture(name) if name == "house.png")));
+        assert!(steps.iter().any(|(_, step)| matches!(step, TourStep::Picture(name) if name == "village.png")));
     }
 }

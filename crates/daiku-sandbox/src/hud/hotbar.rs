@@ -4,38 +4,46 @@ use bevy::prelude::*;
 
 use super::Root;
 use super::icons::icon;
+use super::readout::Status;
+use super::strip::Strip;
 use super::theme::{ACCENT, DIM, INK, PANEL, column, padded, row, text};
 use crate::input::{Action, Controls, Settings};
-use crate::tools::{HOTBAR, Kit, Tool};
+use crate::tools::{HOTBAR, InHand};
 
 #[derive(Component)]
-pub struct Slot(Tool);
+pub struct Slot(InHand);
 
 /// The label of the button that picks a tool.
 #[derive(Component)]
 pub struct Shortcut(Action);
 
 pub fn spawn(mut commands: Commands, root: Single<Entity, With<Root>>, mut images: ResMut<Assets<Image>>) {
-    let bar = Node { position_type: PositionType::Absolute, bottom: px(14), ..row(5.0) };
-    let bar = commands.spawn((bar, ChildOf(*root))).id();
+    let shelf = Node { position_type: PositionType::Absolute, bottom: px(8), width: percent(100), ..column(5.0) };
+    let shelf = commands.spawn((shelf, ChildOf(*root))).id();
+    let wrapping =
+        Node { flex_wrap: FlexWrap::Wrap, justify_content: JustifyContent::Center, row_gap: px(3), ..row(3.0) };
+    let wrapping = Node { width: percent(100), ..wrapping };
+    commands.spawn((Status, row(0.0), ChildOf(shelf)));
+    commands.spawn((Strip, wrapping.clone(), ChildOf(shelf)));
+    let bar = commands.spawn((wrapping, ChildOf(shelf))).id();
     for (tool, action) in HOTBAR {
-        let corner = Node { position_type: PositionType::Absolute, left: px(4), top: px(2), ..default() };
+        let corner = Node { position_type: PositionType::Absolute, left: px(2), top: px(-1), ..default() };
         commands.spawn((
             Slot(tool),
             ChildOf(bar),
-            Node { width: px(68), border: px(2).all(), ..padded(column(3.0), 0.0, 5.0) },
+            Node { width: px(57), border: px(2).all(), ..padded(column(0.0), 0.0, 3.0) },
             BackgroundColor(PANEL),
             children![
-                (ImageNode::new(images.add(icon(tool))), Node { width: px(34), height: px(34), ..default() }),
-                text(action.meaning(), 11.0, INK),
-                (Shortcut(action), corner, text("", 11.0, DIM)),
+                (ImageNode::new(images.add(icon(tool))), Node { width: px(28), height: px(28), ..default() }),
+                (text(action.meaning(), 11.0, INK), TextLayout::no_wrap()),
+                (Shortcut(action), corner, text("", 12.0, DIM)),
             ],
         ));
     }
 }
 
 pub fn refresh(
-    kit: Res<Kit>,
+    in_hand: Res<InHand>,
     controls: Res<Controls>,
     settings: Res<Settings>,
     mut slots: Query<(&Slot, &Children, &mut BorderColor)>,
@@ -43,7 +51,7 @@ pub fn refresh(
     mut shortcuts: Query<(&Shortcut, &mut Text)>,
 ) {
     for (slot, parts, mut border) in &mut slots {
-        let (edge, tint) = if slot.0 == kit.tool { (ACCENT, ACCENT) } else { (Color::NONE, INK) };
+        let (edge, tint) = if slot.0 == *in_hand { (ACCENT, ACCENT) } else { (Color::NONE, INK) };
         border.set_if_neq(BorderColor::all(edge));
         if let Ok(icon) = icons.get_mut(parts[0]) {
             icon.map_unchanged(|icon| &mut icon.color).set_if_neq(tint);

@@ -4,10 +4,13 @@ use bevy::prelude::*;
 use bevy::ui::UiSystems;
 use bevy::window::{CursorGrabMode, CursorOptions, WindowFocused};
 
-use super::theme::{ACCENT, DARK, DIM, INK, PANEL, column, layer, padded, row, text};
-use crate::input::{Action, Controls, ReadControls};
-use crate::scenes::{Scene, Source};
-use crate::session::Order;
+use bevy_daiku::prelude::*;
+
+use super::pages::{Item, Page};
+use super::theme::{ACCENT, DARK, INK, PANEL, column, layer, padded, row, text};
+use crate::input::{Action, Controls, ReadControls, Settings};
+use crate::notice::Notice;
+use crate::session::{Order, Session, has_strength};
 use crate::visuals::ShowColliders;
 
 pub fn plugin(app: &mut App) {
@@ -25,37 +28,13 @@ pub enum Screen {
     #[default]
     Game,
     /// With this item lit.
-    Menu(usize),
+    Menu(Page, usize),
     Help,
 }
 
-pub enum Item {
-    Show(Screen),
-    Colliders,
-    Order(Order),
-}
-
-const fn scene(scene: Scene) -> Item {
-    Item::Order(Order::Open(Source::Scene(scene)))
-}
-
-pub const ITEMS: [(&str, Item); 12] = [
-    ("Play on", Item::Show(Screen::Game)),
-    ("Controls", Item::Show(Screen::Help)),
-    ("Show or hide colliders", Item::Colliders),
-    ("Save", Item::Order(Order::Save)),
-    ("Load", Item::Order(Order::Load)),
-    ("Export a .glb", Item::Order(Order::Export)),
-    ("Go to the house", scene(Scene::House)),
-    ("Go to the gallery", scene(Scene::Gallery)),
-    ("Go to the empty meadow", scene(Scene::Empty)),
-    ("Go to the town", scene(Scene::Town)),
-    ("Start this scene over", Item::Order(Order::StartOver)),
-    ("Quit", Item::Order(Order::Quit)),
-];
-
+/// With the words that it shows.
 #[derive(Component)]
-struct Menu;
+struct Menu(Vec<String>);
 
 #[derive(Component)]
 struct Entry(usize);
@@ -74,9 +53,10 @@ fn open_and_shut(
     *screen = match *screen {
         // Fetching a file means leaving the window, which opened the menu.
         _ if dropped => Screen::Game,
-        Screen::Game if pressed(Action::Menu) || left_the_window => Screen::Menu(0),
-        Screen::Game | Screen::Menu(_) if pressed(Action::Help) => Screen::Help,
+        Screen::Game if pressed(Action::Menu) || left_the_window => Screen::Menu(Page::Main, 0),
+        Screen::Game | Screen::Menu(..) if pressed(Action::Help) => Screen::Help,
         Screen::Game => return,
+        Screen::Menu(page, _) if page != Page::Main && pressed(Action::MenuBack) => Screen::Menu(Page::Main, 0),
         _ if pressed(Action::Menu) || pressed(Action::MenuBack) || pressed(Action::Help) => Screen::Game,
         Screen::Help if pressed(Action::MenuChoose) => Screen::Game,
         _ => return,
@@ -84,55 +64,64 @@ fn open_and_shut(
 }
 
 fn choose(
-    controls: Res<Controls>,
+    (controls, session, building): (Res<Controls>, Res<Session>, Single<&Building>),
     pointed: Query<(&Entry, &Interaction), Changed<Interaction>>,
-    mut screen: ResMut<Screen>,
+    (mut screen, mut settings): (ResMut<Screen>, ResMut<Settings>),
     mut colliders: ResMut<ShowColliders>,
     mut orders: MessageWriter<Order>,
+    mut notices: MessageWriter<Notice>,
 ) {
-    let Screen::Menu(lit) = *screen else { return };
-    let pointed = pointed.iter().find(|(_, interaction)| **interaction != Interaction::None);
-    let next = (lit as i32 + controls.net_presses(Action::MenuDown, Action::MenuUp)).rem_euclid(ITEMS.len() as i32);
+    let Screen::Menu(page, lit) = *screen else { return };
+    let mut items = page.items(&settings, has_strength(&building));
+    let pointed = pointed.iter().find(|(entry, how)| **how != Interaction::None && entry.0 < items.len());
+    let next = (lit as i32 + controls.net_presses(Action::MenuDown, Action::MenuUp)).rem_euclid(items.len() as i32);
     let lit = pointed.map_or(next as usize, |(entry, _)| entry.0);
-    screen.set_if_neq(Screen::Menu(lit));
+    screen.set_if_neq(Screen::Menu(page, lit));
     if controls.pressed(Action::MenuChoose) || pointed.is_some_and(|(_, how)| *how == Interaction::Pressed) {
         *screen = Screen::Game;
-        match &ITEMS[lit].1 {
-            Item::Show(other) => *screen = *other,
+        match items.swap_remove(lit).1 {
+            Item::Play => {}
+            Item::Help => *screen = Screen::Help,
+            Item::Turn(other) => *screen = Screen::Menu(other, 0),
             Item::Colliders => colliders.0 ^= true,
-            Item::Order(order) => drop(orders.write(order.clone())),
+            Item::Order(order) => drop(orders.write(order)),
+            Item::Adjust(name, adjust) => {
+                adjust(&mut settings);
+                notices.write_batch(session.keep_setting(&settings, name).err().map(Notice::problem));
+                *screen = Screen::Menu(page, lit);
+            }
         }
     }
 }
 
 fn draw(
     mut commands: Commands,
-    screen: Res<Screen>,
-    menu: Query<Entity, With<Menu>>,
+    (screen, settings, building): (Res<Screen>, Res<Settings>, Single<&Building>),
+    menu: Query<(Entity, &Menu)>,
     mut entries: Query<(&Entry, &Children, &mut BackgroundColor)>,
 ) {
-    let Screen::Menu(lit) = *screen else {
-        return menu.iter().for_each(|menu| commands.entity(menu).despawn());
+    let Screen::Menu(page, lit) = *screen else {
+        return menu.iter().for_each(|(menu, _)| commands.entity(menu).despawn());
     };
+    let names: Vec<String> = page.items(&settings, has_strength(&building)).into_iter().map(|(name, _)| name).collect();
     let colors = |index| if index == lit { (ACCENT, DARK) } else { (Color::NONE, INK) };
-    for (entry, label, mut background) in &mut entries {
-        background.0 = colors(entry.0).0;
-        commands.entity(label[0]).insert(TextColor(colors(entry.0).1));
-    }
-    if !menu.is_empty() {
+    // While its words are the same it keeps its entities, which know where the mouse is.
+    if menu.iter().any(|(_, shown)| shown.0 == names) {
+        for (entry, label, mut background) in &mut entries {
+            background.0 = colors(entry.0).0;
+            commands.entity(label[0]).insert(TextColor(colors(entry.0).1));
+        }
         return;
     }
-    let panel = (padded(column(2.0), 22.0, 18.0), BackgroundColor(PANEL.with_alpha(0.95)));
-    commands.spawn((Menu, layer())).with_children(|menu| {
+    menu.iter().for_each(|(menu, _)| commands.entity(menu).despawn());
+    let panel = (padded(column(1.0), 22.0, 14.0), BackgroundColor(PANEL.with_alpha(0.95)));
+    commands.spawn((Menu(names.clone()), layer())).with_children(|menu| {
         menu.spawn(panel).with_children(|panel| {
-            panel.spawn(text("DAIKU", 40.0, ACCENT));
-            panel.spawn((text("build, cut, walk", 14.0, DIM), Node { margin: px(12).bottom(), ..default() }));
-            for (index, (name, _)) in ITEMS.iter().enumerate() {
+            panel.spawn((text(page.heading(), 32.0, ACCENT), Node { margin: px(8).bottom(), ..default() }));
+            for (index, name) in names.iter().enumerate() {
                 let (fill, ink) = colors(index);
-                let starts_a_group = [3, 6, 10].contains(&index);
-                let margin = px(if starts_a_group { 12 } else { 0 }).top();
-                let node = Node { width: px(300), margin, ..padded(row(0.0), 14.0, 5.0) };
-                panel.spawn((Entry(index), Button, node, BackgroundColor(fill), children![text(*name, 18.0, ink)]));
+                let node = Node { width: px(330), ..padded(row(0.0), 14.0, 4.0) };
+                panel.spawn((Entry(index), Button, node, BackgroundColor(fill), children![text(name, 18.0, ink)]));
             }
         });
     });

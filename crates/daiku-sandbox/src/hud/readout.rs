@@ -18,6 +18,13 @@ const ALWAYS: [(Action, &str); 3] = [(Action::Undo, "Undo"), (Action::Help, "Hel
 #[derive(Component)]
 pub struct Panel;
 
+/// Holds the tool's settings, over the hotbar.
+#[derive(Component)]
+pub struct Status;
+
+#[derive(Component)]
+pub struct Crosshair;
+
 #[derive(Component)]
 pub struct NoticeBoard;
 
@@ -33,9 +40,9 @@ fn pinned(node: Node) -> Node {
 
 pub fn spawn(mut commands: Commands, root: Single<Entity, With<Root>>) {
     let dot = Node { width: px(6), height: px(6), border_radius: BorderRadius::MAX, ..default() };
-    commands.spawn((dot, BackgroundColor(INK), Outline::new(px(1.5), px(0), PANEL), ChildOf(*root)));
+    commands.spawn((Crosshair, dot, BackgroundColor(INK), Outline::new(px(1.5), px(0), PANEL), ChildOf(*root)));
     commands.spawn((Panel, layer(), ChildOf(*root)));
-    commands.spawn((NoticeBoard, Node { top: px(16), ..pinned(column(5.0)) }, ChildOf(*root)));
+    commands.spawn((NoticeBoard, Node { top: px(8), max_width: percent(50), ..pinned(column(5.0)) }, ChildOf(*root)));
 }
 
 pub fn refresh(
@@ -43,17 +50,20 @@ pub fn refresh(
     readout: Res<Readout>,
     controls: Res<Controls>,
     settings: Res<Settings>,
-    panel: Single<Entity, With<Panel>>,
+    (panel, status): (Single<Entity, With<Panel>>, Single<Entity, With<Status>>),
     mut shown: Local<Option<(Readout, Device)>>,
 ) {
     if shown.as_ref().is_some_and(|(shown, device)| *shown == *readout && *device == controls.device) {
         return;
     }
     *shown = Some((readout.clone(), controls.device));
+    commands.entity(*status).despawn_children();
+    let (variants, chosen) = &readout.strip;
+    let is_in_strip = variants.get(*chosen).is_some_and(|it| it.name == readout.status);
+    if !readout.status.is_empty() && !is_in_strip {
+        commands.spawn((pill(&readout.status, PANEL), ChildOf(*status)));
+    }
     commands.entity(*panel).despawn_children().with_children(|panel| {
-        if !readout.status.is_empty() {
-            panel.spawn((Node { bottom: px(88), ..pinned(column(0.0)) }, children![pill(&readout.status, PANEL)]));
-        }
         panel.spawn(Node { top: percent(55), ..pinned(column(6.0)) }).with_children(|below| {
             if let Some(health) = readout.health {
                 let left = (Node { width: percent(health * 100.0), ..default() }, BackgroundColor(ACCENT));
@@ -64,7 +74,7 @@ pub fn refresh(
                 below.spawn(pill(problem, WARNING));
             }
         });
-        let list = Node { right: px(14), bottom: px(14), align_items: AlignItems::End, ..pinned(column(4.0)) };
+        let list = Node { right: px(8), top: px(8), align_items: AlignItems::End, ..pinned(column(2.0)) };
         panel.spawn((padded(list, 10.0, 7.0), BackgroundColor(PANEL))).with_children(|list| {
             let tools = (controls.device == Device::Pad).then_some((Action::NextTool, "Next tool"));
             for (action, meaning) in readout.hints.iter().copied().chain(tools).chain(ALWAYS) {
@@ -74,6 +84,14 @@ pub fn refresh(
             }
         });
     });
+}
+
+/// A camera that is held somewhere else does not look where the player aims.
+pub fn show_crosshair(
+    camera: Query<(), With<bevy_daiku::FollowCamera>>,
+    mut dot: Single<&mut Visibility, With<Crosshair>>,
+) {
+    dot.set_if_neq(if camera.is_empty() { Visibility::Hidden } else { Visibility::Inherited });
 }
 
 pub fn announce(

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy::text::FontSize;
 
 pub const INK: Color = Color::srgb(0.97, 0.95, 0.9);
-pub const DIM: Color = Color::srgb(0.68, 0.7, 0.72);
+pub const DIM: Color = Color::srgb(0.78, 0.8, 0.82);
 pub const ACCENT: Color = Color::srgb(1.0, 0.78, 0.3);
 pub const DARK: Color = Color::srgb(0.08, 0.1, 0.13);
 pub const PANEL: Color = Color::srgba(0.06, 0.08, 0.11, 0.82);
@@ -41,12 +41,12 @@ pub fn padded(node: Node, sides: f32, ends: f32) -> Node {
 
 /// Words on a patch of colour.
 pub fn pill(words: &str, color: Color) -> impl Bundle {
-    let node = Node { max_width: px(760), ..padded(row(0.0), 12.0, 5.0) };
+    let node = Node { max_width: px(520), ..padded(row(0.0), 12.0, 5.0) };
     (node, BackgroundColor(color), children![text(capitalised(words), 15.0, INK)])
 }
 
 /// The name of a button, drawn as one.
 pub fn keycap(label: String) -> impl Bundle {
-    let node = Node { min_width: px(20), justify_content: JustifyContent::Center, ..padded(row(0.0), 5.0, 1.0) };
-    (node, BackgroundColor(INK), children![text(label, 12.0, DARK)])
+    let node = Node { min_width: px(20), justify_content: JustifyContent::Center, ..padded(row(0.0), 5.0, 0.0) };
+    (node, BackgroundColor(INK), children![text(label, 13.0, DARK)])
 }

@@ -50,6 +50,7 @@ actions! {
     Menu: "Menu", "Escape PadMenu";
     Help: "Help", "F1 H";
     Colliders: "Show colliders", "F3";
+    Strength: "Show strength", "F4";
     Save: "Save", "F5";
     Export: "Export a .glb", "F6";
     Load: "Load", "F9";
@@ -63,6 +64,17 @@ actions! {
     ToolBow: "Bow", "8";
     ToolDemolish: "Demolish", "9";
     ToolCopy: "Copy", "0";
+    ToolHand: "Hand", "N";
+    ToolRoom: "Room", "Y";
+    ToolTower: "Tower", "U";
+    ToolBend: "Bend", "I";
+    ToolRoomFloor: "Lay floor", "O";
+    ToolRoomRoof: "Roof it", "P";
+    ToolStairs: "Stairs", "J";
+    ToolCorner: "Corner", "K";
+    ToolPaint: "Paint", "L";
+    ToolProp: "Props", "M";
+    ToolBase: "Base", "Comma";
     MenuUp: "Menu: up", "ArrowUp W PadUp";
     MenuDown: "Menu: down", "ArrowDown S PadDown";
     MenuChoose: "Menu: choose", "Enter Space PadA";
@@ -72,6 +84,11 @@ actions! {
 impl Action {
     pub fn meaning(self) -> &'static str {
         ACTIONS[self as usize].1
+    }
+
+    /// Whether a settings file may have been written before it had a button, and have given that button to another.
+    pub fn yields_its_buttons(self) -> bool {
+        self == Self::Strength || (Self::ToolHand..=Self::ToolBase).contains(&self)
     }
 
     /// Whether it still works while a menu covers the game.

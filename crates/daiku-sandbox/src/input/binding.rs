@@ -61,7 +61,8 @@ const LABELS: &[(&str, &str)] = &[
     ("Minus", "-"),
     ("BracketLeft", "["),
     ("BracketRight", "]"),
-    ("Backquote", "`"),
+    ("Backquote", "~"),
+    ("Comma", "<"),
 ];
 
 impl FromStr for Switch {

@@ -85,10 +85,14 @@ impl Controls {
         self.holds.get(&action).is_some_and(|hold| hold.is_new)
     }
 
+    /// True as it is pressed, and again and again while it is held.
+    pub fn repeats(&self, action: Action) -> bool {
+        self.holds.get(&action).is_some_and(|hold| hold.repeats)
+    }
+
     /// 1 or -1 as one of two opposite buttons is pressed, and again and again while it is held; otherwise 0.
     pub fn net_presses(&self, more: Action, less: Action) -> i32 {
-        let presses = |action| i32::from(self.holds.get(&action).is_some_and(|hold| hold.repeats));
-        presses(more) - presses(less)
+        i32::from(self.repeats(more)) - i32::from(self.repeats(less))
     }
 }
 

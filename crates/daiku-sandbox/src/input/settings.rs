@@ -23,6 +23,8 @@ pub struct Settings {
     pub dead_zone: f64,
     pub invert_x: bool,
     pub invert_y: bool,
+    /// From 0 to 1.
+    pub volume: f64,
     pub bindings: BTreeMap<Action, Vec<Binding>>,
 }
 
@@ -35,6 +37,7 @@ impl Default for Settings {
             dead_zone: 0.15,
             invert_x: false,
             invert_y: false,
+            volume: 0.75,
             bindings: ACTIONS.iter().map(|(action, _, names)| (*action, parse(names))).collect(),
         }
     }
@@ -53,6 +56,27 @@ impl Settings {
         outcome.map_err(|why| format!("{}: {why}. The default settings are in use.", path.display()))
     }
 
+    /// Writes one setting into the file, and leaves the rest of that as the player wrote it.
+    pub fn keep(&self, store: &Store, name: &str) -> Result<(), String> {
+        let path = store.path(FILE)?;
+        let write = || {
+            let text =
+                if path.exists() { fs::read_to_string(&path).map_err(|why| why.to_string())? } else { String::new() };
+            let value =
+                toml::Table::try_from(self).ok().and_then(|mut table| table.remove(name)).ok_or("no such setting")?;
+            let mut lines: Vec<String> = text.trim_start_matches('\u{feff}').lines().map(str::to_owned).collect();
+            match lines.iter_mut().find(|line| line.split('=').next().is_some_and(|key| key.trim() == name)) {
+                Some(line) => *line = format!("{name} = {value}{}", line.find(" #").map_or("", |at| &line[at..])),
+                None => lines.insert(0, format!("{name} = {value}")),
+            }
+            let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
+            let (text, draft) = (lines.join(ending) + ending, path.with_extension("toml.new"));
+            Self::parse(&text)?;
+            fs::write(&draft, text).and_then(|()| fs::rename(&draft, &path)).map_err(|why| why.to_string())
+        };
+        write().map_err(|why| format!("{}: {why}. The change will last until you quit.", path.display()))
+    }
+
     fn parse(text: &str) -> Result<Self, String> {
         let mut settings: Self = toml::from_str(text).map_err(|why| {
             let before = why.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
@@ -64,12 +88,15 @@ impl Settings {
             ("mouse_sensitivity", settings.mouse_sensitivity, 10.0),
             ("stick_sensitivity", settings.stick_sensitivity, 2000.0),
             ("dead_zone", settings.dead_zone, 0.9),
+            ("volume", settings.volume, 1.0),
         ] {
             if !(0.0..=most).contains(&value) {
                 return Err(format!("{name} must be from 0 to {most}"));
             }
         }
-        for (action, defaults) in Self::default().bindings {
+        let taken: Vec<_> = settings.bindings.values().flatten().map(|binding| binding.switches.clone()).collect();
+        for (action, mut defaults) in Self::default().bindings {
+            defaults.retain(|binding| !action.yields_its_buttons() || !taken.contains(&binding.switches));
             settings.bindings.entry(action).or_insert(defaults);
         }
         Ok(settings)

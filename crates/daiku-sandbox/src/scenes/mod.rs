@@ -1,8 +1,12 @@
 //! The levels that can be opened: the built-in scenes, and the player's files.
 
+pub mod furniture;
+pub mod island;
 pub mod landscape;
 pub mod noise;
 mod town;
+mod village;
+pub mod voyage;
 
 use std::path::{Path, PathBuf};
 
@@ -10,6 +14,7 @@ use bevy::math::bounding::{Aabb3d, BoundingVolume};
 use bevy::prelude::*;
 use bevy_daiku::prelude::*;
 use clap::ValueEnum;
+use landscape::Terrain;
 
 /// The `style` keys that the scenes give to pieces and openings, and that the look knows how to draw.
 pub mod style {
@@ -20,12 +25,17 @@ pub mod style {
     pub const HALF_TIMBERED: u32 = 3;
     pub const GALLERY: u32 = 4;
     pub const BEAM: u32 = 5;
+    pub const SLATES: u32 = 6;
+    /// The low wall round a boat's deck.
+    pub const BULWARK: u32 = 7;
     /// Openings whose glass is a painting.
     pub const PAINTINGS: std::ops::Range<u32> = 10..14;
 }
 
 #[derive(ValueEnum, Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Scene {
+    /// Houses and a tower on a hillside, and a boat that sails
+    Village,
     /// Two storeys and a roof, with windows of every shape
     House,
     /// Slanted walls, pictures and pillars, in first person
@@ -51,11 +61,13 @@ pub struct Start {
     pub first_person: bool,
     /// How far walls keep the player from them, in metres; 0 for no further than the body does.
     pub comfort: f64,
+    /// What is put in their hand, if anything.
+    pub tool: Option<Tool>,
 }
 
 impl Start {
     pub fn at(feet: Vec3) -> Self {
-        Self { feet, yaw: 0.0, pitch: -8.0, first_person: false, comfort: 0.0 }
+        Self { feet, yaw: 0.0, pitch: -8.0, first_person: false, comfort: 0.0, tool: None }
     }
 }
 
@@ -66,6 +78,8 @@ pub struct Level {
     pub start: Start,
     /// The glTF file that shows its scenery.
     pub model: Option<PathBuf>,
+    /// The plot that sails.
+    pub boat: Option<PlotId>,
 }
 
 impl Level {
@@ -84,6 +98,12 @@ pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
 
 fn built_in(scene: Scene) -> Result<Level, Refusal> {
     let (mut world, start) = match scene {
+        Scene::Village => {
+            let mut world = daiku::World::default();
+            Terrain::Island.add_to(&mut world)?;
+            village::build(&mut world)?;
+            (world, Start { yaw: 14.0, pitch: 5.0, ..Start::at(Vec3::new(4.5, 1.55, 10.0)) })
+        }
         Scene::House => {
             let start = Start { yaw: 14.0, pitch: 2.0, ..Start::at(Vec3::new(12.0, 0.0, 17.0)) };
             (daiku::script::build(include_bytes!("house.jsonl"))?, start)
@@ -95,10 +115,16 @@ fn built_in(scene: Scene) -> Result<Level, Refusal> {
         Scene::Empty => (daiku::World::default(), Start::at(Vec3::new(3.0, 0.0, 4.0))),
         Scene::Town => (town::build()?, Start { pitch: 4.0, ..Start::at(Vec3::new(-6.0, 0.0, 14.0)) }),
     };
-    if scene != Scene::Town {
-        landscape::add_to(&mut world)?;
+    if !matches!(scene, Scene::Town | Scene::Village) {
+        Terrain::Meadow.add_to(&mut world)?;
     }
-    Ok(Level { name: format!("{scene:?}").to_lowercase(), world, start, model: None })
+    let tool = Some(match scene {
+        Scene::House => Tool::Opening,
+        Scene::Empty => Tool::Wall,
+        Scene::Village | Scene::Gallery | Scene::Town => Tool::Hand,
+    });
+    let boat = world.plots().find(|(_, plot)| plot.vehicle).map(|(id, _)| id);
+    Ok(Level { name: format!("{scene:?}").to_lowercase(), world, start: Start { tool, ..start }, model: None, boat })
 }
 
 fn from_file(file: &Path) -> Result<Level, Refusal> {
@@ -106,7 +132,7 @@ fn from_file(file: &Path) -> Result<Level, Refusal> {
     let model = std::path::absolute(file).ok().filter(|file| has_extension(file, &["glb", "gltf"]));
     // A file that has been changed since gets saves of its own, so an old autosave never hides the new work.
     let name = format!("{}-{:08x}", file.file_stem().unwrap_or_default().display(), world.digest() as u32);
-    Ok(Level { name, start: start_beside(&world), world, model })
+    Ok(Level { name, start: start_beside(&world), world, model, boat: None })
 }
 
 /// A world that holds one model, standing on the ground.

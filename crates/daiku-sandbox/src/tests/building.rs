@@ -1,18 +1,17 @@
 use bevy::prelude::*;
 use bevy_daiku::daiku::Flight;
+use bevy_daiku::daiku_tools::Tone;
 use bevy_daiku::prelude::*;
 
 use super::{Game, on_both_devices};
 use crate::input::Action;
-use crate::tools::{Overlay, Tool};
 
 fn pieces(game: &mut Game) -> Vec<Piece> {
     game.world().pieces().map(|(_, piece)| *piece).collect()
 }
 
-fn ghosts(game: &mut Game) -> Vec<Ghost> {
-    let world = game.app.world_mut();
-    world.query::<&Ghost>().iter(world).filter(|ghost| !ghost.pieces.is_empty()).cloned().collect()
+fn ghosts(game: &Game) -> Vec<Piece> {
+    game.preview().ghosts.iter().map(|ghost| ghost.piece).collect()
 }
 
 fn edit_of(game: &mut Game, piece: PieceId) -> Edit {
@@ -22,18 +21,18 @@ fn edit_of(game: &mut Game, piece: PieceId) -> Edit {
 #[test]
 fn builds_each_kind_of_the_grid_where_its_ghost_is() {
     on_both_devices(|game| {
-        for (kind, at) in [
-            (Kind::Floor, [3.0, 0.0, -3.0]),
-            (Kind::Roof, [9.0, 0.0, 3.0]),
-            (Kind::Ramp, [-20.0, 1.5, 4.0]),
-            (Kind::Wall, [3.0, 2.0, 0.0]),
+        for (tool, kind, at) in [
+            (Tool::Floor, Kind::Floor, [3.0, 0.0, -3.0]),
+            (Tool::Roof, Kind::Roof, [9.0, 0.0, 3.0]),
+            (Tool::Ramp, Kind::Ramp, [-20.0, 1.5, 4.0]),
+            (Tool::Wall, Kind::Wall, [3.0, 2.0, 0.0]),
         ] {
-            game.pick(Tool::Grid(kind));
+            game.pick(tool);
             game.aim(at);
             let ghost = ghosts(game).remove(0);
-            assert!(!ghost.refused && ghost.pieces[0].site.kind() == kind);
+            assert!(game.preview().refusal.is_none() && ghost.site.kind() == kind);
             game.press(Action::Use);
-            assert!(game.world().piece_at(ghost.pieces[0].site).is_some());
+            assert!(game.world().piece_at(ghost.site).is_some());
         }
         assert_eq!(game.world().piece_count(), 4);
         assert!(game.count::<Arriving>() > 0, "the last is still growing in");
@@ -54,12 +53,12 @@ fn one_press_builds_a_wall_a_floor_or_a_ramp() {
 #[test]
 fn the_ghost_turns_red_and_says_why() {
     on_both_devices(|game| {
-        game.pick(Tool::Grid(Kind::Wall));
+        game.pick(Tool::Wall);
         game.press(Action::Use);
         assert!(ghosts(game).is_empty(), "the new wall is left in plain sight");
         game.press(Action::Use);
-        assert!(ghosts(game)[0].refused);
-        let why = game.get::<Aim>(game.player).refusal().cloned().unwrap();
+        assert_eq!(game.preview().ghosts[0].tone, Tone::Refused);
+        let why = game.preview().refusal.clone().unwrap();
         assert_eq!(why.code(), "occupied");
         assert!(game.shows(&why.to_string()));
     });
@@ -68,7 +67,7 @@ fn the_ghost_turns_red_and_says_why() {
 #[test]
 fn holding_the_button_lays_a_flight_of_stone_under_a_walker() {
     on_both_devices(|game| {
-        game.pick(Tool::Grid(Kind::Ramp));
+        game.pick(Tool::Ramp);
         game.press(Action::Variant);
         assert!(game.shows("stone"));
         game.aim([3.0, 100.0, -1000.0]);
@@ -96,7 +95,7 @@ fn draws_free_walls_end_to_end() {
             other => panic!("{other:?} is not a free wall"),
         };
         let built: Vec<_> = pieces(game).iter().map(ends).collect();
-        assert_eq!(built, [(vec2(-1.0, 1.0), vec2(2.5, -2.0), 2.5), (vec2(2.5, -2.0), vec2(7.0, 0.5), 2.5)]);
+        assert_eq!(built, [(vec2(-1.0, 1.0), vec2(2.5, -2.0), 3.5), (vec2(2.5, -2.0), vec2(7.0, 0.5), 3.5)]);
     });
 }
 
@@ -105,7 +104,7 @@ fn sweeps_tiles_out_of_a_wall_puts_one_back_and_resets() {
     on_both_devices(|game| {
         let wall = game.build_wall();
         game.pick(Tool::Tiles);
-        assert_eq!(game.app.world().resource::<Overlay>().tints.len(), 9);
+        assert_eq!(game.preview().tints.len(), 9);
         game.hold(Action::Use, true);
         game.aim([3.0, 3.4, 0.0]);
         assert_eq!(edit_of(game, wall), Edit::None, "nothing changes until the button is let go");
@@ -152,7 +151,7 @@ fn demolishing_brings_down_what_stood_on_it_and_can_be_undone_and_redone() {
         assert!(fallen.translation.y < 5.0, "the upper wall falls from 6 m");
 
         game.press(Action::Undo);
-        assert_eq!(pieces(game), before);
+        assert_eq!((pieces(game), game.count::<Debris>()), (before, 0));
         game.press(Action::Redo);
         assert_eq!(game.world().piece_count(), 0);
     });
@@ -168,10 +167,10 @@ fn copies_a_box_and_pastes_it_turned_and_mirrored() {
         assert!(game.shows("2 pieces"));
 
         game.aim([-3.0, 0.0, 3.0]);
-        let mut seen = vec![ghosts(game).remove(0).pieces];
+        let mut seen = vec![ghosts(game)];
         for action in [Action::Turn, Action::Variant] {
             game.press(action);
-            let ghost = ghosts(game).remove(0).pieces;
+            let ghost = ghosts(game);
             assert!(!seen.contains(&ghost), "{action:?} changes the ghost");
             seen.push(ghost);
         }
@@ -179,4 +178,28 @@ fn copies_a_box_and_pastes_it_turned_and_mirrored() {
         assert_eq!(game.world().piece_count(), 4);
         assert!(seen[2].iter().all(|piece| game.world().piece_at(piece.site).is_some()));
     });
+}
+
+#[test]
+fn a_held_quick_button_keeps_a_runner_on_their_ramp() {
+    on_both_devices(|game| {
+        game.aim([3.0, 100.0, -1000.0]);
+        game.hold(Action::QuickRamp, true);
+        game.walk(Vec2::Y, 400);
+        assert!(game.feet().y > 10.0, "climbed to {}", game.feet());
+    });
+}
+
+#[test]
+fn on_a_hill_a_floor_is_built_above_the_ground() {
+    let mut game = Game::empty(crate::input::Device::Keyboard);
+    game.stand([-39.0, 30.0, -81.0], 20.0);
+    game.wait(150);
+    game.pick(Tool::Floor);
+    assert_eq!(ghosts(&game).len(), 1);
+    game.press(Action::Use);
+    let world = game.world();
+    let (id, _) = world.pieces().next().unwrap();
+    let above = world.geometry(id).unwrap().pose().transform_point([3.0, 20.0, 3.0]);
+    assert_eq!(world.ray(above, [0.0, -1.0, 0.0], 40.0).unwrap().piece(), Some(id));
 }

@@ -14,7 +14,7 @@ use crate::drive::Puppet;
 use crate::hud::Screen;
 use crate::input::{Action, Binding, Device, Settings};
 use crate::options::Options;
-use crate::tools::{HOTBAR, Kit, Tool};
+use crate::tools::{HOTBAR, InHand};
 
 pub struct Game {
     puppet: Puppet,
@@ -115,24 +115,56 @@ impl Game {
         if self.binding(action).is_some() { self.press(action) } else { self.choose(item) }
     }
 
-    pub fn choose(&mut self, item: &str) {
-        self.press(Action::Menu);
-        let index = crate::hud::ITEMS.iter().position(|(name, _)| name.contains(item)).unwrap();
-        (0..index).for_each(|_| self.press(Action::MenuDown));
-        assert_eq!(*self.app.world().resource::<Screen>(), Screen::Menu(index));
+    /// Opens the menu if it is shut, and chooses the item that has these words.
+    pub fn choose(&mut self, words: &str) {
+        if *self.app.world().resource::<Screen>() == Screen::Game {
+            self.press(Action::Menu);
+        }
+        let has_strength = crate::session::has_strength(self.world());
+        let Screen::Menu(page, lit) = *self.app.world().resource() else { panic!("no menu is open") };
+        let items = page.items(self.app.world().resource(), has_strength);
+        let index = items.iter().position(|(name, _)| name.contains(words)).unwrap();
+        (0..(index + items.len() - lit) % items.len()).for_each(|_| self.press(Action::MenuDown));
+        assert_eq!(*self.app.world().resource::<Screen>(), Screen::Menu(page, index));
         self.press(Action::MenuChoose);
     }
 
+    pub fn go_to(&mut self, scene: &str) {
+        self.choose("another scene");
+        self.choose(scene);
+    }
+
     pub fn pick(&mut self, tool: Tool) {
-        let (_, key) = HOTBAR.into_iter().find(|(slot, _)| *slot == tool).unwrap();
+        self.take(InHand::Tool(tool));
+    }
+
+    pub fn take(&mut self, wanted: InHand) {
+        let (_, key) = HOTBAR.into_iter().find(|(slot, _)| *slot == wanted).unwrap();
         let action = if self.device == Device::Pad { Action::NextTool } else { key };
         for _ in HOTBAR {
             self.press(action);
-            if self.app.world().resource::<Kit>().tool == tool {
+            if *self.app.world().resource::<InHand>() == wanted {
                 return;
             }
         }
-        panic!("{tool:?} could not be picked up");
+        panic!("{wanted:?} could not be picked up");
+    }
+
+    /// What the tool in hand shows.
+    pub fn preview(&self) -> &Preview {
+        self.get(self.player)
+    }
+
+    /// The only component of a type.
+    pub fn only<C: Component>(&mut self) -> &C {
+        let world = self.app.world_mut();
+        world.query::<&C>().single(world).unwrap()
+    }
+
+    /// Puts the player somewhere, facing so many degrees left of -z.
+    pub fn stand(&mut self, feet: [f32; 3], yaw: f32) {
+        self.send(crate::player::Respawn(crate::scenes::Start { yaw, ..crate::scenes::Start::at(feet.into()) }));
+        self.wait(40);
     }
 
     pub fn push_stick(&mut self, [x, y]: [GamepadAxis; 2], to: Vec2) {
@@ -194,6 +226,12 @@ impl Game {
         self.aim([3.0, 2.0, 0.0]);
         self.press(Action::QuickWall);
         self.world().piece_at(Site::Wall { cell: [0, 0, 0], side: Side::NegZ }).expect("a wall ahead")
+    }
+
+    /// Builds that wall, and takes the window tool.
+    pub fn wall_to_cut(&mut self) -> PieceId {
+        self.pick(Tool::Opening);
+        self.build_wall()
     }
 
     /// Sets the stage with pieces that the player did not build.

@@ -4,6 +4,8 @@
 
 mod building;
 mod game;
+mod houses;
+mod looks;
 mod moving;
 mod openings;
 mod saving;

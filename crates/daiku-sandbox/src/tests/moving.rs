@@ -7,7 +7,7 @@ use crate::input::{Action, Binding, Device};
 #[test]
 fn builds_a_wall_cuts_a_window_walks_into_the_wall_and_stops() {
     on_both_devices(|game| {
-        game.build_wall();
+        game.wall_to_cut();
         game.click_at([3.0, 2.0, 0.1]);
         assert_eq!(game.world().opening_count(), 1);
         game.walk(Vec2::Y, 150);
@@ -18,6 +18,7 @@ fn builds_a_wall_cuts_a_window_walks_into_the_wall_and_stops() {
 #[test]
 fn walks_at_three_metres_a_second_from_the_camera_and_faces_that_way() {
     on_both_devices(|game| {
+        game.pick(Tool::Hand);
         assert!(game.walk(Vec2::Y, 60).distance(Vec3::NEG_Z * 3.0) < 0.06);
         assert!((game.walk(Vec2::ONE, 60).length() - 3.0).abs() < 0.06, "a diagonal is no faster");
         game.aim([1000.0, 1.5, 0.0]);

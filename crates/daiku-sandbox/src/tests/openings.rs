@@ -5,7 +5,7 @@ use bevy_daiku::prelude::*;
 
 use super::{Game, on_both_devices};
 use crate::input::{Action, Device};
-use crate::tools::Overlay;
+use crate::tools::DoorPrompt;
 
 /// The middle and the size of the only opening, and what is in it.
 fn only_opening(game: &mut Game) -> (Vec2, Vec2, Fill) {
@@ -20,20 +20,20 @@ fn drop_file(game: &mut Game, name: &str, text: &str) {
     let path_buf = game.file(name);
     fs::write(&path_buf, text).unwrap();
     game.send(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
-    game.wait(2);
+    game.wait(3);
 }
 
 #[test]
 fn the_shape_slides_under_the_crosshair_and_is_cut_as_it_is_shown() {
     on_both_devices(|game| {
-        game.build_wall();
+        game.wall_to_cut();
         for action in [Action::Grow, Action::Widen, Action::Widen, Action::Narrow, Action::Fill, Action::Fill] {
             game.press(action);
         }
         (0..6).for_each(|_| game.press(Action::Turn));
         game.aim([4.43, 2.07, 0.1]);
-        let lines = &game.app.world().resource::<Overlay>().lines;
-        let shown = lines.iter().fold(Rect::EMPTY, |bounds, ([from, _], _)| bounds.union_point(from.xy()));
+        let lines = &game.preview().lines;
+        let shown = lines.iter().fold(Rect::EMPTY, |bounds, ([from, _], _)| bounds.union_point(from.to_bevy().xy()));
         game.press(Action::Use);
 
         let (middle, size, fill) = only_opening(game);
@@ -47,7 +47,7 @@ fn the_shape_slides_under_the_crosshair_and_is_cut_as_it_is_shown() {
 #[test]
 fn with_snapping_off_it_goes_just_where_it_is_pointed() {
     on_both_devices(|game| {
-        game.build_wall();
+        game.wall_to_cut();
         game.press(Action::Snap);
         game.click_at([4.4, 2.1, 0.1]);
         assert!(only_opening(game).0.distance(vec2(4.4, 2.1)) < 0.03);
@@ -57,7 +57,7 @@ fn with_snapping_off_it_goes_just_where_it_is_pointed() {
 #[test]
 fn every_shape_can_be_cut() {
     let mut game = Game::empty(Device::Keyboard);
-    game.build_wall();
+    game.wall_to_cut();
     let mut outlines = Vec::new();
     for _ in 0..8 {
         game.press(Action::Use);
@@ -72,7 +72,10 @@ fn every_shape_can_be_cut() {
 #[test]
 fn an_empty_opening_is_dragged_resized_and_removed_and_a_drag_is_one_undo() {
     on_both_devices(|game| {
-        game.build_wall();
+        game.wall_to_cut();
+        game.press(Action::Use);
+        game.press(Action::Fill);
+        assert_eq!(only_opening(game).2, Fill::Glass, "it is not changed until it has been chosen");
         game.press(Action::Use);
         (0..2).for_each(|_| game.press(Action::Fill));
         assert_eq!(only_opening(game).2, Fill::Open);
@@ -88,6 +91,7 @@ fn an_empty_opening_is_dragged_resized_and_removed_and_a_drag_is_one_undo() {
         game.press(Action::Redo);
         assert_eq!(only_opening(game).0, vec2(1.5, 2.5));
 
+        game.press(Action::Use);
         game.press(Action::Shrink);
         assert!(only_opening(game).1.distance(vec2(1.6, 1.2) / 1.1) < 0.001);
         game.press(Action::Remove);
@@ -98,8 +102,8 @@ fn an_empty_opening_is_dragged_resized_and_removed_and_a_drag_is_one_undo() {
 #[test]
 fn a_door_drops_to_the_floor_and_lets_the_player_through_once_it_is_open() {
     on_both_devices(|game| {
-        game.build_wall();
-        (0..6).for_each(|_| game.press(Action::Variant));
+        game.wall_to_cut();
+        game.press(Action::Variant);
         game.click_at([3.25, 1.8, 0.1]);
         let (middle, size, fill) = only_opening(game);
         assert!(fill == Fill::Door && (middle.y - size.y / 2.0 - 0.1).abs() < 0.001);
@@ -121,7 +125,7 @@ fn a_door_drops_to_the_floor_and_lets_the_player_through_once_it_is_open() {
 #[test]
 fn a_dropped_svg_becomes_a_shape_in_its_own_proportions() {
     let mut game = Game::empty(Device::Keyboard);
-    game.build_wall();
+    game.wall_to_cut();
     let eye = r#"<svg xmlns="http://www.w3.org/2000/svg"><g transform="translate(5 5)">
         <path d="M0 0h99v99H0z" fill="none"/><path d="m10 20 20-10 20 10-20 10z"/>
         <circle cx="30" cy="20" r="4" fill="white"/>
@@ -136,6 +140,7 @@ fn a_dropped_svg_becomes_a_shape_in_its_own_proportions() {
 #[test]
 fn a_bad_svg_is_refused_with_its_cause() {
     let mut game = Game::empty(Device::Keyboard);
+    game.pick(Tool::Opening);
     for (text, cause) in [
         ("not a drawing", "not XML"),
         ("<svg><text>A</text></svg>", "only text"),
@@ -145,4 +150,27 @@ fn a_bad_svg_is_refused_with_its_cause() {
         assert!(game.shows(cause), "{text} should be refused for: {cause}");
         assert!(game.shows("rectangle 1.6"));
     }
+}
+
+#[test]
+fn from_close_by_the_door_ahead_has_a_prompt_and_swings_away_and_the_figure_stays_in_sight() {
+    on_both_devices(|game| {
+        game.wall_to_cut();
+        game.press(Action::Variant);
+        game.click_at([3.0, 1.8, 0.1]);
+        game.stand([3.0, 0.0, 0.6], 0.0);
+        let world = game.app.world_mut();
+        let prompt = world.query_filtered::<&Preview, With<DoorPrompt>>().single(world).unwrap();
+        assert!(prompt.labels[0].at.to_bevy().distance(vec3(3.0, 1.3, 0.0)) < 0.05);
+        game.press(Action::Door);
+        assert!(game.world().ray([0.0, 1.0, -0.7], [1.0, 0.0, 0.0], 6.0).is_some());
+
+        game.steer(Vec2::Y);
+        for _ in 0..120 {
+            game.wait(1);
+            let opacity = game.only::<crate::visuals::Figure>().opacity;
+            assert_eq!(opacity, 1.0, "at {}", game.feet());
+        }
+        assert!(game.feet().z < -4.0);
+    });
 }

@@ -38,7 +38,7 @@ fn saves_loads_and_exports() {
 #[test]
 fn quitting_loses_nothing() {
     let mut game = Game::empty(Device::Pad);
-    game.build_wall();
+    game.wall_to_cut();
     game.press(Action::Use);
     let built = game.world().digest();
     game.choose("Quit");
@@ -46,6 +46,10 @@ fn quitting_loses_nothing() {
     let mut game = Game::start(&["--scene", "empty"], game.folder);
     assert_eq!(game.world().digest(), built);
     game.choose("over");
+    game.choose("No");
+    assert_eq!(game.world().digest(), built);
+    game.choose("over");
+    game.choose("Yes");
     assert_eq!(game.world().piece_count(), 0);
     assert_eq!(pieces_in(&game, "empty.previous.daiku"), 1);
 }
@@ -58,8 +62,8 @@ fn work_is_saved_within_seconds_and_on_leaving_a_scene() {
     assert_eq!(pieces_in(&game, "empty.autosave.daiku"), 1);
 
     game.press(Action::QuickFloor);
-    game.choose("gallery");
-    game.choose("meadow");
+    game.go_to("gallery");
+    game.go_to("meadow");
     assert_eq!(game.world().piece_count(), 2);
 }
 
@@ -128,4 +132,18 @@ fn bad_settings_are_named_and_left_alone() {
         assert!(game.shows(cause), "{cause}");
         assert_eq!(fs::read_to_string(game.file("settings.toml")).unwrap(), settings);
     }
+}
+
+#[test]
+fn the_menu_changes_a_setting_and_no_other_line_of_the_file() {
+    let mut game =
+        start_with_file("settings.toml", "# mine\ninvert_y = false # as pilots do\n[bindings]\njump = [\"K\"]\n");
+    game.choose("Settings");
+    game.choose("Invert up");
+    game.choose("Volume");
+    assert!(game.shows("up and down: on") && game.shows("Volume: 100%"));
+    let kept = "volume = 1.0\n# mine\ninvert_y = true # as pilots do\n[bindings]\njump = [\"K\"]\n";
+    assert_eq!(fs::read_to_string(game.file("settings.toml")).unwrap(), kept);
+    let settings = game.app.world().resource::<crate::input::Settings>();
+    assert_eq!(settings.binding(Action::ToolCorner, Device::Keyboard), None, "its button is the player's jump");
 }

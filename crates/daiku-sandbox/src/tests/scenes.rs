@@ -1,6 +1,7 @@
 use std::fs;
 
 use bevy::prelude::*;
+use bevy_daiku::daiku_tools::Tone;
 use bevy_daiku::prelude::*;
 use tempfile::TempDir;
 
@@ -10,7 +11,7 @@ use crate::scenes::{Level, Scene, Source, style};
 
 #[test]
 fn the_house_has_a_window_across_four_walls_and_a_wall_from_a_model() {
-    let mut game = Game::start(&[], TempDir::new().unwrap());
+    let mut game = Game::start(&["--scene", "house"], TempDir::new().unwrap());
     let world = game.world();
     assert!(world.openings().any(|(id, _)| world.pieces_cut_by(id).len() == 4));
     let (modelled, _) = world.pieces().find(|(_, piece)| piece.style == style::HALF_TIMBERED).unwrap();
@@ -20,7 +21,7 @@ fn the_house_has_a_window_across_four_walls_and_a_wall_from_a_model() {
 
 #[test]
 fn the_player_can_go_in_at_the_door_and_up_to_the_loft() {
-    let mut game = Game::start(&[], TempDir::new().unwrap());
+    let mut game = Game::start(&["--scene", "house"], TempDir::new().unwrap());
     game.press(Action::View);
     game.wait(40);
     let go_to = |game: &mut Game, x: f32, z: f32| {
@@ -41,7 +42,8 @@ fn the_player_can_go_in_at_the_door_and_up_to_the_loft() {
 #[test]
 fn the_menu_opens_the_gallery_in_first_person_with_its_comfort_distance() {
     on_both_devices(|game| {
-        game.choose("gallery");
+        game.go_to("gallery");
+        assert_eq!(**game.preview(), default(), "the hand is empty");
         assert!(game.follow().first_person);
         game.walk(Vec2::NEG_Y, 120);
         assert!(game.feet().z > 5.5, "it can go right up to the wall at 5.9");
@@ -79,4 +81,40 @@ fn a_dropped_file_that_cannot_be_opened_changes_nothing() {
     game.send(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
     game.wait(3);
     assert!(game.shows("cannot open") && game.world().piece_count() == 1);
+}
+
+#[test]
+fn a_new_player_starts_in_the_village_and_can_board_the_boat_and_sail_with_it() {
+    let mut game = Game::start(&[], TempDir::new().unwrap());
+    assert!(game.world().room_at([3.0, 9.0, -27.0]).unwrap().is_sealed(), "the tower");
+    game.stand([6.0, 1.6, 14.0], 180.0);
+    game.walk(Vec2::Y, 330);
+    let (boat, _) = game.world().plots().next().unwrap();
+    let on_deck = |game: &mut Game| {
+        let feet = game.feet().to_daiku();
+        game.world().plot(boat).unwrap().pose.inverse_transform_point(feet).to_bevy()
+    };
+    let (moored, boarded) = (game.feet(), on_deck(&mut game));
+    game.wait(2400);
+    assert!(game.feet().distance(moored) > 20.0 && on_deck(&mut game).distance(boarded) < 0.2, "at {}", game.feet());
+    assert!(!game.file("village.autosave.daiku").exists(), "sailing is nothing to save");
+}
+
+#[test]
+fn strength_is_turned_on_shown_in_colours_and_turned_off_and_the_village_stands() {
+    let mut game = Game::start(&[], TempDir::new().unwrap());
+    let count = game.world().piece_count();
+    let colors = |game: &mut Game| {
+        let world = game.app.world_mut();
+        let shown = world.query_filtered::<&Preview, With<crate::visuals::StrengthColors>>().single(world).unwrap();
+        shown.ghosts.iter().map(|ghost| ghost.tone).collect::<Vec<_>>()
+    };
+    game.choose("strength on");
+    assert_eq!(game.world().piece_count(), count);
+    let tones = colors(&mut game);
+    assert!(tones.contains(&Tone::Stability(1.0)) && tones.iter().any(|it| matches!(it, Tone::Stability(..0.7))));
+    game.press(Action::Strength);
+    assert_eq!(colors(&mut game), []);
+    game.choose("strength off");
+    assert!(!crate::session::has_strength(game.world()));
 }

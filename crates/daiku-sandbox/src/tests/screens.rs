@@ -50,3 +50,9 @@ fn the_manual_lists_every_action_with_its_buttons() {
         assert!(manual.contains(&row), "docs/controls.md lacks the row\n{row}");
     }
 }
+
+#[test]
+fn key_caps_are_over_ten_pixels_high_at_640_by_360() {
+    assert!(13.0 * crate::hud::scale_for(vec2(640.0, 360.0)) > 10.0);
+    assert_eq!(crate::hud::scale_for(vec2(2560.0, 1440.0)), 2.0);
+}

@@ -3,7 +3,7 @@ use bevy_daiku::prelude::*;
 
 use super::{Game, on_both_devices};
 use crate::input::Action;
-use crate::tools::{Arrow, Readout, Tool};
+use crate::tools::{Arrow, InHand, Readout};
 
 /// Where the arrows that have stuck are.
 fn stuck(game: &mut Game) -> Vec<Vec3> {
@@ -15,9 +15,9 @@ fn stuck(game: &mut Game) -> Vec<Vec3> {
 #[test]
 fn an_arrow_breaks_the_glass_flies_on_and_arcs_to_the_ground() {
     on_both_devices(|game| {
-        let wall = game.build_wall();
+        let wall = game.wall_to_cut();
         game.press(Action::Use);
-        game.pick(Tool::Bow);
+        game.take(InHand::Bow);
         game.press(Action::Use);
         game.wait(120);
         assert_eq!(game.world().openings().next().unwrap().1.fill, Fill::Open);
@@ -35,7 +35,7 @@ fn arrows_stick_in_a_wall_and_wear_it_down_and_drop_when_it_goes() {
             game.press(Action::Use);
             game.wait(10);
         };
-        game.pick(Tool::Bow);
+        game.take(InHand::Bow);
         shoot(game);
         assert!(stuck(game)[0].distance(vec3(3.0, 2.0, 0.05)) < 0.1);
         assert_eq!(game.app.world().resource::<Readout>().health, Some(0.8));
@@ -44,7 +44,7 @@ fn arrows_stick_in_a_wall_and_wear_it_down_and_drop_when_it_goes() {
         game.press(Action::Remove);
         assert_eq!(game.world().health(wall), Some(150.0), "repaired");
 
-        game.pick(Tool::Bow);
+        game.take(InHand::Bow);
         (0..5).for_each(|_| shoot(game));
         assert_eq!(game.world().piece_count(), 0);
         game.wait(60);

@@ -4,10 +4,11 @@ use bevy::prelude::*;
 use bevy_daiku::daiku::{Command, Hit, Part};
 use bevy_daiku::prelude::*;
 
-use super::workbench::{REACH, Workbench};
-use crate::input::Action;
+use super::InHand;
+use crate::input::{Action, Controls};
 
 /// In metres and seconds.
+const REACH: f32 = 40.0;
 const SPEED: f32 = 42.0;
 const GRAVITY: f32 = 9.8;
 const SHOULDER: f32 = 1.35;
@@ -35,16 +36,25 @@ pub struct Impact {
     pub broke_glass: bool,
 }
 
-pub fn shoot(mut bench: Workbench, mut commands: Commands) {
-    bench.readout.hints = vec![(Action::Use, "Shoot")];
-    let hit = bench.hit();
-    if let Some(piece) = hit.as_ref().and_then(Hit::piece) {
-        bench.show_health(piece);
-    }
-    if bench.controls.pressed(Action::Use) {
+/// What is left of the piece under the crosshair, from 0 to 1, if it is damaged.
+pub fn health_of_target(building: &Building, gaze: &Gaze) -> Option<f32> {
+    let id = gaze.ray(building, REACH).as_ref().and_then(Hit::piece)?;
+    let (damage, health) = (building.piece(id)?.damage, building.health(id)?);
+    (damage > 0.0).then(|| (health / (health + damage)) as f32)
+}
+
+pub fn shoot(
+    (controls, in_hand): (Res<Controls>, Res<InHand>),
+    building: Single<&Building>,
+    archer: Single<(&Gaze, &Walker)>,
+    mut commands: Commands,
+) {
+    let (gaze, walker) = *archer;
+    if *in_hand == InHand::Bow && controls.pressed(Action::Use) {
+        let hit = gaze.ray(&building, REACH);
         // It leaves from the line of sight, beside the archer, so that what the crosshair clears the arrow clears.
-        let (eye, look) = (bench.gaze.eye, bench.gaze.look);
-        let beside = (bench.feet() + Vec3::Y * SHOULDER - eye).dot(look);
+        let (eye, look) = (gaze.eye, gaze.look);
+        let beside = (walker.feet().to_bevy() + Vec3::Y * SHOULDER - eye).dot(look);
         let from = eye + look * beside.clamp(0.0, hit.map_or(REACH, |hit| hit.distance as f32 * 0.9));
         let arrow = Arrow { velocity: Some(look * SPEED), spent: false, age: 0.0 };
         commands.spawn((arrow, Transform::from_translation(from).looking_to(look, Vec3::Y)));
@@ -53,7 +63,7 @@ pub fn shoot(mut bench: Workbench, mut commands: Commands) {
 
 pub fn fly(
     mut arrows: Query<(Entity, &mut Arrow, &mut Transform)>,
-    mut bench: Workbench,
+    (mut building, mut history): (Single<&mut Building>, Single<&mut BuildHistory>),
     time: Res<Time>,
     mut impacts: MessageWriter<Impact>,
     mut commands: Commands,
@@ -69,7 +79,7 @@ pub fn fly(
         let travel = velocity * time.delta_secs();
         arrow.velocity = Some(velocity);
         transform.look_to(velocity, Vec3::Y);
-        let Some(hit) = bench.building.ray(transform.translation.to_daiku(), travel.to_daiku(), travel.length().into())
+        let Some(hit) = building.ray(transform.translation.to_daiku(), travel.to_daiku(), travel.length().into())
         else {
             transform.translation += travel;
             continue;
@@ -81,11 +91,12 @@ pub fn fly(
             normal: hit.normal.to_bevy(),
             broke_glass: pane.is_some(),
         });
-        if pane.is_some_and(|opening| bench.apply(Command::SetFill { opening, fill: Fill::Open }).is_some()) {
+        let mut apply = |command| building.apply_recorded(&mut history, command).is_ok();
+        if pane.is_some_and(|opening| apply(Command::SetFill { opening, fill: Fill::Open })) {
             continue;
         }
         if let Some(piece) = hit.piece().filter(|_| !arrow.spent) {
-            bench.apply(Command::Damage { piece: piece.into(), amount: DAMAGE });
+            apply(Command::Damage { piece: piece.into(), amount: DAMAGE });
         }
         transform.translation += velocity.normalize_or_zero() * BITE;
         (arrow.velocity, arrow.spent) = (None, true);

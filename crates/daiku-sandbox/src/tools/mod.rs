@@ -1,177 +1,175 @@
-//! The tools on the hotbar. Each reads the controls and the crosshair, sends commands, and says what to draw.
+//! The hotbar: the plugin's tools and a bow, worked by the controls.
 
 mod bow;
-mod build;
-mod copy;
-mod free_wall;
-mod opening;
-mod overlay;
-mod stencil;
-mod tiles;
-mod workbench;
+mod readout;
+mod shapes;
 
 use bevy::prelude::*;
+use bevy_daiku::daiku_tools::{Button, door_ahead};
 use bevy_daiku::prelude::*;
 
 pub use bow::{Arrow, Impact};
-pub use overlay::Overlay;
-pub use stencil::Stencils;
-pub use workbench::{Readout, encloses};
+pub use readout::Readout;
+pub use shapes::stencil_from;
 
-use crate::input::{Action, Controls};
+use crate::input::{Action, Controls, Settings};
 use crate::notice::Notice;
-use crate::scenes::{Source, has_extension};
-use crate::session::Order;
-use workbench::{Gesture, Workbench};
+use crate::player::{Player, Respawn};
+use crate::scenes::{furniture, style};
+
+/// Metres from the hand within which a door can be worked.
+const ARM: f64 = 3.2;
 
 pub fn plugin(app: &mut App) {
-    let holding = |wanted: Tool| move |kit: Res<Kit>| kit.tool == wanted;
-    let tools = (
-        build::aim_at_grid,
-        free_wall::draw_wall.run_if(holding(Tool::FreeWall)),
-        opening::cut.run_if(holding(Tool::Opening)),
-        tiles::edit.run_if(holding(Tool::Tiles)),
-        bow::shoot.run_if(holding(Tool::Bow)),
-        build::demolish.run_if(holding(Tool::Demolish)),
-        copy::copy_and_paste.run_if(holding(Tool::Copy)),
-    );
-    app.init_resource::<Kit>()
-        .init_resource::<Gesture>()
-        .init_resource::<Overlay>()
+    app.init_resource::<InHand>()
         .init_resource::<Readout>()
         .add_message::<Impact>()
-        .add_systems(Startup, overlay::spawn_ghost)
+        .add_systems(Startup, equip)
         .add_systems(
             Update,
-            (take_dropped_files, choose, tools.chain(), swing_door, undo, overlay::show_ghost)
+            (shapes::take_dropped_files, choose, press_buttons, bow::shoot, swing_door, undo)
                 .chain()
                 .after(DaikuSystems::Camera)
                 .before(DaikuSystems::Build),
         )
-        .add_systems(Update, (build::explain, bow::loosen).after(DaikuSystems::Apply))
+        .add_systems(Update, (readout::compose, bow::loosen).after(DaikuSystems::Apply))
         .add_systems(FixedUpdate, bow::fly);
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Tool {
-    Grid(Kind),
-    FreeWall,
-    Opening,
-    Tiles,
+/// What the player holds.
+#[derive(Resource, Clone, Copy, PartialEq, Eq, Debug)]
+pub enum InHand {
+    Tool(Tool),
     Bow,
-    Demolish,
-    Copy,
 }
 
-/// The tools in order, each with the action that picks it up.
-pub const HOTBAR: [(Tool, Action); 10] = [
-    (Tool::Grid(Kind::Wall), Action::ToolWall),
-    (Tool::Grid(Kind::Floor), Action::ToolFloor),
-    (Tool::Grid(Kind::Ramp), Action::ToolRamp),
-    (Tool::Grid(Kind::Roof), Action::ToolRoof),
-    (Tool::FreeWall, Action::ToolFreeWall),
-    (Tool::Opening, Action::ToolOpening),
-    (Tool::Tiles, Action::ToolTiles),
-    (Tool::Bow, Action::ToolBow),
-    (Tool::Demolish, Action::ToolDemolish),
-    (Tool::Copy, Action::ToolCopy),
+impl Default for InHand {
+    fn default() -> Self {
+        Self::Tool(Tool::Hand)
+    }
+}
+
+/// All that can be held, in order, each with the action that picks it up.
+pub const HOTBAR: [(InHand, Action); 21] = [
+    (InHand::Tool(Tool::Hand), Action::ToolHand),
+    (InHand::Tool(Tool::Wall), Action::ToolWall),
+    (InHand::Tool(Tool::Floor), Action::ToolFloor),
+    (InHand::Tool(Tool::Ramp), Action::ToolRamp),
+    (InHand::Tool(Tool::Roof), Action::ToolRoof),
+    (InHand::Tool(Tool::FreeWall), Action::ToolFreeWall),
+    (InHand::Tool(Tool::Opening), Action::ToolOpening),
+    (InHand::Tool(Tool::Tiles), Action::ToolTiles),
+    (InHand::Bow, Action::ToolBow),
+    (InHand::Tool(Tool::Demolish), Action::ToolDemolish),
+    (InHand::Tool(Tool::Copy), Action::ToolCopy),
+    (InHand::Tool(Tool::Room), Action::ToolRoom),
+    (InHand::Tool(Tool::Tower), Action::ToolTower),
+    (InHand::Tool(Tool::Bend), Action::ToolBend),
+    (InHand::Tool(Tool::RoomFloor), Action::ToolRoomFloor),
+    (InHand::Tool(Tool::RoomRoof), Action::ToolRoomRoof),
+    (InHand::Tool(Tool::Stairs), Action::ToolStairs),
+    (InHand::Tool(Tool::Corner), Action::ToolCorner),
+    (InHand::Tool(Tool::Paint), Action::ToolPaint),
+    (InHand::Tool(Tool::Prop), Action::ToolProp),
+    (InHand::Tool(Tool::Base), Action::ToolBase),
 ];
 
-/// The tool in hand, and the choices that several tools share.
+/// The action of each of the tools' buttons. Those from Grow on repeat while they are held.
+const BUTTONS: [(Button, Action); 11] = [
+    (Button::Use, Action::Use),
+    (Button::Cancel, Action::Remove),
+    (Button::Variant, Action::Variant),
+    (Button::Fill, Action::Fill),
+    (Button::Snap, Action::Snap),
+    (Button::Grow, Action::Grow),
+    (Button::Shrink, Action::Shrink),
+    (Button::Widen, Action::Widen),
+    (Button::Narrow, Action::Narrow),
+    (Button::Turn, Action::Turn),
+    (Button::TurnBack, Action::TurnBack),
+];
+
+const AT_ONCE: [(Action, Kind); 3] =
+    [(Action::QuickWall, Kind::Wall), (Action::QuickFloor, Kind::Floor), (Action::QuickRamp, Kind::Ramp)];
+
+/// The player's own shapes, until they are given to the tools.
 #[derive(Resource)]
-pub struct Kit {
-    pub tool: Tool,
-    pub material: MaterialId,
-    pub snapping: bool,
-}
+pub struct OwnShapes(pub Vec<daiku_tools::Stencil>);
 
-impl Default for Kit {
-    fn default() -> Self {
-        Self { tool: Tool::Opening, material: MaterialId::WOOD, snapping: true }
-    }
-}
+/// The words at the door ahead, and what its button would do.
+#[derive(Component, Default)]
+#[require(Preview)]
+pub struct DoorPrompt(Option<&'static str>);
 
-impl Kit {
-    /// A length rounded to a multiple of `interval`, if snapping is on.
-    fn snap(&self, length: f32, interval: f32) -> f32 {
-        if self.snapping { (length / interval).round() * interval } else { length }
-    }
-
-    fn snapping_label(&self) -> &'static str {
-        if self.snapping { "snapping" } else { "free" }
-    }
+fn equip(mut commands: Commands, player: Single<Entity, With<Player>>) {
+    let mut tools = BuildTools::crosshair();
+    tools.choices.roof_style = style::SHINGLES;
+    tools.choices.props = furniture::FOR_SALE.iter().map(furniture::Furniture::prop).collect();
+    commands.entity(*player).insert(tools);
+    commands.spawn(DoorPrompt::default());
 }
 
 fn choose(
     controls: Res<Controls>,
-    mut replaced: MessageReader<BuildingReplaced>,
-    mut kit: ResMut<Kit>,
-    mut gesture: ResMut<Gesture>,
-    mut overlay: ResMut<Overlay>,
-    mut readout: ResMut<Readout>,
+    mut respawns: MessageReader<Respawn>,
+    mut in_hand: ResMut<InHand>,
+    mut tools: Single<&mut BuildTools>,
 ) {
-    (*overlay, *readout) = default();
-    if replaced.read().count() > 0 {
-        *gesture = Gesture::None;
-    }
-    kit.snapping ^= controls.pressed(Action::Snap);
-    let slot = HOTBAR.iter().position(|(tool, _)| *tool == kit.tool).unwrap_or(0) as i32;
+    let slot = HOTBAR.iter().position(|(held, _)| *held == *in_hand).unwrap_or(0) as i32;
     let next = (slot + controls.net_presses(Action::NextTool, Action::PreviousTool)).rem_euclid(HOTBAR.len() as i32);
-    let (tool, _) = *HOTBAR.iter().find(|(_, action)| controls.pressed(*action)).unwrap_or(&HOTBAR[next as usize]);
-    if tool != kit.tool && !gesture.is_drag() {
-        kit.tool = tool;
-        *gesture = Gesture::None;
+    let (asked_for, _) = *HOTBAR.iter().find(|(_, key)| controls.pressed(*key)).unwrap_or(&HOTBAR[next as usize]);
+    let given = respawns.read().filter_map(|respawn| respawn.0.tool).last();
+    if !tools.is_dragging() {
+        in_hand.set_if_neq(given.map_or(asked_for, InHand::Tool));
+        tools.select(if let InHand::Tool(tool) = *in_hand { tool } else { Tool::Hand });
     }
 }
 
-fn take_dropped_files(
-    mut drops: MessageReader<FileDragAndDrop>,
-    mut stencils: ResMut<Stencils>,
-    mut kit: ResMut<Kit>,
-    mut orders: MessageWriter<Order>,
-    mut notices: MessageWriter<Notice>,
-) {
-    for drop in drops.read() {
-        let FileDragAndDrop::DroppedFile { path_buf: file, .. } = drop else { continue };
-        if has_extension(file, &["svg"]) {
-            let added = stencils.add_file(file).inspect(|_| kit.tool = Tool::Opening);
-            notices.write(added.map(|()| format!("Added the shape {}", stencils.name())).into());
-        } else {
-            orders.write(Order::Open(Source::File(file.clone())));
+fn press_buttons(controls: Res<Controls>, mut buttons: Single<&mut ToolButtons>) {
+    buttons.hold = controls.held(Action::Use);
+    buttons.quick = AT_ONCE.iter().find(|(action, _)| controls.held(*action)).map(|(_, kind)| *kind);
+    for (button, action) in BUTTONS.into_iter().filter(|(button, _)| *button != Button::Use) {
+        if if button >= Button::Grow { controls.repeats(action) } else { controls.pressed(action) } {
+            buttons.presses.push(button);
         }
     }
 }
 
-fn swing_door(mut bench: Workbench) {
-    /// Metres from the player within which a door can be worked.
-    const ARM: f32 = 6.0;
-    let world = &**bench.building;
-    let at_piece = bench.hit().and_then(|hit| Some((hit.door()?, hit.point.to_bevy())));
-    let at_doorway = || bench.opening_ahead().map(|(id, point)| (daiku::Door::Opening(id), point));
-    let Some((door, point)) = at_piece.or_else(at_doorway) else { return };
-    let open = match door {
-        daiku::Door::Opening(id) => world.opening(id).filter(|it| it.fill == Fill::Door).map(|it| it.door_open),
-        daiku::Door::Piece(id) => world.piece(id).map(|piece| piece.door_open),
-        _ => None,
-    };
-    let Some(open) = open.filter(|_| point.distance(bench.feet()) < ARM && !bench.gesture.is_drag()) else { return };
-    bench.readout.hints.insert(0, (Action::Door, if open { "Shut the door" } else { "Open the door" }));
-    if bench.controls.pressed(Action::Door) {
-        bench.apply(daiku::Command::SwingDoor { door, open: !open });
+fn swing_door(
+    (controls, settings): (Res<Controls>, Res<Settings>),
+    building: Single<&Building>,
+    player: Single<(Entity, &Walker, &Gaze, &Transform, &BuildTools)>,
+    prompt: Single<(&mut DoorPrompt, &mut Preview)>,
+    mut requests: MessageWriter<Request>,
+) {
+    let ((player, walker, gaze, body, tools), (mut prompt, preview)) = (*player, prompt.into_inner());
+    let ahead = |facing: Vec3| door_ahead(&building, walker.feet(), facing.to_daiku(), ARM);
+    let door = ahead(gaze.look).or_else(|| ahead(*body.forward())).filter(|_| !tools.is_dragging());
+    prompt.0 = door.as_ref().map(|door| if door.is_open { "Shut the door" } else { "Open the door" });
+    let mut words = daiku_tools::ToolPreview::default();
+    if let Some((door, key)) = door.zip(settings.label(Action::Door, controls.device)) {
+        words.label(door.at, format!("{key} · {}", if door.is_open { "Shut" } else { "Open" }));
+        requests.write_batch(controls.pressed(Action::Door).then(|| Request::apply(player, door.command)));
     }
+    preview.map_unchanged(|preview| &mut preview.content).set_if_neq(words);
 }
 
-fn undo(mut bench: Workbench) {
-    let Workbench { controls, building, history, notices, gesture, .. } = &mut bench;
+fn undo(
+    controls: Res<Controls>,
+    mut building: Single<&mut Building>,
+    player: Single<(&mut BuildHistory, &BuildTools)>,
+    mut notices: MessageWriter<Notice>,
+) {
+    let (mut history, tools) = player.into_inner();
     let (outcome, discard): (_, fn(&mut daiku::History)) = match controls.net_presses(Action::Undo, Action::Redo) {
-        _ if gesture.is_drag() => return,
-        1 => (building.undo(history), |history| history.discard_undo()),
-        -1 => (building.redo(history), |history| history.discard_redo()),
+        _ if tools.is_dragging() => return,
+        1 => (building.undo(&mut history), |history| history.discard_undo()),
+        -1 => (building.redo(&mut history), |history| history.discard_redo()),
         _ => return,
     };
     if let Err(why) = outcome {
         // A step that can never be taken would bar the way to all those behind it.
-        discard(history);
+        discard(&mut history);
         notices.write(Notice::problem(why));
     }
 }

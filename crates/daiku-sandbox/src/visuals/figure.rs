@@ -9,6 +9,8 @@ use super::bake::AssetMaker;
 use super::models::Sculpt;
 use crate::input::{Action, Controls};
 use crate::player::Player;
+use crate::scenes::noise::smooth;
+use crate::tools::InHand;
 
 const SKIN: Color = Color::srgb(0.93, 0.72, 0.56);
 const JACKET: Color = Color::srgb(0.17, 0.29, 0.56);
@@ -20,11 +22,63 @@ const LEATHER: Color = Color::srgb(0.42, 0.27, 0.16);
 /// In metres: the height of the hips, and the ground covered by two steps at a walk.
 const HIPS: f32 = 0.72;
 const STRIDE: f32 = 1.9;
-/// With the camera nearer than this the figure would fill the view, and is hidden.
-const CROWDED: f32 = 0.9;
+/// The figure fades as the camera comes nearer than the first of these, in metres, and is gone at the second.
+const CROWDED: [f32; 2] = [2.0, 0.5];
+const STEEL: Color = Color::srgb(0.7, 0.73, 0.77);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, assemble).add_systems(Update, (pose, keep_out_of_view).after(DaikuSystems::Camera));
+    app.add_systems(Startup, assemble).add_systems(Update, (pose, show_tool, fade).after(DaikuSystems::Camera));
+}
+
+#[derive(Component)]
+pub struct Figure {
+    paint: Handle<StandardMaterial>,
+    pub opacity: f32,
+}
+
+/// What the right hand can be seen to hold.
+#[derive(Component, Clone, Copy, PartialEq)]
+enum Implement {
+    Mallet,
+    Saw,
+    Brush,
+    Bow,
+}
+
+impl Implement {
+    fn of(held: InHand) -> Option<Self> {
+        match held {
+            InHand::Tool(Tool::Hand) => None,
+            InHand::Tool(Tool::Opening | Tool::Tiles) => Some(Self::Saw),
+            InHand::Tool(Tool::Paint) => Some(Self::Brush),
+            InHand::Tool(_) => Some(Self::Mallet),
+            InHand::Bow => Some(Self::Bow),
+        }
+    }
+
+    /// With the grip at the origin, and the forearm along +y.
+    fn mesh(self) -> Mesh {
+        let mut it = Sculpt::default();
+        it.block([0.035, 0.035, 0.4], [0.0, 0.0, if self == Self::Bow { 0.0 } else { -0.12 }], STRAW);
+        match self {
+            Self::Mallet => it.block([0.12, 0.22, 0.12], [0.0, 0.0, -0.34], LEATHER),
+            Self::Saw => it.block([0.01, 0.14, 0.45], [0.0, 0.0, -0.5], STEEL),
+            Self::Brush => it.block([0.05, 0.14, 0.06], [0.0, 0.0, -0.33], STEEL).block(
+                [0.04, 0.15, 0.12],
+                [0.0, 0.0, -0.42],
+                SASH,
+            ),
+            Self::Bow => [-1.0, 1.0].into_iter().fold(
+                it.block([0.008, 0.008, 1.1], [0.0, 0.2, 0.0], Color::WHITE),
+                |it, side| {
+                    let limb =
+                        Transform::from_xyz(0.0, 0.1, 0.37 * side).with_rotation(Quat::from_rotation_x(-0.5 * side));
+                    it.add(Cuboid::new(0.03, 0.025, 0.42), limb, LEATHER)
+                },
+            ),
+        }
+        .finish()
+    }
 }
 
 /// A part that turns about its top. The sides are -1 for left and 1 for right.
@@ -40,13 +94,17 @@ enum Joint {
 fn assemble(mut commands: Commands, player: Single<Entity, With<Player>>, mut maker: AssetMaker) {
     let paint = MeshMaterial3d(maker.matte(Color::WHITE));
     let hips = commands.spawn((Joint::Hips, below(-HIPS), Visibility::default(), ChildOf(*player))).id();
+    commands.entity(*player).insert(Figure { paint: paint.0.clone(), opacity: 1.0 });
+    let implements = [Implement::Mallet, Implement::Saw, Implement::Brush, Implement::Bow]
+        .map(|it| commands.spawn((it, Mesh3d(maker.meshes.add(it.mesh())), paint.clone(), below(0.46))).id());
+    let mut right_arm = hips;
     let mut limb = |joint, mesh: Mesh, at: Vec3, parent| {
         let mesh = Mesh3d(maker.meshes.add(mesh));
         commands.spawn((joint, mesh, paint.clone(), Transform::from_translation(at), ChildOf(parent))).id()
     };
     let chest = limb(Joint::Chest, chest(), Vec3::ZERO, hips);
     for side in [-1.0, 1.0] {
-        limb(Joint::Arm(side), arm(side), vec3(0.245 * side, 0.48, 0.0), chest);
+        right_arm = limb(Joint::Arm(side), arm(), vec3(0.245 * side, 0.48, 0.0), chest);
         let thigh = Sculpt::default().add(taper(0.105, 0.09, 0.4), below(0.17), TROUSERS).finish();
         let thigh = limb(Joint::Thigh(side), thigh, Vec3::X * 0.1 * side, hips);
         let mut shin = Sculpt::default();
@@ -57,6 +115,7 @@ fn assemble(mut commands: Commands, player: Single<Entity, With<Player>>, mut ma
         );
         limb(Joint::Shin(side), shin.finish(), Vec3::NEG_Y * HIPS / 2.0, thigh);
     }
+    commands.entity(right_arm).add_children(&implements);
 }
 
 fn taper(radius_top: f32, radius_bottom: f32, height: f32) -> Mesh {
@@ -84,20 +143,17 @@ fn chest() -> Mesh {
         .finish()
 }
 
-fn arm(side: f32) -> Mesh {
+fn arm() -> Mesh {
     let mut arm = Sculpt::default();
     arm.add(Sphere::new(0.068).mesh().uv(8, 6), below(0.0), JACKET).add(taper(0.065, 0.08, 0.3), below(0.15), JACKET);
     arm.add(taper(0.045, 0.04, 0.14), below(0.36), SKIN).add(Sphere::new(0.055).mesh().uv(8, 6), below(0.46), SKIN);
-    if side > 0.0 {
-        arm.block([0.03, 0.03, 0.36], [0.0, -0.46, -0.12], STRAW).block([0.1, 0.18, 0.1], [0.0, -0.46, -0.3], LEATHER);
-    }
     arm.finish()
 }
 
 fn pose(
     time: Res<Time>,
     walker: Single<&Walker>,
-    controls: Res<Controls>,
+    (controls, in_hand): (Res<Controls>, Res<InHand>),
     mut joints: Query<(&Joint, &mut Transform)>,
     mut phase: Local<f32>,
 ) {
@@ -115,6 +171,7 @@ fn pose(
             }
             Joint::Chest => (-0.1 * vigour - 0.85 * crouch + 0.012 * (time.elapsed_secs() * 2.0).sin(), 0.0),
             Joint::Arm(side) if side > 0.0 && controls.held(Action::Use) => (PI * 0.55, 0.1),
+            Joint::Arm(side) if side > 0.0 && Implement::of(*in_hand).is_some() => (0.9 + 0.1 * swing(side), 0.4),
             Joint::Arm(side) => (-0.75 * swing(side) + crouch, side * (0.1 + 0.7 * leap)),
             Joint::Thigh(side) => (0.7 * swing(side) + 1.25 * crouch + leap * (0.45 + 0.35 * side), 0.0),
             Joint::Shin(side) => (-1.1 * vigour * (phase.cos() * side).max(0.0) - 2.3 * crouch - 0.9 * leap, 0.0),
@@ -124,7 +181,27 @@ fn pose(
     }
 }
 
-fn keep_out_of_view(camera: Query<&FollowCamera>, mut figure: Single<&mut Visibility, With<Player>>) {
-    let in_the_way = camera.iter().any(|camera| camera.first_person || camera.boom_length() < CROWDED);
-    figure.set_if_neq(if in_the_way { Visibility::Hidden } else { Visibility::Inherited });
+fn show_tool(in_hand: Res<InHand>, mut implements: Query<(&Implement, &mut Visibility)>) {
+    for (implement, mut visibility) in &mut implements {
+        let is_held = Implement::of(*in_hand) == Some(*implement);
+        visibility.set_if_neq(if is_held { Visibility::Inherited } else { Visibility::Hidden });
+    }
+}
+
+fn fade(
+    camera: Query<&FollowCamera>,
+    figure: Single<(&mut Figure, &mut Visibility)>,
+    mut paints: ResMut<Assets<StandardMaterial>>,
+) {
+    let (mut figure, mut visibility) = figure.into_inner();
+    let seen_by = |camera: &FollowCamera| smooth(CROWDED[1], CROWDED[0].min(camera.distance), camera.boom_length());
+    let opacity = camera.iter().map(seen_by).fold(1.0, f32::min);
+    visibility.set_if_neq(if opacity > 0.0 { Visibility::Inherited } else { Visibility::Hidden });
+    if opacity != figure.opacity
+        && let Some(mut paint) = paints.get_mut(&figure.paint)
+    {
+        figure.opacity = opacity;
+        paint.base_color.set_alpha(opacity);
+        paint.alpha_mode = if opacity < 0.99 { AlphaMode::Blend } else { AlphaMode::Opaque };
+    }
 }

@@ -1,74 +1,102 @@
-//! Tells the plugin what each material and style looks like.
+//! Tells the plugin what each material, style, paint and prop looks like.
 
 use bevy::math::Affine2;
 use bevy::prelude::*;
+use bevy_daiku::daiku_tools::Swatch;
 use bevy_daiku::prelude::*;
 
 use super::bake::{AssetMaker, matte};
 use super::{models, patterns};
-use crate::scenes::style;
-use crate::tools::Overlay;
+use crate::scenes::{furniture, style};
 
-const TIMBER: Color = Color::srgb(0.38, 0.28, 0.22);
 const CREAM: Color = Color::srgb(0.96, 0.91, 0.81);
+const IVORY: Color = Color::srgb(0.93, 0.9, 0.82);
+const SHUTTER: Color = Color::srgb(0.27, 0.45, 0.42);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, (dress_pieces, dress_openings));
+    app.add_systems(Startup, (dress_pieces, dress_openings, dress_props));
 }
 
 fn dress_pieces(mut maker: AssetMaker, mut looks: ResMut<Looks>) {
-    let [planks, stone, metal, shingles, plaster] =
-        [patterns::PLANKS, patterns::STONE, patterns::METAL, patterns::SHINGLES, patterns::PLASTER]
-            .map(|pattern| maker.bake(&pattern));
+    use TrimKind::*;
+    let [planks, timber, stone, metal, shingles, slates, plaster] = {
+        use patterns::*;
+        [PLANKS, TIMBER, STONE, METAL, SHINGLES, SLATES, PLASTER].map(|pattern| maker.bake(&pattern))
+    };
+    let tinted = |material: &StandardMaterial, base_color| StandardMaterial { base_color, ..material.clone() };
+    for Swatch { style, color: [red, green, blue], .. } in Swatch::usual() {
+        looks.set_paint(style, maker.materials.add(tinted(&plaster, Color::srgb_u8(red, green, blue))));
+    }
     let upright = planks.uv_transform * Affine2::from_angle(std::f32::consts::FRAC_PI_2);
-    let door = StandardMaterial { base_color: Color::srgb(0.92, 0.62, 0.58), uv_transform: upright, ..planks.clone() };
-    let metal = StandardMaterial { metallic: 0.6, perceptual_roughness: 0.45, reflectance: 0.5, ..metal };
-    let cream = StandardMaterial { base_color: CREAM, ..plaster.clone() };
-    let [planks, door, stone, metal, shingles, cream, white, timber] =
-        [planks, door, stone, metal, shingles, cream, plaster, matte(TIMBER)].map(|it| maker.materials.add(it));
+    let door = StandardMaterial { uv_transform: upright, ..tinted(&planks, Color::srgb(0.9, 0.52, 0.46)) };
+    let metal = StandardMaterial { metallic: 0.3, perceptual_roughness: 0.55, ..metal };
+    let [cream, dressed, tile, lead] =
+        [CREAM, Color::srgb(0.82, 0.78, 0.69), Color::srgb(0.66, 0.36, 0.28), Color::srgb(0.33, 0.37, 0.44)]
+            .map(|color| maker.materials.add(tinted(&plaster, color)));
+    let [ivory, shutter, iron] = [IVORY, SHUTTER, Color::srgb(0.15, 0.15, 0.17)].map(|color| maker.matte(color));
+    let [planks, timber, door, stone, metal, shingles, slates, white] =
+        [planks, timber, door, stone, metal, shingles, slates, plaster].map(|it| maker.materials.add(it));
 
-    looks.set_material(MaterialId::WOOD, Finish::all(planks.clone()));
-    looks.set_material(MaterialId::STONE, Finish::all(stone));
-    looks.set_material(MaterialId::METAL, Finish::all(metal));
-    looks.set_piece_finish(style::PLASTER, Finish::all(cream));
+    let framed = |finish: Finish| {
+        let finish = finish.with_frame(timber.clone()).with_trim([Post, Beam, Sill, RidgeCap, Steps], timber.clone());
+        finish
+            .with_trim([Plinth], stone.clone())
+            .with_trim([GlazingBars], ivory.clone())
+            .with_trim([Handle], iron.clone())
+    };
+    let wood = framed(Finish::all(planks.clone())).with_trim([Studs], timber.clone());
+    looks.set_material(MaterialId::WOOD, wood.with_trim([Shutters], shutter.clone()));
+    looks.set_piece_finish(style::PLASTER, framed(Finish::all(cream)).with_trim([Shutters], shutter));
+    let masonry = Finish::all(stone.clone())
+        .with_frame(dressed.clone())
+        .with_trim([Quoins, Plinth, Sill, RidgeCap, Steps], dressed);
+    looks.set_material(
+        MaterialId::STONE,
+        masonry.with_trim([GlazingBars], ivory.clone()).with_trim([Handle], iron.clone()),
+    );
+    let plated = Finish::all(metal).with_frame(iron.clone()).with_trim([GlazingBars, Handle], iron.clone());
+    looks.set_material(MaterialId::METAL, plated.with_trim([Post, Beam, RidgeCap, Steps], lead.clone()));
+    for (style, roofing, ridge) in [(style::SHINGLES, shingles, tile), (style::SLATES, slates, lead)] {
+        let roof = Finish::all(timber.clone()).with_front(roofing).with_back(planks.clone()).with_frame(timber.clone());
+        looks.set_piece_finish(style, roof.with_trim([RidgeCap], ridge).with_trim([GlazingBars], ivory.clone()));
+    }
     looks.set_piece_finish(style::BEAM, Finish::all(timber.clone()));
-    looks.set_piece_finish(style::SHINGLES, Finish::all(timber.clone()).with_front(shingles).with_back(planks));
+    looks.set_piece_finish(style::BULWARK, Finish::all(planks).with_trim([Beam, Post], timber.clone()));
     looks.set_piece_finish(style::GALLERY, Finish::all(white));
     looks.set_door(style::PLAIN, door);
 
     let parts = models::half_timbered_wall().map(|mesh| Mesh3d(maker.meshes.add(mesh)));
-    let paints = [timber, maker.matte(CREAM.darker(0.12))].map(MeshMaterial3d);
+    let paints = [Color::srgb(0.38, 0.28, 0.22), CREAM.darker(0.12)].map(|color| MeshMaterial3d(maker.matte(color)));
     let wall = Model::new(move |entity| {
         for part in parts.clone().into_iter().zip(paints.clone()) {
             entity.with_child(part);
         }
     });
     looks.set_wall_model(style::HALF_TIMBERED, wall.sized(models::WALL));
-
-    let [allowed, refused] = [Overlay::ALLOWED, Overlay::REFUSED].map(|color| {
-        let glow = color.to_linear() * 0.35;
-
-        let ghost = StandardMaterial { emissive: glow, ..matte(color.with_alpha(0.4)) };
-        maker.materials.add(StandardMaterial { alpha_mode: AlphaMode::Blend, ..ghost })
-    });
-    looks.set_ghost(allowed, refused);
 }
 
 fn dress_openings(mut maker: AssetMaker, mut looks: ResMut<Looks>) {
+    // Premultiplied, so that what it reflects is not thinned with it.
     let glass = StandardMaterial {
-        base_color: Color::srgba(0.45, 0.72, 0.9, 0.14),
-        alpha_mode: AlphaMode::Blend,
-        perceptual_roughness: 0.08,
-        reflectance: 1.0,
+        base_color: Color::srgba(0.52, 0.6, 0.56, 0.38),
+        alpha_mode: AlphaMode::Premultiplied,
+        perceptual_roughness: 0.0,
+        metallic: 1.0,
         ..default()
     };
     looks.set_glass(style::PLAIN, maker.materials.add(glass));
-    looks.set_frame(style::PLAIN, maker.matte(Color::srgb(0.24, 0.45, 0.46)));
 
-    let (canvas, gilt) = (maker.meshes.add(Cuboid::new(1.0, 1.0, 0.03)), maker.matte(Color::srgb(0.72, 0.55, 0.22)));
+    let (canvas, gilt) = (maker.meshes.add(Cuboid::new(1.02, 1.02, 0.1)), maker.matte(Color::srgb(0.72, 0.55, 0.22)));
     for (style, pattern) in style::PAINTINGS.zip(&patterns::PAINTINGS) {
         let paint = StandardMaterial { normal_map_texture: None, ..maker.bake(pattern) };
         looks.set_glass(style, Model::mesh(canvas.clone(), maker.materials.add(paint)).sized(Vec2::ONE));
         looks.set_frame(style, gilt.clone());
+    }
+}
+
+fn dress_props(mut maker: AssetMaker, mut looks: ResMut<Looks>) {
+    let by_vertex = maker.materials.add(matte(Color::WHITE));
+    for thing in &furniture::FOR_SALE {
+        looks.set_prop(thing.name, Model::mesh(maker.meshes.add(models::furniture(thing)), by_vertex.clone()));
     }
 }

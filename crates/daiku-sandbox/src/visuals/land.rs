@@ -5,15 +5,16 @@ use std::f32::consts::TAU;
 use bevy::asset::{AssetPath, RenderAssetUsages};
 use bevy::gltf::GltfLoaderSettings;
 use bevy::light::NotShadowCaster;
-use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::mesh::{Indices, PrimitiveTopology, VertexAttributeValues};
 use bevy::prelude::*;
 use bevy_daiku::daiku::Scenery;
 use bevy_daiku::prelude::*;
 
 use super::bake::{AssetMaker, matte};
-use super::models::{Sculpt, woods};
+use super::models::Sculpt;
 use super::patterns;
-use crate::scenes::landscape::{self, REACH};
+use crate::scenes::island;
+use crate::scenes::landscape::{self, REACH, Terrain};
 use crate::scenes::noise::{layered, smooth};
 use crate::session::Session;
 
@@ -34,6 +35,7 @@ impl OpenedModel {
 #[derive(Resource)]
 struct Paints {
     grass: Handle<StandardMaterial>,
+    water: Handle<StandardMaterial>,
     by_vertex: Handle<StandardMaterial>,
     both_sides: Handle<StandardMaterial>,
 }
@@ -45,8 +47,16 @@ struct Land;
 fn mix_paints(mut commands: Commands, mut maker: AssetMaker) {
     let grass = StandardMaterial { normal_map_texture: None, reflectance: 0.0, ..maker.bake(&patterns::GRASS) };
     let both_sides = StandardMaterial { double_sided: true, cull_mode: None, ..matte(Color::WHITE) };
-    let [grass, by_vertex, both_sides] = [grass, matte(Color::WHITE), both_sides].map(|it| maker.materials.add(it));
-    commands.insert_resource(Paints { grass, by_vertex, both_sides });
+    let water = StandardMaterial {
+        base_color: Color::srgba(0.16, 0.42, 0.5, 0.9),
+        alpha_mode: AlphaMode::Blend,
+        perceptual_roughness: 0.14,
+        reflectance: 0.6,
+        ..maker.bake(&patterns::RIPPLES)
+    };
+    let [grass, water, by_vertex, both_sides] =
+        [grass, water, matte(Color::WHITE), both_sides].map(|it| maker.materials.add(it));
+    commands.insert_resource(Paints { grass, water, by_vertex, both_sides });
 }
 
 fn redraw(
@@ -65,17 +75,18 @@ fn redraw(
     let mut land = commands.spawn(Land);
     let mut part =
         |mesh, paint: &Handle<_>| (Mesh3d(meshes.add(mesh)), MeshMaterial3d::<StandardMaterial>(paint.clone()));
-    let (ours, others): (Vec<_>, Vec<_>) = building.all_scenery().map(|(_, it)| it).partition(|it| landscape::owns(it));
+    let (terrain, others) =
+        (Terrain::of(&building), building.all_scenery().map(|(_, it)| it).filter(|it| !landscape::owns(it)));
     if let Some(level) = building.settings().ground {
         let level = Transform::from_xyz(0.0, level as f32, 0.0);
-        if let Ok(ground) = landscape::ground(|at| if ours.is_empty() { 0.0 } else { landscape::height(at) }) {
-            land.with_child((part(meadow(&ground), &paints.grass), level, NotShadowCaster));
+        if let Ok(ground) = terrain.map_or_else(|| landscape::ground(6.0, |_| 0.0), Terrain::land) {
+            land.with_child((part(meadow(&ground, terrain), &paints.grass), level, NotShadowCaster));
         }
-        land.with_child((part(plain(), &paints.grass), level, NotShadowCaster));
+        land.with_child((part(plain(terrain), &paints.grass), level, NotShadowCaster));
         land.with_child((part(mountains(), &paints.by_vertex), level, NotShadowCaster));
     }
-    if !ours.is_empty() {
-        land.with_child(part(woods(landscape::trees()), &paints.by_vertex));
+    if terrain == Some(Terrain::Island) {
+        land.with_child((part(lake(), &paints.water), Transform::from_xyz(0.0, island::WATER, 0.0), NotShadowCaster));
     }
     let file = session.level.model.clone();
     let shapes_alone =
@@ -99,27 +110,43 @@ fn clay(scenery: &Scenery) -> Mesh {
     sculpt.finish()
 }
 
-fn meadow(ground: &Scenery) -> Mesh {
+fn lake() -> Mesh {
+    const ACROSS: f32 = 2800.0;
+    let mut lake = Plane3d::default().mesh().size(ACROSS, ACROSS).build();
+    if let Some(VertexAttributeValues::Float32x2(uvs)) = lake.attribute_mut(Mesh::ATTRIBUTE_UV_0) {
+        uvs.as_flattened_mut().iter_mut().for_each(|share| *share = (*share - 0.5) * ACROSS);
+    }
+    lake.with_inserted_attribute(Mesh::ATTRIBUTE_TANGENT, vec![[1.0, 0.0, 0.0, 1.0]; 4])
+}
+
+fn meadow(ground: &Scenery, terrain: Option<Terrain>) -> Mesh {
     let corners = ground.vertices().iter().map(|vertex| ground.pose.transform_point(*vertex).to_bevy());
-    turf(corners.collect(), ground.triangles())
+    turf(corners.collect(), ground.triangles(), terrain)
 }
 
 /// The level land from the edge of the meadow to the horizon.
-fn plain() -> Mesh {
+fn plain(terrain: Option<Terrain>) -> Mesh {
     let square = |reach: f32| {
         [(1.0, 1.0), (1.0, -1.0), (-1.0, -1.0), (-1.0, 1.0)].map(|(x, z)| vec3(x * reach, -0.02, z * reach))
     };
     let sides =
         (0..4).flat_map(|near| [[near, near + 4, (near + 1) % 4 + 4], [near, (near + 1) % 4 + 4, (near + 1) % 4]]);
-    turf([square(REACH - 0.1), square(2500.0)].concat(), &sides.collect::<Vec<_>>())
+    turf([square(REACH - 0.1), square(2500.0)].concat(), &sides.collect::<Vec<_>>(), terrain)
 }
 
-/// Smooth ground, with broad patches of drier grass that hide the repeats of the texture.
-fn turf(corners: Vec<Vec3>, triangles: &[[u32; 3]]) -> Mesh {
+/// Smooth ground, with broad patches of drier grass that hide the repeats of the texture. On the island it
+/// is tinted to earth along the lanes, and to sand by the water.
+fn turf(corners: Vec<Vec3>, triangles: &[[u32; 3]], terrain: Option<Terrain>) -> Mesh {
     let tint = |corner: &Vec3| {
         let dry = smooth(0.3, 0.7, layered(corner.xz() / 500.0, [16, 16], 3));
         let dry = 0.5.lerp(dry, smooth(REACH, REACH - 40.0, corner.abs().max_element()));
-        vec4(0.72, 0.88, 0.85, 1.0).lerp(vec4(1.2, 1.05, 0.85, 1.0), dry).to_array()
+        let green = vec4(0.72, 0.88, 0.85, 1.0).lerp(vec4(1.2, 1.05, 0.85, 1.0), dry);
+        if terrain != Some(Terrain::Island) {
+            return green.to_array();
+        }
+        let trodden = green.lerp(vec4(2.2, 1.0, 1.75, 1.0), smooth(2.2, 0.6, island::from_lane(corner.xz())));
+        let sand = vec4(0.5, 0.6, 1.6, 1.0).lerp(vec4(3.6, 1.65, 3.0, 1.0), smooth(0.0, island::WATER, corner.y));
+        sand.lerp(trodden, smooth(island::WATER + 0.2, island::WATER + 0.6, corner.y)).to_array()
     };
     let upward = |&[a, b, c]: &[u32; 3]| {
         let [p, q, r] = [a, b, c].map(|n| corners[n as usize]);

@@ -1,60 +1,69 @@
-//! Draws the tools' overlay.
+//! What is drawn over the world besides the tools' own previews: each piece's strength, in colours.
 
-use bevy::camera::visibility::NoFrustumCulling;
-use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
+use bevy_daiku::daiku_tools::ToolPreview;
 use bevy_daiku::prelude::*;
 
-use super::bake::AssetMaker;
-use super::models::Sculpt;
-use crate::tools::Overlay;
+use crate::input::{Action, Controls};
+use crate::notice::Notice;
+use crate::session::{Order, has_strength};
+
+/// Metres round the player within which strength is shown, and how far they walk before that is worked out again.
+const RANGE: f64 = 40.0;
+const STRIDE: f32 = 4.0;
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(Hud { shown: true })
         .add_systems(Startup, spawn)
-        .add_systems(Update, draw.after(DaikuSystems::Apply));
+        .add_systems(Update, (show_strength, hide_previews).chain().after(DaikuSystems::Apply));
 }
 
-/// Whether the overlay, and all else that is not part of the world, is drawn.
+/// Whether previews, and all else that is not part of the world, are drawn.
 #[derive(Resource)]
 pub struct Hud {
     pub shown: bool,
 }
 
-/// The one mesh that holds all the tints, and what it was last made from.
 #[derive(Component, Default)]
-struct Tints(Vec<([Vec3; 4], Color)>);
-
-fn spawn(mut commands: Commands, mut maker: AssetMaker, mut gizmos: ResMut<GizmoConfigStore>) {
-    gizmos.config_mut::<DefaultGizmoConfigGroup>().0.line.width = 3.0;
-    let paint = StandardMaterial { unlit: true, alpha_mode: AlphaMode::Blend, cull_mode: None, ..default() };
-    let paint = MeshMaterial3d(maker.materials.add(paint));
-    commands.spawn((Tints::default(), Mesh3d::default(), paint, Visibility::Hidden, NotShadowCaster, NoFrustumCulling));
+pub struct StrengthColors {
+    is_wanted: bool,
+    seen_from: Option<Vec3>,
 }
 
-fn draw(
-    overlay: Res<Overlay>,
-    hud: Res<Hud>,
-    tints: Single<(&mut Tints, &mut Mesh3d, &mut Visibility)>,
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut gizmos: Gizmos,
+fn spawn(mut commands: Commands) {
+    let mut preview = Preview::default();
+    preview.is_occluded = true;
+    commands.spawn((StrengthColors::default(), preview));
+}
+
+fn show_strength(
+    (controls, mut orders): (Res<Controls>, MessageReader<Order>),
+    (mut changed, mut replaced): (MessageReader<BuildingChanged>, MessageReader<BuildingReplaced>),
+    (building, walker): (Single<&Building>, Single<&Walker>),
+    colors: Single<(&mut StrengthColors, &mut Preview)>,
+    mut notices: MessageWriter<Notice>,
 ) {
-    let (mut tints, mut mesh, mut visibility) = tints.into_inner();
-    visibility.set_if_neq(if hud.shown && !overlay.tints.is_empty() {
-        Visibility::Visible
-    } else {
-        Visibility::Hidden
-    });
-    for &([from, to], color) in overlay.lines.iter().filter(|_| hud.shown) {
-        gizmos.line(from, to, color);
+    let (mut colors, mut preview) = colors.into_inner();
+    colors.is_wanted |= orders.read().any(|order| *order == Order::Strength);
+    if controls.pressed(Action::Strength) && has_strength(&building) {
+        colors.is_wanted ^= true;
+    } else if controls.pressed(Action::Strength) {
+        notices.write(Notice::problem("Strength is off. The menu turns it on."));
     }
-    if tints.0 != overlay.tints && !overlay.tints.is_empty() {
-        tints.0.clone_from(&overlay.tints);
-        let mut sculpt = Sculpt::default();
-        for &([a, b, c, d], color) in &overlay.tints {
-            sculpt.triangle([a, b, c], color);
-            sculpt.triangle([a, c, d], color);
+    let has_news = changed.read().count() + replaced.read().count() > 0;
+    let feet = walker.feet().to_bevy();
+    if !colors.is_wanted || !has_strength(&building) {
+        if colors.seen_from.take().is_some() {
+            preview.content = default();
         }
-        mesh.0 = meshes.add(sculpt.finish());
+    } else if has_news || colors.seen_from.is_none_or(|last| last.distance(feet) > STRIDE) {
+        colors.seen_from = Some(feet);
+        preview.content = ToolPreview::of_stability(&building, walker.feet(), RANGE);
+    }
+}
+
+fn hide_previews(hud: Res<Hud>, controls: Res<Controls>, mut previews: Query<&mut Preview, Without<StrengthColors>>) {
+    for preview in &mut previews {
+        preview.map_unchanged(|preview| &mut preview.is_hidden).set_if_neq(!hud.shown || controls.in_menu);
     }
 }

@@ -5,19 +5,26 @@ mod colliders;
 mod effects;
 mod figure;
 mod finishes;
+mod indoors;
 mod land;
 mod markings;
 mod models;
 mod patterns;
 mod sky;
+mod trees;
+mod undergrowth;
 
 use bevy::prelude::*;
 
 pub use colliders::ShowColliders;
 pub use land::OpenedModel;
 pub use markings::Hud;
+pub use undergrowth::Undergrowth;
+#[cfg(test)]
+pub use {figure::Figure, indoors::Lamp, markings::StrengthColors, trees::Crown};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((sky::plugin, finishes::plugin, land::plugin, figure::plugin));
     app.add_plugins((effects::plugin, markings::plugin, colliders::plugin));
+    app.add_plugins((indoors::plugin, trees::plugin, undergrowth::plugin));
 }

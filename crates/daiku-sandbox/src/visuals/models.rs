@@ -6,8 +6,7 @@ use bevy::asset::RenderAssetUsages;
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 
-use crate::scenes::landscape::Tree;
-use crate::scenes::noise::hash;
+use crate::scenes::furniture::Furniture;
 
 /// The width and height at which the half-timbered wall is modelled.
 pub const WALL: Vec2 = Vec2::new(6.0, 4.0);
@@ -16,13 +15,27 @@ pub const WALL: Vec2 = Vec2::new(6.0, 4.0);
 #[derive(Default)]
 pub struct Sculpt {
     corners: Vec<Vec3>,
+    normals: Vec<Vec3>,
     colors: Vec<[f32; 4]>,
 }
 
 impl Sculpt {
     pub fn triangle(&mut self, corners: [Vec3; 3], color: Color) {
+        let [a, b, c] = corners;
         self.corners.extend(corners);
+        self.normals.extend([(b - a).cross(c - a).normalize_or(Vec3::Y); 3]);
         self.colors.extend([color.to_linear().to_f32_array(); 3]);
+    }
+
+    /// A triangle that is lit as the level ground is, whichever way it faces.
+    pub fn leaf(&mut self, corners: [Vec3; 3], colors: [Color; 3]) {
+        self.corners.extend(corners);
+        self.normals.extend([Vec3::Y; 3]);
+        self.colors.extend(colors.map(|color| color.to_linear().to_f32_array()));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.corners.is_empty()
     }
 
     pub fn add(&mut self, solid: impl Into<Mesh>, transform: Transform, color: Color) -> &mut Self {
@@ -38,11 +51,11 @@ impl Sculpt {
     }
 
     pub fn finish(&mut self) -> Mesh {
-        let Self { corners, colors } = std::mem::take(self);
+        let Self { corners, normals, colors } = std::mem::take(self);
         Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
             .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners)
             .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
-            .with_computed_flat_normals()
+            .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, normals)
     }
 }
 
@@ -62,27 +75,17 @@ pub fn half_timbered_wall() -> [Mesh; 2] {
     [beams.finish(), Sculpt::default().block([6.0, 3.96, 0.16], [0.0, 2.0, 0.0], Color::WHITE).finish()]
 }
 
-pub fn woods(trees: impl Iterator<Item = Tree>) -> Mesh {
-    let mut woods = Sculpt::default();
-    for (index, Tree { foot, size, variety }) in trees.enumerate() {
-        let tree = Transform::from_translation(foot).with_rotation(Quat::from_rotation_y(variety * 40.0));
-        let tree = tree.with_scale(Vec3::splat(size));
-        let trunk = Cylinder::new(0.28, 4.0).mesh().resolution(6);
-        woods.add(trunk, tree * Transform::from_xyz(0.0, 2.0, 0.0), Color::srgb(0.38, 0.27, 0.18));
-        for tier in 0..3 {
-            let (up, lot) = (tier as f32, hash(index as i32, tier));
-            if variety < 0.45 {
-                let boughs = Cone::new(2.3 - 0.55 * up, 3.4 - 0.3 * up).mesh().resolution(7);
-                let green = Color::hsl(135.0 + 25.0 * variety, 0.33, 0.25 + 0.03 * up + 0.03 * lot);
-                woods.add(boughs, tree * Transform::from_xyz(0.0, 3.7 + 1.6 * up, 0.0), green);
-            } else if let Ok(crown) = Sphere::new(2.2 - 0.35 * up).mesh().ico(1) {
-                let at = [vec3(0.0, 5.0, 0.0), vec3(1.5, 4.1, 0.5), vec3(-1.3, 4.0, -0.7)][tier as usize];
-                let hue = if variety > 0.93 { 38.0 } else { 135.0 - 62.0 * variety };
-                woods.add(crown, tree * Transform::from_translation(at), Color::hsl(hue, 0.45, 0.35 + 0.07 * lot));
-            }
+pub fn furniture(thing: &Furniture) -> Mesh {
+    let mut sculpt = Sculpt::default();
+    for solid in thing.solids {
+        let [foot, top] = solid.rings();
+        for (a, b) in (0..foot.len()).map(|side| (side, (side + 1) % foot.len())) {
+            let side = [[foot[a], foot[b], top[b]], [foot[a], top[b], top[a]]];
+            let ends = [[top[0], top[a], top[b]], [foot[0], foot[b], foot[a]]];
+            side.into_iter().chain(ends).for_each(|corners| sculpt.triangle(corners, solid.color));
         }
     }
-    woods.finish()
+    sculpt.finish()
 }
 
 /// An arrow with its tip at the origin, pointing along -Z.

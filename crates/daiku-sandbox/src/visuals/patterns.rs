@@ -11,6 +11,9 @@ pub const PLANKS: Pattern = Pattern { paint: planks, metres: 4.0, pixels: 1024 }
 pub const STONE: Pattern = Pattern { paint: stone, metres: 4.0, pixels: 1024 };
 pub const METAL: Pattern = Pattern { paint: metal, metres: 4.0, pixels: 512 };
 pub const SHINGLES: Pattern = Pattern { paint: shingles, metres: 3.0, pixels: 512 };
+pub const SLATES: Pattern = Pattern { paint: slates, ..SHINGLES };
+pub const TIMBER: Pattern = Pattern { paint: timber, metres: 2.0, pixels: 256 };
+pub const RIPPLES: Pattern = Pattern { paint: ripples, metres: 14.0, pixels: 256 };
 pub const PLASTER: Pattern = Pattern { paint: plaster, metres: 4.0, pixels: 256 };
 pub const GRASS: Pattern = Pattern { paint: grass, metres: 7.0, pixels: 512 };
 
@@ -89,6 +92,21 @@ fn shingles(at: Vec2) -> Texel {
     let clay = vec3(0.62, 0.32, 0.26).lerp(vec3(0.77, 0.45, 0.33), tile.lot) * (0.92 + 0.16 * layered(at, [24, 12], 3));
     let shade = (0.45 + 0.55 * face) * (1.0 - 0.35 * smooth(0.65, 1.0, tile.within.y));
     Texel { color: clay * shade, height: face * (1.0 - tile.within.y) * 0.018 }
+}
+
+fn slates(at: Vec2) -> Texel {
+    let tile = shingles(at);
+    Texel { color: vec3(0.5, 0.6, 0.76) * tile.color.x, ..tile }
+}
+
+fn timber(at: Vec2) -> Texel {
+    let grain = layered(at, [3, 60], 2) - 0.5;
+    Texel { color: vec3(0.39, 0.28, 0.2) * (1.0 + 0.4 * grain), height: grain * 0.003 }
+}
+
+fn ripples(at: Vec2) -> Texel {
+    let swell = layered(at, [7, 12], 3);
+    Texel { color: Vec3::splat(0.9 + 0.1 * swell), height: swell * 0.11 }
 }
 
 fn plaster(at: Vec2) -> Texel {

@@ -1,21 +1,26 @@
 //! Sky, sun, shadows and haze.
 
+use bevy::anti_alias::smaa::Smaa;
 use bevy::asset::RenderAssetUsages;
+use bevy::camera::ShadowLodOrigin;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::light::{CascadeShadowConfigBuilder, DirectionalLightShadowMap, Skybox};
+use bevy::pbr::ScreenSpaceAmbientOcclusion;
 use bevy::prelude::*;
 use bevy::render::render_resource::{
     Extent3d, TextureDimension, TextureFormat, TextureViewDescriptor, TextureViewDimension,
 };
 
+use bevy::render::view::{ColorGrading, ColorGradingGlobal};
+
 use super::bake::{AssetMaker, pixel};
 use crate::options::Quality;
 use crate::scenes::noise::{layered, smooth};
 
-/// Toward the sun: mid-morning, over the left shoulder of someone who faces the house.
-const SUN: Vec3 = Vec3::new(-0.42, 0.54, 0.73);
+/// Toward the sun: late in the afternoon, over the left shoulder of someone who faces the house.
+const SUN: Vec3 = Vec3::new(-0.62, 0.42, 0.66);
 const ZENITH: Vec3 = Vec3::new(0.27, 0.52, 0.88);
-const HAZE: Vec3 = Vec3::new(0.76, 0.86, 0.94);
+const HAZE: Vec3 = Vec3::new(0.82, 0.87, 0.92);
 /// The brightness at which the default camera shows a texture's own colours.
 const AS_PAINTED: f32 = 1000.0;
 
@@ -25,12 +30,16 @@ pub fn plugin(app: &mut App) {
         .add_systems(Startup, light_the_world);
 }
 
+/// How bright the light of the whole sky is, outdoors.
+#[derive(Resource)]
+pub struct Daylight(pub f32);
+
 fn light_the_world(mut commands: Commands, camera: Single<Entity, With<Camera3d>>, mut maker: AssetMaker) {
     let high = *maker.quality == Quality::High;
     commands.spawn((
         DirectionalLight {
-            color: Color::srgb(1.0, 0.95, 0.84),
-            illuminance: 3400.0,
+            color: Color::srgb(1.0, 0.9, 0.74),
+            illuminance: 4300.0,
             shadow_maps_enabled: high,
             ..default()
         },
@@ -48,7 +57,10 @@ fn light_the_world(mut commands: Commands, camera: Single<Entity, With<Camera3d>
     camera.insert((
         Projection::from(PerspectiveProjection { fov: 55.0_f32.to_radians(), near: 0.08, far: 3000.0, ..default() }),
         Tonemapping::KhronosPbrNeutral,
-        if high { Msaa::Sample4 } else { Msaa::Off },
+        ColorGrading { global: ColorGradingGlobal { post_saturation: 0.9, ..default() }, ..default() },
+        ShadowLodOrigin,
+        // Ambient occlusion cannot be had with it.
+        Msaa::Off,
         Skybox { image: Some(sky), brightness: AS_PAINTED, ..default() },
         DistanceFog {
             color: Color::srgb_from_array(HAZE.into()),
@@ -57,10 +69,12 @@ fn light_the_world(mut commands: Commands, camera: Single<Entity, With<Camera3d>
         },
     ));
     if high {
-        let (diffuse_map, specular_map) = (maker.images.add(cube(8, shade)), maker.images.add(cube(32, reflection)));
-        camera.insert(EnvironmentMapLight { diffuse_map, specular_map, intensity: 1000.0, ..default() });
+        let (diffuse_map, specular_map) = (maker.images.add(cube(8, shade)), maker.images.add(cube(64, reflection)));
+        let occlusion = ScreenSpaceAmbientOcclusion { constant_object_thickness: 1.0, ..default() };
+        camera.insert((EnvironmentMapLight { diffuse_map, specular_map, ..default() }, occlusion, Smaa::default()));
     }
-    commands.insert_resource(GlobalAmbientLight { brightness: if high { 0.0 } else { 650.0 }, ..default() });
+    commands.insert_resource(GlobalAmbientLight { brightness: 0.0, ..default() });
+    commands.insert_resource(Daylight(if high { 1000.0 } else { 650.0 }));
 }
 
 fn clear_sky(toward: Vec3) -> Vec3 {
@@ -86,8 +100,10 @@ fn shade(facing: Vec3) -> Vec3 {
     light * (0.94 + 0.07 * facing.z - 0.05 * facing.x)
 }
 
+/// The sky is drawn down past the horizon, so that upright glass shows some from above too.
 fn reflection(toward: Vec3) -> Vec3 {
-    vec3(0.50, 0.54, 0.42).lerp(clear_sky(toward).lerp(Vec3::ONE, 0.3), smooth(-0.25, 0.15, toward.y))
+    let raised = (toward + Vec3::Y * 0.5).normalize();
+    vec3(0.50, 0.54, 0.42).lerp(sky(raised), smooth(-0.6, -0.3, toward.y))
 }
 
 /// A cube map of the colour in each direction.
