@@ -12,8 +12,10 @@ pub(crate) fn failed(verb: &str, path: &Path, error: &io::Error) -> Refusal {
     Refusal::Io(format!("cannot {verb} {}: {error}", path.display()))
 }
 
-/// Refuses on WebAssembly with no operating system, as in a browser, where `std` fails or traps.
-fn require_file_system(verb: &str, path: &Path) -> Result<()> {
+/// Refuses on WebAssembly with no operating system, as in a browser, where `std` fails or traps. Inlined at the
+/// top of a function that reads a file, it keeps that file's reader out of such a program.
+#[inline(always)]
+pub(super) fn require_file_system(verb: &str, path: &Path) -> Result<()> {
     let has_files = !cfg!(all(target_family = "wasm", target_os = "unknown"));
     require!(has_files, Io, "cannot {verb} {}: WebAssembly has no file system here, so use bytes", path.display());
     Ok(())

@@ -43,6 +43,7 @@ impl Scenery {
     #[cfg_attr(not(feature = "gltf"), expect(unused_variables))]
     pub fn from_file_with(path: impl AsRef<Path>, options: ImportOptions) -> Result<Self> {
         let path = path.as_ref();
+        file::require_file_system("read", path)?;
         let bytes = file::read(path)?;
         let extension = path.extension().and_then(|e| e.to_str()).map(str::to_ascii_lowercase);
         let scenery = match extension.as_deref() {

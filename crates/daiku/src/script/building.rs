@@ -7,8 +7,8 @@ use super::spelling::unknown;
 use super::{Answer, Runner};
 use crate::refusal::require;
 use crate::{
-    Blueprint, Changes, Command, Door, Edit, MaterialId, Opening, OpeningId, Paste, PieceId, PieceRef, PlotId, Refusal,
-    Result, SceneryId, Vec3, World,
+    Changes, Command, Door, Edit, MaterialId, Opening, OpeningId, Paste, PieceId, PieceRef, PlotId, Refusal, Result,
+    SceneryId, Vec3, World,
 };
 
 impl Runner {
@@ -142,7 +142,7 @@ impl Runner {
 
     pub(super) fn paste(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
         let blueprint = match fields.one_of(&["blueprint", "file"])? {
-            "file" => Blueprint::load(self.path(fields)?)?,
+            "file" => self.blueprint_file(fields)?,
             _ => {
                 let number = self.labels.take(fields, "blueprint")?;
                 self.blueprints.get(&number).cloned().ok_or_else(|| Refusal::missing("blueprint", number))?
@@ -166,11 +166,10 @@ impl Runner {
         let player = fields.optional("player")?;
         fields.finish()?;
         let report = Report::of(&command);
-        let outcome = match player.filter(|_| !matches!(*self.policy, (None, None))) {
-            Some(player) if is_check => self.world.check_for(player, &command, &*self.policy),
-            Some(player) => self.world.apply_for(player, &command, std::sync::Arc::make_mut(&mut self.policy)),
+        let outcome = match player.zip(self.policy()) {
+            Some((player, policy)) if is_check => self.world.check_for(player, &command, policy),
             None if is_check => self.world.check(&command),
-            None => self.world.apply_borrowed(&command),
+            _ => self.apply(&command, player, true),
         };
         let changes = outcome.inspect_err(|_| {
             self.faults.culprit = self.world.first_refused(&command).map(|refused| refused.index);
@@ -178,17 +177,14 @@ impl Runner {
         let refused = self.faults.refused(&changes);
         if is_check {
             self.labels.end_line(false);
-        } else {
-            self.histories.record(player.unwrap_or(0), &changes);
-            if !refused.is_empty() {
-                self.labels.keep_pending_that_exist(&self.world);
-            }
+        } else if !refused.is_empty() {
+            self.labels.keep_pending_that_exist(&self.world);
         }
         let mut answer = report.answer(&changes, &self.world);
         if !refused.is_empty() || matches!(command, Command::Batch(_)) {
             answer.push(("refused", refused.into()));
         }
-        Ok(answer)
+        self.tell(changes, |_| answer)
     }
 }
 

@@ -1,14 +1,17 @@
 //! The ops that copy a world, or move it to and from files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::fields::Fields;
 use super::labels::Thing;
-use super::{Answer, Runner};
+use super::{Answer, Attachment, Runner};
 use crate::refusal::require;
-use crate::{ExportOptions, OpeningId, PieceId, Plot, PlotId, Result, Scenery, SceneryId, World};
+use crate::{
+    Blueprint, ExportOptions, ImportOptions, OpeningId, PieceId, Plot, PlotId, Refusal, Result, Scenery, SceneryId,
+    World,
+};
 
 /// Whether both worlds have something of this kind and number, and it is not the same thing.
 fn is_another_thing((kind, number): Thing, old: &World, new: &World) -> bool {
@@ -40,10 +43,37 @@ fn is_same_scenery(old: &Scenery, new: &Scenery) -> bool {
 }
 
 impl Runner {
-    pub(super) fn path(&self, fields: &mut Fields) -> Result<PathBuf> {
+    fn path(&self, fields: &mut Fields) -> Result<PathBuf> {
         let file: String = fields.take("file")?;
         require!(!file.is_empty(), Invalid, "file must not be empty");
         Ok(file.into())
+    }
+
+    fn attachment(&self, path: &Path) -> Option<&Attachment> {
+        self.attachments.get(path.to_str()?)
+    }
+
+    pub(super) fn scenery_file(&self, fields: &mut Fields, options: ImportOptions) -> Result<Scenery> {
+        let path = self.path(fields)?;
+        match self.attachment(&path) {
+            Some(Attachment::Scenery(scenery)) => Ok(scenery.clone()),
+            Some(_) => Err(Refusal::Invalid(format!("{} is not a model", path.display()))),
+            None => Scenery::from_file_with(path, options),
+        }
+    }
+
+    /// The bytes that are attached under a name, if any.
+    fn attached_bytes(&self, path: &Path) -> Result<Option<&[u8]>> {
+        match self.attachment(path) {
+            Some(Attachment::Bytes(bytes)) => Ok(Some(bytes)),
+            Some(_) => Err(Refusal::Invalid(format!("{} is a model, and not a save or a blueprint", path.display()))),
+            None => Ok(None),
+        }
+    }
+
+    pub(super) fn blueprint_file(&self, fields: &mut Fields) -> Result<Blueprint> {
+        let path = self.path(fields)?;
+        self.attached_bytes(&path)?.map_or_else(|| Blueprint::load(&path), Blueprint::from_bytes)
     }
 
     /// Writes the op's file, unless the script is only being opened.
@@ -77,7 +107,11 @@ impl Runner {
 
     pub(super) fn load(&mut self, fields: &mut Fields) -> Result<Answer> {
         let supply = |key: &str| self.world.all_scenery().map(|(_, it)| it).find(|it| it.key() == Some(key)).cloned();
-        let mut loaded = World::load_with(self.path(fields)?, supply)?;
+        let path = self.path(fields)?;
+        let mut loaded = match self.attached_bytes(&path)? {
+            Some(bytes) => World::from_bytes_with(bytes, supply),
+            None => World::load_with(&path, supply),
+        }?;
         loaded.set_budget(self.world.budget());
         self.labels.retain(|thing| !is_another_thing(thing, &self.world, &loaded));
         self.world = loaded;

@@ -31,6 +31,10 @@ impl Histories {
         }
     }
 
+    pub fn get(&self, player: u64) -> Option<&History> {
+        self.by_player.get(player)
+    }
+
     fn of(&mut self, player: u64) -> &mut History {
         self.by_player.entry(player, || History::with_limit(self.limit))
     }
@@ -65,7 +69,8 @@ impl Runner {
         self.histories = moment.histories.clone();
         self.policy = moment.policy.clone();
         self.labels.set_living(moment.labels.clone());
-        Ok(building::placed_and_removed(&self.world.rollback(&moment.world)))
+        let changes = self.world.rollback(&moment.world);
+        self.tell(changes, building::placed_and_removed)
     }
 
     pub(super) fn undo(&mut self, fields: &mut Fields) -> Result<Answer> {
@@ -91,6 +96,6 @@ impl Runner {
         }
         let policy = if named.is_some() { Arc::make_mut(&mut self.policy) } else { &mut Rulebook::default() };
         let changes = apply(history, &mut self.world, player, policy)?;
-        Ok(building::summary(&changes))
+        self.tell(changes, building::summary)
     }
 }

@@ -11,6 +11,7 @@
 //!
 //! A script can read any file that the program can, and one that a [`Runner`] runs can write any too.
 
+mod binding;
 mod building;
 mod fields;
 mod files;
@@ -39,7 +40,8 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::format::{self, file};
-use crate::{Blueprint, Claims, Pose, Prices, Prop, Refusal, Result, Walker, World};
+use crate::{Blueprint, Changes, Claims, Pose, Prices, Prop, Refusal, Result, Walker, World};
+pub use binding::Attachment;
 use fields::Fields;
 use history::{Histories, Moment};
 use labels::Labels;
@@ -94,6 +96,7 @@ pub struct Reply {
     answer: Result<Answer>,
     /// Which op inside it got it refused.
     index: Option<usize>,
+    changes: Option<Changes>,
 }
 
 impl Reply {
@@ -105,6 +108,11 @@ impl Reply {
     /// Why the op was refused, if it was.
     pub fn refusal(&self) -> Option<&Refusal> {
         self.answer.as_ref().err()
+    }
+
+    /// What the op changed, or with `check` would change. `world` and `load` replace the whole world, and give none.
+    pub fn changes(&self) -> Option<&Changes> {
+        self.changes.as_ref()
     }
 }
 
@@ -145,6 +153,10 @@ pub struct Runner {
     poses: BTreeMap<u64, Pose>,
     /// The props that the present line has defined so far.
     defined: BTreeMap<String, Prop>,
+    /// What the present line's `file`s may name.
+    attachments: BTreeMap<String, Attachment>,
+    /// What the present line has changed.
+    changes: Option<Changes>,
     /// What the ops that name a `player` are put to.
     policy: Arc<Rulebook>,
     writes: bool,
@@ -176,6 +188,8 @@ impl Runner {
             faults: Faults::default(),
             poses: BTreeMap::new(),
             defined: BTreeMap::new(),
+            attachments: BTreeMap::new(),
+            changes: None,
             policy: Arc::default(),
             writes: true,
         }
@@ -229,10 +243,22 @@ impl Runner {
 
     fn run_line(&mut self, (line, text): Line) -> Reply {
         let answer = text.and_then(|text| self.run_op(&text));
-        self.labels.end_line(answer.is_ok());
+        let (index, changes) = (self.faults.culprit, self.changes.take());
+        self.end_line(answer.is_ok());
+        Reply { line, answer, index, changes }
+    }
+
+    fn end_line(&mut self, succeeded: bool) {
+        self.labels.end_line(succeeded);
         self.poses.clear();
         self.defined.clear();
-        Reply { line, answer, index: std::mem::take(&mut self.faults).culprit }
+        self.attachments.clear();
+        self.faults = Faults::default();
+    }
+
+    /// The answer about some changes, which the reply then carries too.
+    fn tell(&mut self, changes: Changes, answer: impl FnOnce(&Changes) -> Answer) -> Result<Answer> {
+        Ok(answer(self.changes.insert(changes)))
     }
 
     fn run_op(&mut self, text: &str) -> Result<Answer> {

@@ -45,7 +45,7 @@ impl Runner {
             "triangles" => Scenery::from_triangles(fields.take::<Vec<[Vec3; 3]>>("triangles")?)?,
             "file" => {
                 let options = ImportOptions::default().with_outside_files(fields.or("outside_files", false)?);
-                Scenery::from_file_with(self.path(fields)?, options)?
+                self.scenery_file(fields, options)?
             }
             _ => {
                 let Heights { heights, columns } = fields.take("heights")?;

@@ -11,8 +11,8 @@ use super::values;
 use super::{Answer, Runner};
 use crate::refusal::{at_most, in_range, require};
 use crate::{
-    Blast, Claims, Command, Door, ImportOptions, Kind, Piece, PieceId, Pose, Prices, Prop, Refusal, Result, Scenery,
-    Site, Socket, Vec3, limits,
+    Blast, Claims, Command, Door, ImportOptions, Kind, Piece, PieceId, Pose, Prices, Prop, Refusal, Result, Site,
+    Socket, Vec3, limits,
 };
 
 fn with_part(prop: Prop, mut part: Fields) -> Result<Prop> {
@@ -42,7 +42,7 @@ impl Runner {
         prop = if fields.one_of(&["parts", "file"])? == "parts" {
             fields.take_objects("parts")?.try_fold(prop, with_part).map_err(|refusal| refusal.within("parts"))?
         } else {
-            let model = Scenery::from_file_with(self.path(fields)?, ImportOptions::default())?;
+            let model = self.scenery_file(fields, ImportOptions::default())?;
             prop.with_mesh(model.vertices(), model.triangles())?
         };
         if fields.has("sockets") {

@@ -98,6 +98,7 @@ fn a_history_keeps_to_its_bound() {
 fn replicas_of_a_long_scene_match_each_other_and_the_pinned_digest() {
     let (mut rng, mut history) = (Rng::with_seed(10), History::default());
     let mut replicas = vec![(World::default(), [Walker::at([3.0, 9.0, 3.0]); 4]); 2];
+    let mut replay = String::new();
     for round in 0..1500 {
         let undo = history.next_undo().filter(|_| rng.u8(..8) == 0).cloned();
         let command = undo.clone().unwrap_or_else(|| scenes::command(&mut rng, &replicas[0].0));
@@ -111,6 +112,7 @@ fn replicas_of_a_long_scene_match_each_other_and_the_pinned_digest() {
             assert_eq!(world.apply(serde_json::from_str(&wire).unwrap()), first, "round {round}");
         }
         let inputs = [(); 4].map(|()| (scenes::point(&mut rng), rng.u8(..9) == 0));
+        replay += &format!("{}\n", serde_json::json!({ "command": command.to_bytes(), "inputs": inputs }));
         for (world, walkers) in &mut replicas {
             for (walker, (goal, jump)) in walkers.iter_mut().zip(inputs) {
                 walker.step(&*world, Input::walk(goal - walker.feet()).with_jump(jump), 0.1);
@@ -128,5 +130,10 @@ fn replicas_of_a_long_scene_match_each_other_and_the_pinned_digest() {
         .flat_map(|walker| walker.feet().to_array())
         .fold(0u64, |sum, c| sum.rotate_left(7) ^ c.to_bits());
     // This may change only with the save format, the joints or the walker: never from one machine to another.
-    assert_eq!(format!("{:032x} {bits:016x}", world.digest()), "96c5065022b63bfc5d18f32a33ab9abb c5e362ffce03a39c");
+    let pinned = "96c5065022b63bfc5d18f32a33ab9abb c5e362ffce03a39c";
+    assert_eq!(format!("{:032x} {bits:016x}", world.digest()), pinned);
+    // The bindings' tests play the same scene, and must come to the same end.
+    if let Some(path) = std::env::var_os("DAIKU_REPLAY") {
+        std::fs::write(path, format!("{replay}{pinned:?}\n")).unwrap();
+    }
 }

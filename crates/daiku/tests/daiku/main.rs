@@ -2,6 +2,7 @@
 
 mod aiming;
 mod batches;
+mod bindings;
 mod blueprints;
 mod camp;
 mod commands;

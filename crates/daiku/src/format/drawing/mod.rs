@@ -61,6 +61,7 @@ impl Drawing {
     /// Reads an SVG file.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
+        file::require_file_system("read", path)?;
         let bytes = file::read_at_most(path, limits::DRAWING_BYTES)?;
         Self::from_bytes(&bytes).map_err(|refusal| refusal.within(path.display()))
     }
