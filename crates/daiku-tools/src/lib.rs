@@ -23,6 +23,7 @@
 //! | give a player the tools | [`Toolbox`], [`Tool`], [`ToolInput`], [`Choices`] |
 //! | show what a tool would do | [`ToolPreview`] |
 //! | open the door ahead | [`door_ahead`] |
+//! | draw a world, with your own models | [`pieces_to_redraw`], [`Mount`] |
 //! | dress a building with posts, beams, sills and ridge caps | [`trim`] |
 
 #![forbid(unsafe_code)]
@@ -33,8 +34,10 @@ mod choices;
 mod doors;
 mod edges;
 mod input;
+mod mounts;
 mod outlines;
 mod preview;
+mod redrawing;
 mod space;
 mod stencil;
 mod toolbox;
@@ -46,7 +49,9 @@ pub use bench::{Order, Outcome};
 pub use choices::{Choices, Swatch};
 pub use doors::{DoorAhead, door_ahead};
 pub use input::{Button, ToolInput};
+pub use mounts::Mount;
 pub use preview::{GhostPiece, Label, Tone, ToolPreview, Variant};
+pub use redrawing::pieces_to_redraw;
 pub use stencil::Stencil;
 pub use toolbox::{Tool, Toolbox};
 pub use triangles::PreviewMesh;

@@ -16,8 +16,6 @@ use bevy::{
     shader::ShaderRef,
 };
 
-use super::rect::bounds;
-
 /// A `StandardMaterial` with a wall's openings cut out of it, in the colour, depth, deferred and shadow passes.
 ///
 /// The plugin puts it on the meshes of [wall models](super::Looks::set_wall_model), and keeps it up to date.
@@ -47,7 +45,7 @@ pub(super) struct Edges(Arc<[Vec4]>);
 
 impl Edges {
     pub(super) fn new(loops: &[Vec<[f32; 2]>]) -> Self {
-        let Rect { min, max } = bounds(loops.iter().flatten().map(|&point| point.into()));
+        let Rect { min, max } = loops.iter().flatten().fold(Rect::EMPTY, |rect, &point| rect.union_point(point.into()));
         if max.y <= min.y {
             return Self::default();
         }

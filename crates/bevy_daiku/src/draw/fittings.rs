@@ -2,8 +2,9 @@
 
 use std::mem::discriminant;
 
-use bevy::prelude::*;
+use bevy::{math::DVec2, prelude::*};
 use daiku::OpeningId;
+use daiku_tools::Mount;
 
 use super::{
     cut_walls::CutWall,
@@ -11,6 +12,7 @@ use super::{
     looks::Model,
     paint::Paint,
 };
+use crate::ToBevy;
 
 #[derive(PartialEq)]
 pub(super) enum Content {
@@ -36,6 +38,12 @@ pub(super) struct Fitting {
 }
 
 impl Fitting {
+    /// A model, stretched to fill its mount.
+    pub(super) fn mounted(model: &Model, mount: Mount, opening: Option<OpeningId>, role: Role) -> Self {
+        let at = mount.pose.to_bevy().with_scale(model.scale_for(DVec2::from(mount.size).as_vec2()));
+        Self { content: Content::Model(model.clone()), at, opening, role }
+    }
+
     /// Whether the entity of one can serve for the other. Keeping it lets a door swing, and spares a scene from being
     /// spawned again, which takes a frame.
     fn is_like(&self, other: &Self) -> bool {

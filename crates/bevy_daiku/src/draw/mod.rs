@@ -16,11 +16,9 @@ mod ghost;
 #[cfg(feature = "labels")]
 mod labels;
 mod looks;
-mod model_fitter;
 mod paint;
 mod plan;
 mod previews;
-mod rect;
 mod scenery;
 mod sync;
 mod triangles;

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use bevy::{math::DVec2, prelude::*};
-use daiku::{Fill, OpeningId, Pane, Part, PieceId, Site};
+use daiku::{Fill, Geometry, OpeningId, Pane, Part, Piece, PieceId, Site};
+use daiku_tools::Mount;
 
 use super::{
     cache::TriangleCache,
     doors::HingeLine,
     fittings::{Content, Fitting, Role},
     looks::{Look, Looks},
-    model_fitter::ModelFitter,
     paint::Paint,
     triangles::TriangleList,
 };
@@ -58,12 +58,10 @@ impl DrawPlan {
         let piece = *world.piece(id)?;
         let geometry = world.geometry(id)?;
         let body = cache.body(&geometry);
-        let [front_face, ..] = &body;
-        let front = front_face.normals.first().copied().unwrap_or(Vec3::Z);
         let cell = piece.plot().and_then(|plot| world.plot(plot)?.cell).unwrap_or(world.settings().cell);
-        let fitter = ModelFitter { world, id, piece, cell, geometry: &geometry, front };
 
-        let mut planner = Planner { fitter, looks, cache, layers: Vec::new(), fittings: Vec::new() };
+        let mut planner =
+            Planner { world, id, piece, geometry: &geometry, looks, cache, layers: Vec::new(), fittings: Vec::new() };
         planner.add_body(body);
         planner.add_frames();
         let panes = geometry.panes();
@@ -84,7 +82,10 @@ impl DrawPlan {
 
 /// Gathers a piece's layers and fittings.
 struct Planner<'a> {
-    fitter: ModelFitter<'a>,
+    world: &'a daiku::World,
+    id: PieceId,
+    piece: Piece,
+    geometry: &'a Geometry,
     looks: &'a Looks,
     cache: &'a mut TriangleCache,
     layers: Vec<Layer>,
@@ -94,9 +95,9 @@ struct Planner<'a> {
 impl Planner<'_> {
     /// The style of a hole: its opening's, or for a tile edit the piece's.
     fn style(&self, opening: Option<OpeningId>) -> u32 {
-        match opening.and_then(|id| self.fitter.world.opening(id)) {
+        match opening.and_then(|id| self.world.opening(id)) {
             Some(opening) => opening.style,
-            None => self.fitter.piece.style,
+            None => self.piece.style,
         }
     }
 
@@ -107,10 +108,10 @@ impl Planner<'_> {
     }
 
     fn add_body(&mut self, [front, back, rim, lining]: [Arc<TriangleList>; 4]) {
-        let (looks, piece) = (self.looks, self.fitter.piece);
+        let (looks, piece) = (self.looks, self.piece);
         self.add_layer(lining, looks.paint(&piece, Part::Lining), true);
         if let Site::Prop(site) = piece.site
-            && let Some(model) = self.fitter.world.prop_of(&piece).and_then(|prop| looks.props.get(prop.name()))
+            && let Some(model) = self.world.prop_of(&piece).and_then(|prop| looks.props.get(prop.name()))
         {
             let at = Transform::from_scale(vec3(if site.is_mirrored() { -1.0 } else { 1.0 }, 1.0, 1.0));
             self.fittings.push(Fitting {
@@ -120,9 +121,9 @@ impl Planner<'_> {
                 role: Role::Fixed,
             });
         } else if let Some(model) = looks.walls.get(&piece.style)
-            && let Some(wall) = self.fitter.wall(model)
+            && let Some(mount) = Mount::of_wall(self.world, self.id)
         {
-            self.fittings.push(wall);
+            self.fittings.push(Fitting::mounted(model, mount, None, Role::Wall(self.geometry.holes())));
         } else {
             self.add_layer(front, looks.paint(&piece, Part::Front), true);
             self.add_layer(back, looks.paint(&piece, Part::Back), true);
@@ -132,17 +133,17 @@ impl Planner<'_> {
 
     fn add_frames(&mut self) {
         let looks = self.looks;
-        for frame in self.fitter.geometry.frames() {
+        for frame in self.geometry.frames() {
             let style = self.style(frame.opening);
             let paint = match looks.frames.get(style) {
                 _ if !looks.frames.is_own(style)
-                    && let Some(paint) = &looks.finish(&self.fitter.piece).frame =>
+                    && let Some(paint) = &looks.finish(&self.piece).frame =>
                 {
                     paint
                 }
                 Look::Paint(paint) => paint,
                 // A tile edit is no opening, and has nowhere to put a model.
-                Look::Model(_) if frame.opening.is_none() => looks.paint(&self.fitter.piece, Part::Lining),
+                Look::Model(_) if frame.opening.is_none() => looks.paint(&self.piece, Part::Lining),
                 Look::Model(_) | Look::Hidden => continue,
             };
             let triangles = self.cache.frame_or_pane(&frame.mesh);
@@ -152,24 +153,25 @@ impl Planner<'_> {
             return;
         }
         // By opening and not by frame, since merged outlines may share one frame.
-        for opening in self.fitter.world.openings_in(self.fitter.id) {
+        for opening in self.world.openings_in(self.id) {
             let style = self.style(Some(opening));
             if let Look::Model(model) = looks.frames.get(style)
-                && (looks.frames.is_own(style) || looks.finish(&self.fitter.piece).frame.is_none())
-                && self.fitter.world.opening(opening).is_some_and(|opening| !opening.is_breach())
+                && (looks.frames.is_own(style) || looks.finish(&self.piece).frame.is_none())
+                && self.world.opening(opening).is_some_and(|opening| !opening.is_breach())
+                && let Some(mount) = Mount::of_frame(self.world, self.id, opening)
             {
-                self.fittings.extend(self.fitter.opening(opening, model, Role::Fixed));
+                self.fittings.push(Fitting::mounted(model, mount, Some(opening), Role::Fixed));
             }
         }
     }
 
     fn add_trim(&mut self, panes: &[Pane], meshes: &mut Assets<Mesh>) {
-        let (looks, piece) = (self.looks, self.fitter.piece);
+        let (looks, piece) = (self.looks, self.piece);
         let paints = &looks.finish(&piece).trim;
         // A wall's model has the artist's own trim.
         let is_modelled = self.fittings.iter().any(|fitting| matches!(fitting.role, Role::Wall(_)));
         let kinds: Vec<_> = paints.iter().map(|(kind, _)| *kind).collect();
-        for trim in daiku_tools::trim::of(self.fitter.world, self.fitter.id, &kinds) {
+        for trim in daiku_tools::trim::of(self.world, self.id, &kinds) {
             let Some((_, paint)) = paints.iter().find(|(kind, _)| *kind == trim.kind) else { continue };
             let pane = trim.pane.and_then(|index| panes.get(index));
             let look = |pane: &Pane| {
@@ -203,20 +205,16 @@ impl Planner<'_> {
                 let triangles = self.cache.frame_or_pane(&pane.mesh);
                 self.add_layer(triangles, paint, false);
             }
-            Look::Model(model) => match pane.opening {
-                Some(opening) => {
-                    // An opening over several facets has a pane in each, and one model.
-                    let fitting = self.fitter.opening(opening, model, role);
-                    let is_new = |new: &Fitting| {
-                        self.fittings
-                            .iter()
-                            .all(|old| (&old.content, old.opening, old.at) != (&new.content, new.opening, new.at))
-                    };
-                    let fitting = fitting.filter(is_new);
-                    self.fittings.extend(fitting);
+            Look::Model(model) => {
+                let Some(mount) = Mount::of_pane(self.world, self.id, &pane) else { return };
+                let new = Fitting::mounted(model, mount, pane.opening, role);
+                // An opening over several facets has a pane in each, and one model.
+                let is_same =
+                    |old: &Fitting| (&old.content, old.opening, old.at) == (&new.content, new.opening, new.at);
+                if !self.fittings.iter().any(is_same) {
+                    self.fittings.push(new);
                 }
-                None => self.fittings.push(self.fitter.tile_door(&pane, model, role)),
-            },
+            }
             Look::Hidden => {}
         }
     }

@@ -14,7 +14,7 @@ use super::{
     looks::Looks,
     viewer::Viewer,
 };
-use crate::{Building, BuildingChanged, BuildingReplaced, stale};
+use crate::{Building, BuildingChanged, BuildingReplaced};
 
 /// How many pieces of a new world are drawn in its first frame, and in each one after.
 const AT_FIRST: usize = 2000;
@@ -123,7 +123,8 @@ fn pieces_to_draw(
     world: &daiku::World,
     news: &[&BuildingChanged],
 ) -> BTreeSet<PieceId> {
-    let mut pieces: BTreeSet<_> = news.iter().flat_map(|it| stale::drawn_pieces(&it.changes, world)).collect();
+    let mut pieces: BTreeSet<_> =
+        news.iter().flat_map(|it| daiku_tools::pieces_to_redraw(world, &it.changes)).collect();
     if looks.has_trim() {
         pieces.extend(news.iter().flat_map(|it| daiku_tools::trim::also_changed(world, &it.changes)));
     }

@@ -1,5 +1,6 @@
 //! The tools, worked by a pointer and buttons, with no engine.
 
+mod drawing;
 mod grid;
 mod houses;
 mod openings;
