@@ -20,6 +20,9 @@ jobs:
       CARGO_INCREMENTAL: "0"
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
       - name: Install Rust
         run: |
           rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt

@@ -4,6 +4,8 @@ mod packages;
 mod shell;
 mod tasks;
 mod tools;
+mod wasm;
+mod web;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -13,6 +15,9 @@ Usage: cargo xtask <TASK>
 
 Tasks:
   play [ARGS]   Build and open the sandbox; `cargo xtask play --help` lists its arguments
+  web           Build the npm package and its page, and serve that on loopback
+                  --out FOLDER  write the page as static files instead
+                  --test        run their tests alone, which need no Bevy
   test          Check formatting and lints, then run every test
   bench [ARGS]  Run Daiku beside Rapier and Manifold
   pictures      Make the pictures in docs/images again
@@ -25,6 +30,7 @@ fn main() -> ExitCode {
     let (task, rest) = args.split_first().map_or((Some("help"), &[][..]), |(task, rest)| (task.to_str(), rest));
     let outcome = match (task, rest) {
         (Some("play"), _) => tasks::play(rest),
+        (Some("web"), _) => web::task(rest),
         (Some("bench"), _) => tasks::bench(rest),
         (Some("test"), []) => tasks::test(),
         (Some("pictures"), []) => tasks::pictures(),

@@ -14,6 +14,7 @@ enum Probe {
     Library(&'static str),
     VulkanDriver,
     Venv,
+    Browser,
 }
 
 /// Something that a task needs, and the Debian package that has it.
@@ -43,12 +44,15 @@ pub const DRAWING: &[Need] = &[
     on_linux(Probe::Library("libXrandr.so.2"), "libxrandr2"),
 ];
 
-/// To test in a real window, and to run Khronos's glTF validator.
-pub const TESTING: &[Need] = &[
-    on_linux(Probe::Program("Xvfb"), "xvfb"),
-    on_linux(Probe::Program("xdotool"), "xdotool"),
-    Need { probe: Probe::Program(NPM), package: "npm", linux_only: false },
-];
+/// To test in a real window.
+pub const TESTING: &[Need] =
+    &[on_linux(Probe::Program("Xvfb"), "xvfb"), on_linux(Probe::Program("xdotool"), "xdotool")];
+
+/// To build the npm package, and to run Khronos's glTF validator.
+pub const NODE: &[Need] = &[Need { probe: Probe::Program(NPM), package: "npm", linux_only: false }];
+
+/// To test the page.
+pub const BROWSING: &[Need] = &[Need { probe: Probe::Browser, package: "chromium", linux_only: false }];
 
 /// To run and lint the Python scripts.
 pub const SCRIPTING: &[Need] = &[Need { probe: Probe::Venv, package: "python3-venv", linux_only: false }];
@@ -64,6 +68,10 @@ impl Probe {
                 .is_none_or(|libraries| libraries.contains(name)),
             Self::VulkanDriver => ["/usr/share/vulkan/icd.d", "/etc/vulkan/icd.d"].iter().any(|f| !list(f).is_empty()),
             Self::Venv => output(PYTHON, &["-c", "import venv, ensurepip"]).is_some(),
+            Self::Browser => {
+                let names = ["chromium", "chromium-browser", "google-chrome"];
+                env::var_os("DAIKU_CHROMIUM").is_some() || names.into_iter().any(on_path)
+            }
         }
     }
 
@@ -74,11 +82,12 @@ impl Probe {
             Self::Library(name) => format!("the library {name}"),
             Self::VulkanDriver => "a Vulkan driver".into(),
             Self::Venv => "Python 3 with its venv module".into(),
+            Self::Browser => "Chromium, on the path or named by DAIKU_CHROMIUM".into(),
         }
     }
 }
 
-fn on_path(program: &str) -> bool {
+pub fn on_path(program: &str) -> bool {
     env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(program).is_file())
 }
 

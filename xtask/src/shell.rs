@@ -22,8 +22,15 @@ pub fn target() -> Result<PathBuf> {
 
 /// Cargo, at the top of the checkout, with the environment that it would have at a prompt.
 pub fn cargo(args: &[&str]) -> Command {
-    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    command.current_dir(root()).args(args);
+    let mut command = cargo_at(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()).into());
+    command.args(args);
+    command
+}
+
+/// As [`cargo`], for that of another toolchain.
+pub fn cargo_at(program: PathBuf) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(root());
     // Build scripts watch these, so passing on xtask's own would rebuild crates for nothing.
     for (name, _) in env::vars_os() {
         if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {

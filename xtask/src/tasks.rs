@@ -5,9 +5,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::packages::{DRAWING, SCRIPTING, TESTING, ensure};
+use crate::packages::{BROWSING, DRAWING, NODE, SCRIPTING, TESTING, ensure};
 use crate::shell::{Result, cargo, list, root, run, target};
-use crate::tools;
+use crate::{tools, web};
 
 /// Cargo with the one choice of packages and features that every task uses. Any other builds Bevy a second time.
 fn workspace(subcommand: &str) -> Command {
@@ -29,7 +29,7 @@ pub fn play(args: &[OsString]) -> Result {
 }
 
 pub fn test() -> Result {
-    ensure(&[DRAWING, TESTING, SCRIPTING])?;
+    ensure(&[DRAWING, TESTING, SCRIPTING, NODE, BROWSING])?;
     run(&mut cargo(&["fmt", "--all", "--check"]))?;
     run(&mut cargo(&["fmt", "--check", "--manifest-path", "fuzz/Cargo.toml"]))?;
     lint_python()?;
@@ -48,10 +48,12 @@ pub fn test() -> Result {
     run(workspace("test")
         .arg("--no-fail-fast")
         .env("DAIKU_NODE_MODULES", &node_modules)
+        .env("DAIKU_REPLAY", web::replay()?)
         .env("DAIKU_PYTHON", tools::python()?))?;
     // This one is ignored by a plain `cargo test`, which has no validator.
     let validate = ["--test", "daiku", "--", "--ignored", "validator"];
-    run(workspace("test").args(validate).env("DAIKU_NODE_MODULES", node_modules))
+    run(workspace("test").args(validate).env("DAIKU_NODE_MODULES", node_modules))?;
+    web::test()
 }
 
 fn lint_python() -> Result {
@@ -77,7 +79,7 @@ pub fn bench(args: &[OsString]) -> Result {
     run(bench.args(args).env("DAIKU_PYTHON", tools::python()?))
 }
 
-/// Plays `xtask/pictures.tour` in the sandbox, then packs what it drew into docs/images.
+/// Plays `xtask/pictures.tour` in the sandbox and opens the page, then packs what they drew into docs/images.
 pub fn pictures() -> Result {
     ensure(&[SCRIPTING])?;
     let drawn = target()?.join("pictures");
@@ -86,5 +88,6 @@ pub fn pictures() -> Result {
     }
     let mut sandbox = sandbox()?;
     run(sandbox.arg("--tour").arg(root().join("xtask/pictures.tour")).arg("--data").arg(&drawn))?;
+    web::picture(&drawn)?;
     run(Command::new(tools::python()?).arg(root().join("xtask/pack.py")).arg(drawn).arg(root().join("docs/images")))
 }

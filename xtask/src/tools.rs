@@ -1,4 +1,4 @@
-//! Tools from npm and PyPI, kept under the target folder so that nothing else on the machine changes.
+//! Tools from npm, PyPI and conda-forge, kept under the target folder so that nothing else on the machine changes.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -32,7 +32,7 @@ pub fn python() -> Result<PathBuf> {
 }
 
 /// Calls `install` unless the folder already holds these very packages.
-fn install_once(name: &str, packages: &[&str], install: impl Fn(&Path) -> Result) -> Result<PathBuf> {
+pub fn install_once(name: &str, packages: &[&str], install: impl Fn(&Path) -> Result) -> Result<PathBuf> {
     let folder = target()?.join("tools").join(name);
     let (receipt, wanted) = (folder.join("installed.txt"), packages.join("\n"));
     if !fs::read_to_string(&receipt).is_ok_and(|installed| installed == wanted) {

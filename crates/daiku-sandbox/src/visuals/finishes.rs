@@ -86,9 +86,11 @@ fn dress_openings(mut maker: AssetMaker, mut looks: ResMut<Looks>) {
     };
     looks.set_glass(style::PLAIN, maker.materials.add(glass));
 
-    let (canvas, gilt) = (maker.meshes.add(Cuboid::new(1.02, 1.02, 0.1)), maker.matte(Color::srgb(0.72, 0.55, 0.22)));
+    // A little thicker than the gallery's walls, so that no sliver of lining shows inside the frame.
+    let canvas = maker.meshes.add(Cuboid::new(1.02, 1.02, 0.32));
+    let gilt = maker.matte(Color::srgb(0.72, 0.55, 0.22));
     for (style, pattern) in style::PAINTINGS.zip(&patterns::PAINTINGS) {
-        let paint = StandardMaterial { normal_map_texture: None, ..maker.bake(pattern) };
+        let paint = StandardMaterial { normal_map_texture: None, reflectance: 0.0, ..maker.bake(pattern) };
         looks.set_glass(style, Model::mesh(canvas.clone(), maker.materials.add(paint)).sized(Vec2::ONE));
         looks.set_frame(style, gilt.clone());
     }

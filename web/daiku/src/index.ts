@@ -1,0 +1,15 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
+export type * from "./commands.js";
+export { type Capsule, Crowd } from "./crowd.js";
+export type * from "./geometry.js";
+export { init } from "./init.js";
+export type { WasmSource } from "./loading.js";
+export { Refusal, type RefusalCode } from "./refusal.js";
+export type * from "./reports.js";
+export type { Scope } from "./rows.js";
+export * from "./toolbox.js";
+export type * from "./values.js";
+export type { DoorAhead, Sight, WorldView } from "./view.js";
+export * from "./walker.js";
+export { type Asker, type Checkpoint, World } from "./world.js";

@@ -1,0 +1,239 @@
+import { RawWorld } from "../wasm/daiku_wasm.js";
+import { bytes, invalid, u64 } from "./checks.js";
+import type { Command, EncodedCommand, Opening, Piece, Plot, Prop, Ref, Scenery } from "./commands.js";
+import { readReply, writeOp } from "./ops.js";
+import type { RefusalCode } from "./refusal.js";
+import type { Changes } from "./reports.js";
+import type { Door, Id, Policy, Settings, U64 } from "./values.js";
+import { WorldView } from "./view.js";
+
+/** Who asks. A `player` is put to the policy, and has a history of their own. It does not set a piece's `owner`. */
+export interface Asker {
+  player?: U64;
+}
+
+type RawChanges = Omit<Changes, "replaced">;
+
+const playerOf = ({ player }: Asker): bigint | undefined => (player === undefined ? player : u64(player, "player"));
+
+/** The script has other ops, some of which would replace the world behind its listeners' backs. */
+const COMMANDS: Record<Command["op"], true> = {
+  place: true,
+  cut: true,
+  remove: true,
+  edit: true,
+  damage: true,
+  repair: true,
+  material: true,
+  tag: true,
+  paint: true,
+  move: true,
+  reshape: true,
+  fill: true,
+  door: true,
+  blast: true,
+  define: true,
+  scenery: true,
+  terrain: true,
+  plot: true,
+  paste: true,
+  group: true,
+  batch: true,
+};
+
+function checked(command: Command): Command {
+  if (Object.hasOwn(COMMANDS, command?.op)) return command;
+  return invalid(`${String(command?.op)} is not the op of a command: use one of ${Object.keys(COMMANDS).join(", ")}`);
+}
+
+function nothing(): Changes {
+  return {
+    replaced: false,
+    placed: [],
+    removed: [],
+    collapsed: [],
+    altered: [],
+    reshaped: [],
+    redrawn: [],
+    cut: [],
+    openings: [],
+    plots: [],
+    scenery: [],
+    reshapedScenery: [],
+    stabilities: [],
+    owners: [],
+    regions: [],
+    refused: [],
+  };
+}
+
+function first(ids: Id[]): Id {
+  return ids[0] ?? invalid("the command made nothing");
+}
+
+/** A world as it was, with its histories and its policy. It shares all that has not changed since, so it is cheap. */
+export class Checkpoint extends WorldView {
+  /** @internal */
+  readonly lineage: object;
+
+  /** @internal */
+  constructor(world: RawWorld, lineage: object) {
+    super(() => world.checkpoint());
+    this.lineage = lineage;
+  }
+}
+
+/** All that has been built, with its scenery, each player's history, and a policy. */
+export class World extends WorldView {
+  readonly #listeners = new Set<(changes: Changes) => void>();
+  /** Another object after each `load` or `reset`. */
+  #lineage = {};
+
+  constructor(settings?: Settings) {
+    super(() => new RawWorld());
+    if (settings) this.reset(settings);
+  }
+
+  /** The world in a save. */
+  static fromBytes(save: Uint8Array | ArrayBuffer): World {
+    const world = new World();
+    world.load(save);
+    return world;
+  }
+
+  /** Calls a function after each change. It gives the function that stops that. */
+  onChange(listener: (changes: Changes) => void): () => void {
+    this.#listeners.add(listener);
+    return () => void this.#listeners.delete(listener);
+  }
+
+  /** Applies a command whole, or throws a `Refusal` and changes nothing. */
+  apply(command: Command | EncodedCommand, asker: Asker = {}): Changes {
+    if (command?.op !== "encoded") return this.#tell(this.#run(checked(command), asker, false));
+    const changes: RawChanges = this.raw.apply_encoded(
+      bytes(command.bytes, "bytes"),
+      playerOf(asker),
+      command.step ?? true,
+    );
+    return this.#tell({ replaced: false, ...changes });
+  }
+
+  /** Gives the changes or throws the refusal that `apply` would, and applies nothing. */
+  check(command: Command | EncodedCommand, asker: Asker = {}): Changes {
+    if (command?.op !== "encoded") return this.#run(checked(command), asker, true);
+    return { replaced: false, ...this.raw.check_encoded(bytes(command.bytes, "bytes"), playerOf(asker)) };
+  }
+
+  /** A command as compact bytes, which a replica or a Rust server of the same release can apply. */
+  encode(command: Command): EncodedCommand {
+    return { op: "encoded", bytes: this.raw.encode(writeOp(this.raw, command)) };
+  }
+
+  place(piece: Piece, asker?: Asker): Id {
+    return first(this.apply({ op: "place", ...piece }, asker).placed);
+  }
+
+  cut(piece: Ref, opening: Opening, asker?: Asker): Id {
+    return first(this.apply({ op: "cut", piece, ...opening }, asker).cut);
+  }
+
+  remove(piece: Ref, asker?: Asker): Changes {
+    return this.apply({ op: "remove", piece }, asker);
+  }
+
+  define(prop: Prop): void {
+    this.apply({ op: "define", ...prop });
+  }
+
+  addPlot(plot: Plot = {}, asker?: Asker): Id {
+    return first(this.apply({ op: "plot", ...plot }, asker).plots);
+  }
+
+  addScenery(scenery: Scenery): Id {
+    return first(this.apply({ op: "scenery", ...scenery }).scenery);
+  }
+
+  canUndo(asker: Asker = {}): boolean {
+    return this.raw.can_undo(playerOf(asker) ?? 0n);
+  }
+
+  canRedo(asker: Asker = {}): boolean {
+    return this.raw.can_redo(playerOf(asker) ?? 0n);
+  }
+
+  /** Takes the last step back. If that is `stale`, the step stays until it is dropped with `discard`. */
+  undo({ discard, ...asker }: Asker & { discard?: boolean } = {}): Changes {
+    return this.#tell(this.#run({ op: "undo", discard }, asker, false));
+  }
+
+  redo({ discard, ...asker }: Asker & { discard?: boolean } = {}): Changes {
+    return this.#tell(this.#run({ op: "redo", discard }, asker, false));
+  }
+
+  checkpoint(): Checkpoint {
+    return new Checkpoint(this.raw, this.#lineage);
+  }
+
+  /** Makes the world, its histories and its policy exactly what they were. A checkpoint serves any number of times. */
+  rollback(checkpoint: Checkpoint): Changes {
+    if (!(checkpoint instanceof Checkpoint)) invalid("only a checkpoint can be rolled back to");
+    const changes: RawChanges = this.raw.rollback(checkpoint.raw);
+    const replaced = checkpoint.lineage !== this.#lineage;
+    this.#lineage = checkpoint.lineage;
+    return this.#tell({ replaced, ...changes });
+  }
+
+  /**
+   * Becomes the world in a save, with no histories. A failure leaves it as it was. Scenery that the save keeps under a
+   * key is supplied by this world's of that key.
+   */
+  load(save: Uint8Array | ArrayBuffer): void {
+    this.#replace({ op: "load", save: bytes(save, "a save") });
+  }
+
+  /** Becomes an empty world, with no histories and no policy. */
+  reset(settings: Settings = {}): void {
+    this.#replace({ ...settings, op: "world" });
+  }
+
+  /** Replaces the policy, with its locks and stocks. */
+  setPolicy(policy: Policy): void {
+    this.ask({ ...policy, op: "policy" });
+  }
+
+  lock(door: Door, locked = true): void {
+    this.ask({ ...door, op: "lock", locked });
+  }
+
+  /** Adds to a player's stock of a material, and gives that stock. */
+  give(player: U64, material: string, amount = 0): bigint {
+    return this.ask<{ stock: bigint }>({ op: "give", player, material, amount }).stock;
+  }
+
+  #run(op: object, asker: Asker, check: boolean): Changes {
+    const text = writeOp(this.raw, { ...op, player: playerOf(asker), check: check || undefined });
+    const { reply, changes }: { reply: string; changes: RawChanges | null } = this.raw.change(text, check);
+    const { refused = [] } = readReply<{ refused?: { index: number; error: RefusalCode }[] }>(reply);
+    return { ...nothing(), ...changes, refused: refused.map(({ index, error }) => ({ index, code: error })) };
+  }
+
+  #replace(op: object): void {
+    this.raw.replace(writeOp(this.raw, op));
+    this.#lineage = {};
+    this.#tell({ ...nothing(), replaced: true });
+  }
+
+  #tell(changes: Changes): Changes {
+    for (const listener of this.#listeners) {
+      try {
+        listener(changes);
+      } catch (error) {
+        // The command was applied, so its caller must not be told otherwise, and the other listeners must hear of it.
+        queueMicrotask(() => {
+          throw error;
+        });
+      }
+    }
+    return changes;
+  }
+}

@@ -1,0 +1,51 @@
+//! Rows of numbers, which `web/daiku/src/rows.ts` writes and reads.
+//!
+//! | row | numbers |
+//! |---|---|
+//! | scope | a bit for each of pieces, scenery, ground, glass and doors that is ignored; the body that is, or NaN; the ids that are |
+//! | target | 0 for a piece, 1 for scenery, 2 for the ground or 3 for a body; its id |
+//! | hit | a target, distance, point, normal, opening, part, plot; with NaN for none |
+
+use daiku::{Crowd, Filter, Hit, Part, Piece, Query, Target, Vec3, World};
+
+pub fn point(row: &[f64], start: usize) -> Vec3 {
+    [0, 1, 2].map(|axis| row.get(start + axis).copied().unwrap_or(f64::NAN)).into()
+}
+
+/// Asks something of all in a world and a crowd that a scope does not ignore.
+pub fn within<R>(world: &World, crowd: &Crowd, scope: &[f64], ask: impl FnOnce(Query) -> R) -> R {
+    let (kinds, body, ids) = match scope {
+        [kinds, body, ids @ ..] => (*kinds as u32, *body, ids),
+        _ => (0, f64::NAN, scope),
+    };
+    let is_named = |id: u64| ids.contains(&(id as f64));
+    let is_kept = |target| match target {
+        Target::Piece(id) => !is_named(id.0) && !world.piece(id).and_then(Piece::plot).is_some_and(|it| is_named(it.0)),
+        Target::Scenery(id) => !is_named(id.0),
+        _ => true,
+    };
+    let mut filter = Filter::default();
+    [filter.pieces, filter.scenery, filter.ground, filter.glass, filter.doors] =
+        [0, 1, 2, 3, 4].map(|bit| kinds >> bit & 1 == 0);
+    let query = world.filtered(if ids.is_empty() { filter } else { filter.keeping(&is_kept) });
+    let query = if crowd.is_empty() { query } else { query.among(crowd) };
+    ask(if body.is_nan() { query } else { query.except(body as u64) })
+}
+
+pub fn target(target: Option<Target>) -> [f64; 2] {
+    match target {
+        Some(Target::Piece(id)) => [0.0, id.0 as f64],
+        Some(Target::Scenery(id)) => [1.0, id.0 as f64],
+        Some(Target::Ground) => [2.0, f64::NAN],
+        Some(Target::Body(id)) => [3.0, id as f64],
+        _ => [f64::NAN; 2],
+    }
+}
+
+pub fn hit(hit: Hit) -> Vec<f64> {
+    const PARTS: [Part; 6] = [Part::Front, Part::Back, Part::Rim, Part::Lining, Part::Glass, Part::Door];
+    let part = PARTS.iter().position(|&part| Some(part) == hit.part).map(|index| index as u64);
+    let optional =
+        [hit.opening.map(|id| id.0), part, hit.plot.map(|id| id.0)].map(|it| it.map_or(f64::NAN, |it| it as f64));
+    [&target(Some(hit.target))[..], &[hit.distance], &hit.point.to_array(), &hit.normal.to_array(), &optional].concat()
+}
