@@ -67,7 +67,7 @@ pub fn floor(bench: &mut Bench) {
         [true, true] => return bench.object("this room has a floor and a ceiling"),
     };
     bench.preview.status = format!("{name}, {:.1} m²", room.area);
-    bench.propose(bench.place_figure(&space, figure));
+    bench.propose(super::stairs::floor_with_wells(bench, &space, figure));
 }
 
 pub fn roof(bench: &mut Bench, settings: &mut Settings) {

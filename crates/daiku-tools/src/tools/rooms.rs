@@ -113,7 +113,7 @@ fn build(bench: &Bench, space: &Space, plan: &Plan, storeys: i32, height: f64) -
     for y in (0..storeys).map(|storey| foot + height * f64::from(storey)) {
         walls(y, height, &mut commands);
         if !is_floored(bench, space, level(y)) {
-            commands.push(bench.place_figure(space, Figure::slab(level(y))));
+            commands.push(super::stairs::floor_with_wells(bench, space, Figure::slab(level(y))));
         }
     }
     if plan.has_a_cone {

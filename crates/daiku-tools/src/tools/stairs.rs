@@ -1,11 +1,12 @@
 //! Builds stairs from where the pointer is to the storey above.
 
-use daiku::{Command, Kind, Piece, Pose, Vec3};
+use daiku::{Command, Figure, Kind, Piece, Pose, Site, Vec3};
 
 use super::{Settings, metres};
 use crate::bench::Bench;
 use crate::input::Button;
-use crate::space::at_height;
+use crate::outlines::encloses;
+use crate::space::{Space, at_height, bounds};
 
 /// Metres along for each metre up.
 const GOING: f64 = 1.2;
@@ -55,4 +56,21 @@ pub fn build(bench: &mut Bench, settings: &mut Settings) {
     bench.preview.label(space.world(head), format!("{} up", metres(rise)));
     let piece = bench.choices.dressed(Piece::stairs(foot, head, settings.stairs_width)).with_plot(space.plot);
     bench.propose(Command::PlaceWithWell { piece, headroom: HEADROOM });
+}
+
+/// Lays a level floor. The player's stairs that end in it are built again, so that it has their well.
+pub fn floor_with_wells(bench: &Bench, space: &Space, floor: Figure) -> Command {
+    let corners = floor.points();
+    let plan = [corners.iter().map(|corner| [corner.x, corner.z]).collect()];
+    let [low, high] = bounds(corners.iter().map(|&corner| space.world(corner - Vec3::Y * space.thickness)));
+    let mut commands = vec![bench.place_figure(space, floor)];
+    for id in bench.world.pieces_in(low, high) {
+        let Some(&piece @ Piece { site: Site::Stairs(stairs), .. }) = bench.world.piece(id) else { continue };
+        let head = stairs.head();
+        let ends_in_it = (head.y - corners[0].y).abs() <= space.thickness && encloses(&plan, [head.x, head.z]);
+        if ends_in_it && piece.plot() == space.plot && piece.owner == bench.choices.owner {
+            commands.extend([Command::remove(id), Command::PlaceWithWell { piece, headroom: HEADROOM }]);
+        }
+    }
+    if commands.len() == 1 { commands.remove(0) } else { Command::Group(commands) }
 }

@@ -37,6 +37,24 @@ fn a_house_of_two_storeys_takes_15_presses() {
 }
 
 #[test]
+fn a_ceiling_that_is_laid_over_stairs_has_their_well() {
+    let mut player = Player::standing([3.0, 0.0, 12.0]);
+    player.take(Tool::Room);
+    player.drag([0.0, 0.0, -8.0], [9.0, 0.0, 0.0]);
+    player.walk_to([7.5, 0.1, -0.5]);
+    player.take(Tool::Stairs);
+    player.click([7.5, 0.1, -1.5]);
+    player.take(Tool::RoomFloor);
+    player.click([4.0, 0.1, -2.0]);
+    assert_eq!([Kind::Slab, Kind::Stairs].map(|kind| player.all(kind).len()), [2, 1]);
+    let mut walker = daiku::Walker::at([7.5, 0.1, -0.7]);
+    for _ in 0..130 {
+        walker.step(&player.world, daiku::Input::walk([0.0, 0.0, -3.0]), 1.0 / 60.0);
+    }
+    assert!((walker.feet().y - 4.1).abs() < 0.03, "{:?}", walker.feet());
+}
+
+#[test]
 fn a_room_is_one_drag_and_one_undo_and_the_next_shares_its_wall() {
     in_both_views(|player| {
         player.build_room();
