@@ -75,12 +75,38 @@ test("a room is drawn, given a window, a door and a roof, walked into, and found
   await visitor.leave();
 });
 
+test("a wall is dragged out, and neither orbiting nor letting go of a drag changes anything", async () => {
+  const visitor = await onEmptyLawn();
+  const { mouse } = visitor.page;
+  await visitor.press("Wall");
+  await visitor.drag([-6, 0, 0], [0, 0, 0]);
+  await visitor.press("Let go");
+  await visitor.page.getByRole("button", { name: "Let go" }).waitFor({ state: "detached" });
+
+  await visitor.press("Room");
+  await mouse.move(...visitor.spot([2, 0, -4]));
+  await mouse.down();
+  await mouse.move(...visitor.spot([6, 0, 0]));
+  await mouse.down({ button: "right" });
+  await mouse.up({ button: "right" });
+  await mouse.up();
+
+  const [x, y] = visitor.spot([-3, 1.5, 0.1]);
+  await mouse.move(x, y);
+  await mouse.down({ button: "right" });
+  for (const to of [x + 100, x]) await mouse.move(to, y);
+  await mouse.up({ button: "right" });
+  expect((await visitor.world()).pieces()).toHaveLength(1);
+  await visitor.leave();
+});
+
 test("a second tab follows the first, and a building that is replaced is kept", async () => {
   const first = await onEmptyLawn();
   const second = new Visitor(await first.page.context().newPage());
   await second.visit(site.url);
   await first.drawRoom();
   await second.sees("27.8 m²");
+  await second.pick("Empty lawn");
   await second.pick("Empty lawn");
   await first.page.getByText("27.8 m²").waitFor({ state: "detached" });
   await first.press("Menu");

@@ -150,6 +150,13 @@ test("a ceiling leaves out the storeys above", () => {
     view.update();
     expect(new Box3().setFromObject(view).max.y).toBeCloseTo(top, 0);
   }
+  const plot = world.addPlot({ vehicle: true });
+  world.place({ kind: "floor", cell: [0, 0, 0], plot });
+  view.ceiling = 3.8;
+  view.update();
+  world.apply({ op: "move", plot, at: [0, 20, 0] });
+  view.update();
+  expect(new Box3().setFromObject(view).max.y).toBeLessThan(5);
 });
 
 test("a game's models are stretched to fit, and all that the view made is disposed of, and no more", () => {

@@ -22,7 +22,8 @@ export function u64(value: U64, name: string): bigint {
 }
 
 export function vec3(point: Point, name: string): Vec3 {
-  if (typeof point !== "object" || point === null) invalid(`${name} must be [x, y, z] or {x, y, z}`);
+  const isPoint = typeof point === "object" && point !== null && ("x" in point || Symbol.iterator in point);
+  if (!isPoint) invalid(`${name} must be [x, y, z] or {x, y, z}`);
   const [x, y, z] = "x" in point ? [point.x, point.y, point.z] : point;
   return [finite(x, name), finite(y, name), finite(z, name)];
 }
@@ -30,4 +31,14 @@ export function vec3(point: Point, name: string): Vec3 {
 export function bytes(value: Uint8Array | ArrayBuffer, name: string): Uint8Array {
   if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
   return value instanceof ArrayBuffer ? new Uint8Array(value) : invalid(`${name} must be a Uint8Array`);
+}
+
+export function object<T extends object>(value: T, name: string): T {
+  return typeof value === "object" && value !== null
+    ? value
+    : invalid(`${name} must be an object, not ${String(value)}`);
+}
+
+export function list<T>(value: readonly T[], name: string): readonly T[] {
+  return Array.isArray(value) ? value : invalid(`${name} must be an array`);
 }

@@ -44,14 +44,14 @@ export type Site = { plot?: Ref } & (
       from: Point;
       to: Point;
       height: number;
-      thickness?: number;
+      thickness?: number | null;
       bulge?: number;
       endHeight?: number;
     }
-  | ({ kind: "slab"; holes?: readonly (readonly Point[])[]; thickness?: number } & (
+  | ({ kind: "slab"; holes?: readonly (readonly Point[])[]; thickness?: number | null } & (
       { points: readonly Point[] } | { room: Point }
     ))
-  | ({ kind: "free_roof"; pitch: number; eaves?: number; gables?: readonly number[]; thickness?: number } & (
+  | ({ kind: "free_roof"; pitch: number; eaves?: number; gables?: readonly number[]; thickness?: number | null } & (
       { outline: readonly Point[] } | { room: Point }
     ))
   | { kind: "stairs"; from: Point; to: Point; width: number; riser?: number }

@@ -1,5 +1,5 @@
 import { RawCrowd } from "../wasm/daiku_wasm.js";
-import { finite, invalid, vec3, whole } from "./checks.js";
+import { finite, invalid, object, vec3, whole } from "./checks.js";
 import { Handle } from "./init.js";
 import { row } from "./rows.js";
 import type { Point } from "./values.js";
@@ -12,7 +12,8 @@ export interface Capsule {
 }
 
 /** @internal */
-export function capsuleNumbers({ from, to = from, radius }: Capsule): number[] {
+export function capsuleNumbers(capsule: Capsule): number[] {
+  const { from, to = from, radius } = object(capsule, "a capsule");
   if (finite(radius, "radius") < 0) invalid("radius must not be negative");
   return [...vec3(from, "from"), ...vec3(to, "to"), radius];
 }

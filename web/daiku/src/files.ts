@@ -33,9 +33,9 @@ export async function readDrawing(file: Uint8Array | ArrayBuffer | string, size:
   await initFiles();
   const data = typeof file === "string" ? new TextEncoder().encode(file) : bytes(file, "a drawing");
   const flat =
-    typeof size === "number"
-      ? drawing_loops(data, finite(size, "size"))
-      : drawing_loops(data, finite(size[0], "size"), finite(size[1], "size"));
+    typeof size === "object" && size !== null
+      ? drawing_loops(data, finite(size[0], "size"), finite(size[1], "size"))
+      : drawing_loops(data, finite(size, "size"));
   const pairs = (ring: Float64Array): Vec2[] =>
     Array.from({ length: ring.length / 2 }, (_, index) => [ring[2 * index] ?? 0, ring[2 * index + 1] ?? 0]);
   return { loops: flat.map(pairs), fillRule: "nonzero" };

@@ -1,11 +1,12 @@
 import { RawToolbox } from "../wasm/daiku_wasm.js";
-import { finite, u64, vec3, whole } from "./checks.js";
+import { finite, list, u64, vec3, whole } from "./checks.js";
 import type { EncodedCommand, Prop, Shape } from "./commands.js";
 import { Handle } from "./init.js";
 import { writeOp } from "./ops.js";
 import type { Refusal } from "./refusal.js";
 import { row } from "./rows.js";
 import type { Fill, GridKind, Point, U64, Vec2, Vec3 } from "./values.js";
+import { rawOf } from "./view.js";
 import type { World } from "./world.js";
 
 export type Tool =
@@ -132,7 +133,7 @@ export class Toolbox extends Handle<RawToolbox> {
 
   /** Changes the choices that are given. */
   configure(choices: Choices): void {
-    const world = this.world.raw;
+    const world = rawOf(this.world);
     const next = this.raw.copy();
     const { owner, style, roofStyle, snapping, dragsLive, storey, material, fittingMaterial, swatches, props } =
       choices;
@@ -159,7 +160,7 @@ export class Toolbox extends Handle<RawToolbox> {
 
   /** Offers one more shape for openings, and gives its number among the opening tool's variants. */
   addStencil(name: string, shape: Shape, fill: Fill = "glass"): number {
-    const world = this.world.raw;
+    const world = rawOf(this.world);
     return this.raw.add_stencil(
       world,
       String(name),
@@ -191,6 +192,6 @@ export class Toolbox extends Handle<RawToolbox> {
   }: ToolInput): Outcome {
     const stance = feet ? vec3(feet, "feet") : [NaN, NaN, NaN];
     const pointer = row(...vec3(eye, "eye"), ...vec3(look, "look"), ...stance, reach, ceiling, seconds);
-    return this.raw.update(this.world.raw, pointer, held, presses.join(" "), String(quick ?? ""));
+    return this.raw.update(rawOf(this.world), pointer, held, list(presses, "presses").join(" "), String(quick ?? ""));
   }
 }

@@ -1,5 +1,5 @@
 import type { RawWorld } from "../wasm/daiku_wasm.js";
-import { finite, invalid, vec3, whole } from "./checks.js";
+import { finite, invalid, list, vec3, whole } from "./checks.js";
 import type { EncodedCommand } from "./commands.js";
 import { type Capsule, capsuleNumbers } from "./crowd.js";
 import type { Appearance, Collider, Geometry, Mounts, SceneryMesh, Trim, TrimKind } from "./geometry.js";
@@ -39,9 +39,9 @@ export abstract class WorldView extends Handle<RawWorld> {
     return readReply(this.raw.ask(writeOp(this.raw, op)));
   }
 
-  #inspect<T>(thing: object): T | null {
+  #askIfThere<T>(op: object): T | null {
     try {
-      return this.ask({ op: "inspect", ...thing });
+      return this.ask(op);
     } catch (error) {
       if (error instanceof Refusal && error.code === "not_found") return null;
       throw error;
@@ -74,15 +74,15 @@ export abstract class WorldView extends Handle<RawWorld> {
   }
 
   piece(piece: Id): PieceInfo | null {
-    return this.#inspect({ piece });
+    return this.#askIfThere({ op: "inspect", piece });
   }
 
   opening(opening: Id): OpeningInfo | null {
-    return this.#inspect({ opening });
+    return this.#askIfThere({ op: "inspect", opening });
   }
 
   plot(plot: Id): PlotInfo | null {
-    return this.#inspect({ plot });
+    return this.#askIfThere({ op: "inspect", plot });
   }
 
   /** Where a plot or scenery is. */
@@ -128,8 +128,8 @@ export abstract class WorldView extends Handle<RawWorld> {
   }
 
   /** The pieces that one could hold up or be held by, and whether the ground or scenery holds it. */
-  neighbours(piece: Id): { pieces: Id[]; grounded: boolean } {
-    return this.ask({ op: "neighbours", piece });
+  neighbours(piece: Id): { pieces: Id[]; grounded: boolean } | null {
+    return this.#askIfThere({ op: "neighbours", piece });
   }
 
   /** Where a shape cut at a point of a piece would lie, and the opening and the tile that are there. */
@@ -190,7 +190,7 @@ export abstract class WorldView extends Handle<RawWorld> {
   }
 
   trim(piece: Id, kinds: readonly TrimKind[]): Trim[] {
-    return this.raw.trim(id(piece), kinds.join(" "));
+    return this.raw.trim(id(piece), list(kinds, "kinds").join(" "));
   }
 
   mounts(piece: Id): Mounts | null {
@@ -203,7 +203,7 @@ export abstract class WorldView extends Handle<RawWorld> {
 
   /** A blueprint of the cells between two corner cells, as the bytes of its file. */
   copy(from: Cell, to: Cell, plot?: Id): Uint8Array<ArrayBuffer> {
-    const corners = [...from, ...to];
+    const corners = [...list(from, "a cell"), ...list(to, "a cell")];
     if (corners.some((number) => number !== (number | 0))) invalid("a cell is three whole numbers");
     return this.raw.copy(Int32Array.from(corners), plot === undefined ? plot : id(plot)) as Uint8Array<ArrayBuffer>;
   }
@@ -217,4 +217,9 @@ export abstract class WorldView extends Handle<RawWorld> {
   toGlb({ colliders = false } = {}): Uint8Array<ArrayBuffer> {
     return this.raw.to_glb(colliders) as Uint8Array<ArrayBuffer>;
   }
+}
+
+/** @internal */
+export function rawOf(world: WorldView): RawWorld {
+  return world instanceof WorldView ? world.raw : invalid("that is not a World or a Checkpoint");
 }

@@ -7,7 +7,7 @@ import { writeOp } from "./ops.js";
 import type { Target, Touch } from "./reports.js";
 import { crowdOf, numberAt, optionalAt, pointAt, row, type Scope, scopeRow, targetAt } from "./rows.js";
 import type { Point, Vec3 } from "./values.js";
-import type { WorldView } from "./view.js";
+import { rawOf, type WorldView } from "./view.js";
 
 const SETTINGS = ["radius", "height", "crouchHeight", "step", "slope", "gravity", "jump", "comfort"] as const;
 /** The numbers in a step's row before its touches, and those of each touch. */
@@ -73,7 +73,7 @@ export class Walker extends Handle<RawWalker> {
   /** Moves it for some seconds. */
   step(world: WorldView, { velocity, jump, crouch }: Input, seconds: number, scope?: Scope): Step {
     const input = row(...vec3(velocity, "velocity"), jump ? 1 : 0, crouch ? 1 : 0);
-    const numbers = this.raw.step(world.raw, input, finite(seconds, "seconds"), crowdOf(scope), scopeRow(scope));
+    const numbers = this.raw.step(rawOf(world), input, finite(seconds, "seconds"), crowdOf(scope), scopeRow(scope));
     const touched: Touch[] = [];
     for (let start = STEP_HEAD; start < numbers.length; start += TOUCH) {
       const { piece, scenery, ground, body } = targetAt(numbers, start);
@@ -98,7 +98,7 @@ export class Walker extends Handle<RawWalker> {
 
   /** The space that it takes up, where its vehicle has taken it since its last step. */
   capsule(world: WorldView): Capsule {
-    const numbers = this.raw.capsule_in(world.raw);
+    const numbers = this.raw.capsule_in(rawOf(world));
     return { from: pointAt(numbers, 0), to: pointAt(numbers, 3), radius: numberAt(numbers, 6) };
   }
 
@@ -118,7 +118,7 @@ export class Walker extends Handle<RawWalker> {
 
   /** Whether building there would leave it inside something, with no way out. */
   trappedBy(world: WorldView, site: Site): boolean {
-    return this.raw.trapped_by(world.raw, writeOp(world.raw, { ...site, op: "place" }));
+    return this.raw.trapped_by(rawOf(world), writeOp(rawOf(world), { ...site, op: "place" }));
   }
 
   /** All of it that changes, in 62 bytes, to send or to keep for a rollback. */
@@ -127,6 +127,6 @@ export class Walker extends Handle<RawWalker> {
   }
 
   restore(state: Uint8Array, world: WorldView): void {
-    this.raw.restore(bytes(state, "a state"), world.raw);
+    this.raw.restore(bytes(state, "a state"), rawOf(world));
   }
 }

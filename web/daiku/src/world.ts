@@ -1,5 +1,5 @@
 import { RawWorld } from "../wasm/daiku_wasm.js";
-import { bytes, invalid, u64 } from "./checks.js";
+import { bytes, invalid, object, u64 } from "./checks.js";
 import type { Command, EncodedCommand, Opening, Piece, Plot, Prop, Ref, Scenery } from "./commands.js";
 import { readReply, writeOp } from "./ops.js";
 import type { RefusalCode } from "./refusal.js";
@@ -14,7 +14,10 @@ export interface Asker {
 
 type RawChanges = Omit<Changes, "replaced">;
 
-const playerOf = ({ player }: Asker): bigint | undefined => (player === undefined ? player : u64(player, "player"));
+function playerOf(asker: Asker): bigint | undefined {
+  const { player } = object(asker, "who asks, such as { player: 7 },");
+  return player === undefined ? player : u64(player, "player");
+}
 
 /** The script has other ops, some of which would replace the world behind its listeners' backs. */
 const COMMANDS: Record<Command["op"], true> = {
@@ -42,6 +45,9 @@ const COMMANDS: Record<Command["op"], true> = {
 };
 
 function checked(command: Command): Command {
+  // Dropped in silence, it would let the command pass by the policy.
+  if ("player" in object(command, "a command"))
+    invalid("player is no field of a command: give { player } as the next argument");
   if (Object.hasOwn(COMMANDS, command?.op)) return command;
   return invalid(`${String(command?.op)} is not the op of a command: use one of ${Object.keys(COMMANDS).join(", ")}`);
 }
@@ -103,6 +109,7 @@ export class World extends WorldView {
 
   /** Calls a function after each change. It gives the function that stops that. */
   onChange(listener: (changes: Changes) => void): () => void {
+    if (typeof listener !== "function") invalid("a listener must be a function");
     this.#listeners.add(listener);
     return () => void this.#listeners.delete(listener);
   }

@@ -1,7 +1,7 @@
 import { type Button, Refusal, type World } from "daiku";
 import { BuildingView } from "daiku/three";
 import { Design } from "./design.js";
-import { byId, notify, press } from "./dom.js";
+import { byId, inPlainWords, notify, press } from "./dom.js";
 import { finishes } from "./finishes.js";
 import { showLabels } from "./labels.js";
 import type { Mode, Shared } from "./mode.js";
@@ -48,6 +48,11 @@ export class App {
     addEventListener("blur", () => this.#keys.clear());
     const { canvas } = this.shared.stage;
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+    // Only Tab puts the focus on the canvas, and so a ring round it.
+    canvas.addEventListener("mousedown", (event) => {
+      event.preventDefault();
+      (document.activeElement as HTMLElement | null)?.blur();
+    });
     // A button that was clicked hands the keyboard back, or Space would click it again where a jump is meant.
     addEventListener("click", (event) => {
       const focused = document.activeElement;
@@ -84,7 +89,7 @@ export class App {
       world[way]();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      notify(error.message);
+      notify(inPlainWords(error.message));
       world[way]({ discard: true });
     }
   }
@@ -105,6 +110,7 @@ export class App {
     const button = Object.entries(KEYS).find(([, [key]]) => key === code)?.[0] as Button | undefined;
     if (button) workbench.press(button);
     else if (code === "KeyP") this.#changeMode();
+    else if (code === "Escape" && workbench.isHeld) workbench.letGo();
     else if (code === "Escape") workbench.take("hand");
     else if (code.startsWith("Digit")) workbench.takeNumber((Number(code.slice(5)) + 9) % 10);
     else this.#mode.keyDown(code);

@@ -78,10 +78,11 @@ export class Autosave {
   async #save(): Promise<void> {
     if (!this.#hasUnsavedWork) return;
     const [bytes, grewFrom] = [this.world.toBytes(), this.#revision];
+    const things = this.world.pieces().length + this.world.scenery().length;
     let hasChangedSince = false;
     const stop = this.world.onChange(() => (hasChangedSince = true));
     try {
-      const { revision, shelved } = await write(bytes, grewFrom);
+      const { revision, shelved } = await write({ bytes, things }, grewFrom);
       this.#revision = revision;
       this.#hasUnsavedWork = hasChangedSince;
       this.#isFailing = false;

@@ -12,8 +12,10 @@ import type { Pointer } from "./workbench.js";
 const CLICK = 8;
 /** How far from straight down the camera looks into a storey, in radians. */
 const OVER_WALLS = 0.7;
-/** The tools that do their work where the button goes down. A finger must lift first, since a second may join it to zoom. */
-const CLICKED: Tool[] = ["free_wall", "room_floor", "room_roof", "stairs", "opening", "paint", "prop", "demolish"];
+/** The tools whose ghost a finger slides into place, to be built where it lifts. */
+const SLID: Tool[] = ["stairs", "opening", "prop"];
+/** Those that work on what is tapped, and do nothing at a swipe. With any other, a finger drags as a mouse does. */
+const TAPPED: Tool[] = ["hand", "room_floor", "room_roof", "paint", "demolish"];
 
 /** An orbiting camera and a cursor. */
 export class Design implements Mode {
@@ -22,7 +24,9 @@ export class Design implements Mode {
   readonly #eye = new Vector3(...HOME.eye);
   /** In the camera's space from -1 to 1, unless the pointer is elsewhere. */
   #cursor: Vector2 | undefined;
-  #downAt = new Vector2();
+  readonly #downAt = new Vector2();
+  /** Whether the pointer has left the place where it went down, even if it has come back. */
+  #hasDragged = false;
   /** A finger that uses the tool. */
   #finger: { id: number; isBegun: boolean } | undefined;
 
@@ -138,23 +142,30 @@ export class Design implements Mode {
     this.#cursor = new Vector2((2 * x) / clientWidth - 1, 1 - (2 * y) / clientHeight);
   }
 
-  #isDrag({ clientX, clientY }: PointerEvent): boolean {
-    return Math.hypot(clientX - this.#downAt.x, clientY - this.#downAt.y) > CLICK;
-  }
-
   #click(): void {
     this.shared.workbench.hold(true);
     this.shared.workbench.hold(false);
   }
 
   #abandon(): void {
+    const isBegun = this.#finger?.isBegun;
     this.#finger = this.#cursor = undefined;
-    this.shared.workbench.letGo();
+    if (isBegun) this.shared.workbench.letGo();
+  }
+
+  /** Whether a finger that has begun to move from the cursor holds the button down. */
+  #isGrabbing(): boolean {
+    const { workbench, world } = this.shared;
+    const pointer = this.#pointer();
+    if (workbench.tool === "opening" && pointer)
+      return (world.ray(pointer.eye, pointer.look)?.opening ?? null) !== null;
+    return !SLID.includes(workbench.tool) && !TAPPED.includes(workbench.tool);
   }
 
   #down(event: PointerEvent): void {
     if (!event.isPrimary) return this.#abandon();
     this.#downAt.set(event.clientX, event.clientY);
+    this.#hasDragged = false;
     this.#pointAt(event.clientX, event.clientY);
     if (event.pointerType === "touch") this.#finger = { id: event.pointerId, isBegun: false };
     else if (event.button === 0) this.shared.workbench.hold(true);
@@ -164,10 +175,14 @@ export class Design implements Mode {
     const { workbench } = this.shared;
     const finger = this.#finger;
     if (event.pointerType === "touch" && event.pointerId !== finger?.id) return;
-    if (finger && !finger.isBegun && this.#isDrag(event) && !CLICKED.includes(workbench.tool)) {
-      finger.isBegun = true;
-      this.#pointAt(this.#downAt.x, this.#downAt.y);
-      workbench.hold(true);
+    // A second button of the mouse, pressed in the middle of a drag, is told as a move.
+    if (event.button === 2 && event.buttons === 3) workbench.letGo();
+    if (!this.#hasDragged && Math.hypot(event.clientX - this.#downAt.x, event.clientY - this.#downAt.y) > CLICK) {
+      this.#hasDragged = true;
+      if (finger && this.#isGrabbing()) {
+        finger.isBegun = true;
+        workbench.hold(true);
+      }
     }
     this.#pointAt(event.clientX, event.clientY);
   }
@@ -178,8 +193,10 @@ export class Design implements Mode {
     if (event.pointerType === "touch" && event.pointerId !== finger?.id) return;
     this.#finger = undefined;
     this.#pointAt(event.clientX, event.clientY);
-    if (finger && !finger.isBegun) this.#click();
-    else if (event.button === 2 && !this.#isDrag(event)) workbench.press("cancel");
+    const endsAWall = workbench.isHeld && this.#hasDragged && workbench.tool === "free_wall";
+    const isPlaced = finger && !finger.isBegun && (!this.#hasDragged || SLID.includes(workbench.tool));
     workbench.hold(false);
+    if (endsAWall || isPlaced) this.#click();
+    else if (event.button === 2 && !this.#hasDragged) workbench.press("cancel");
   }
 }

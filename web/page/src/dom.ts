@@ -70,6 +70,9 @@ export function notify(text: string): void {
   noticeTimer = setTimeout(() => (notice.textContent = ""), 4000 + 70 * text.length);
 }
 
+/** A refusal's words, without the numbers of pieces, which mean nothing to a player. */
+export const inPlainWords = (message: string): string => message.replace(/\b(piece|opening) \d+/g, "another $1");
+
 export function causeOf(error: unknown): string {
   return (error instanceof Error && (error.message || error.name)) || String(error);
 }

@@ -84,9 +84,9 @@ export class Menu {
     byId("link-row").hidden = link === "";
     this.#dialog.showModal();
     const shelved = await readShelf().catch(() => []);
-    const entries = shelved.map(({ bytes, time }) => {
+    const entries = shelved.map(({ bytes, time, things }) => {
       const when = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-      return button(() => this.#closeAnd("open it", () => this.#replace(bytes)), when);
+      return button(() => this.#closeAnd("open it", () => this.#replace(bytes)), `${things} pieces, ${when}`);
     });
     byId("shelf").replaceChildren(...entries);
   }

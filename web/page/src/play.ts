@@ -1,6 +1,6 @@
 import { type Button, type DoorAhead, Walker } from "daiku";
 import { Euler, MathUtils, Vector2, Vector3 } from "three";
-import { byId, keyCap, refill, setText } from "./dom.js";
+import { byId, keyCap, notify, refill, setText } from "./dom.js";
 import { entrance } from "./entrance.js";
 import { Figure } from "./figure.js";
 import { type Label, squareMetres } from "./labels.js";
@@ -64,6 +64,8 @@ export class Play implements Mode {
     const { stage, workbench } = this.shared;
     const { canvas, camera } = stage;
     stage.scene.add(this.#figure);
+    if (!this.#start && !matchMedia("(pointer: coarse)").matches)
+      notify("W A S D walk. Click to look round with the mouse, and Esc frees it.");
     workbench.pointer = () => ({
       feet: this.#walker.feet,
       eye: camera.position,

@@ -9,6 +9,8 @@ export interface Kept {
   revision: string;
   bytes: Uint8Array<ArrayBuffer>;
   time: number;
+  /** How many pieces and items of scenery it has. */
+  things: number;
 }
 
 interface Schema extends DBSchema {
@@ -39,11 +41,11 @@ export async function readShelf(): Promise<Kept[]> {
 }
 
 /**
- * Stores a building, whole or not at all. The one that is there goes on the shelf, unless it is the revision that this one
+ * Stores a building, whole or not at all. The one that is there goes on the shelf, unless it is empty, or is the revision that this one
  * carries on from. It gives the new revision, and whether one was shelved.
  */
 export async function write(
-  bytes: Uint8Array<ArrayBuffer>,
+  { bytes, things }: Pick<Kept, "bytes" | "things">,
   carriesOn: string | undefined,
 ): Promise<{ revision: string; shelved: boolean }> {
   const revision = crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -51,13 +53,17 @@ export async function write(
   const [current, shelf] = [transaction.objectStore("current"), transaction.objectStore("shelf")];
   const replace = async (): Promise<boolean> => {
     const old = await current.get("building");
-    await current.put({ revision, bytes, time: Date.now() }, "building");
-    if (!old || old.revision === carriesOn) return false;
+    await current.put({ revision, bytes, things, time: Date.now() }, "building");
+    if (!old || old.revision === carriesOn || old.things === 0) return false;
+    // Copies of one building must not push others off.
+    const [keys, shelved] = await Promise.all([shelf.getAllKeys(), shelf.getAll()]);
+    const copies = keys.filter((_, index) => indexedDB.cmp(shelved[index]?.bytes, old.bytes) === 0);
+    await Promise.all(copies.map((key) => shelf.delete(key)));
     await shelf.add(old);
     const dropped = (await shelf.getAllKeys()).slice(0, -MOST_SHELVED);
     await Promise.all(dropped.map((key) => shelf.delete(key)));
     return true;
   };
-  const [shelved] = await Promise.all([replace(), transaction.done]);
-  return { revision, shelved };
+  const [isShelved] = await Promise.all([replace(), transaction.done]);
+  return { revision, shelved: isShelved };
 }

@@ -61,7 +61,7 @@ function courses(
 ): void {
   const [width, height] = [SIDE / columns, SIDE / rows];
   for (let row = 0; row < rows; row++) {
-    const start = ((row % 2) / 2 + between(0, 2 * unevenness)) * width;
+    const start = (((row % 2) / 2 + between(0, 2 * unevenness)) % 1) * width;
     let x = start;
     for (let column = 1; column <= columns; column++) {
       const end = start + (column + (column < columns ? between(-unevenness, unevenness) : 0)) * width;

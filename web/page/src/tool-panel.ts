@@ -1,7 +1,7 @@
 // The buttons at the foot of the page: the tools, and all that the one in hand offers.
 
 import type { Button, Preview, Tool, Variant } from "daiku";
-import { button, byId, icon, keyCap, make, press, refill, setText } from "./dom.js";
+import { button, byId, icon, inPlainWords, keyCap, make, press, refill, setText } from "./dom.js";
 import { KEYS, type Offer } from "./toolset.js";
 
 export interface ToolActions {
@@ -37,17 +37,32 @@ export function showTools(offers: Offer[], inHand: Tool, actions: ToolActions): 
   );
 }
 
-export function showOptions({ variants, chosen, hints, status, refusal }: Preview, actions: ToolActions): void {
+/** The words of Cancel that drop work which was begun. All its others act on what is pointed at. */
+const LET_GO = "Let go";
+
+/** A crosshair stays on its target while a button is pressed, and a cursor does not. */
+export function showOptions(
+  { variants, chosen, hints, status, refusal }: Preview,
+  actions: ToolActions,
+  isCrosshair: boolean,
+): void {
   byId("options").hidden = variants.length + hints.length === 0;
+  const needsTarget = ({ button: which, text }: Preview["hints"][number]): boolean =>
+    which === "use" || (which === "cancel" && !isCrosshair && text !== LET_GO);
+  const [left, right] = matchMedia("(pointer: coarse)").matches ? ["Touch", ""] : ["Click", "Right click"];
+  const told = hints.filter(needsTarget).flatMap((hint) => {
+    const gesture = hint.button === "use" ? left : right;
+    return gesture ? [`${gesture}: ${hint.text.toLowerCase()}`] : [];
+  });
   refill(byId("variants"), JSON.stringify(variants.map(({ name }) => name)), () =>
     variants.map((variant, index) => button(() => actions.choose(index), pictureOf(variant), variant.name)),
   );
   press(byId("variants"), chosen);
-  setText(byId("status"), refusal?.message ?? status);
+  setText(byId("status"), refusal ? inPlainWords(refusal.message) : [status, ...told].filter(Boolean).join(" · "));
   byId("status").classList.toggle("refused", refusal !== null);
 
-  // The strip of variants stands for that button, and the pointer itself for `use`.
-  const offered = hints.filter((hint) => hint.button !== "use" && (hint.button !== "variant" || variants.length === 0));
+  // The strip of variants stands for that button.
+  const offered = hints.filter((hint) => !needsTarget(hint) && (hint.button !== "variant" || variants.length === 0));
   // A finger has no key for the way back.
   const has = (wanted: Button): boolean => offered.some((hint) => hint.button === wanted);
   if (has("widen") && !has("narrow")) {

@@ -1,6 +1,6 @@
 import { type Button, Refusal, type Shape, type Tool, Toolbox, type ToolInput, type World } from "daiku";
 import { PreviewView } from "daiku/three";
-import { notify } from "./dom.js";
+import { inPlainWords, notify } from "./dom.js";
 import { SWATCHES } from "./finishes.js";
 import { PROPS } from "./furniture.js";
 import type { Label } from "./labels.js";
@@ -25,6 +25,8 @@ export class Workbench implements ToolActions {
   #isHeld = false;
   /** The pointer at the last run, unless something else has changed since. */
   #lastPointer: string | undefined;
+  /** Where a cursor has just built. Until it moves on, the same again would be refused, and is not shown. */
+  #builtAt: string | undefined;
 
   constructor(
     readonly world: World,
@@ -41,6 +43,10 @@ export class Workbench implements ToolActions {
 
   get tool(): Tool {
     return this.#toolbox.tool;
+  }
+
+  get isHeld(): boolean {
+    return this.#isHeld;
   }
 
   /** Whether undo must wait. */
@@ -84,6 +90,7 @@ export class Workbench implements ToolActions {
     if (isHeld === this.#isHeld) return;
     this.#isHeld = isHeld;
     this.#run();
+    this.#lastPointer = undefined;
   }
 
   /** Drops the work that was begun, and builds nothing. An opening that was being dragged stays where it is. */
@@ -113,18 +120,23 @@ export class Workbench implements ToolActions {
 
   #run(presses: Button[] = [], seconds = 0): void {
     const pointer = this.pointer() ?? NOWHERE;
-    this.#lastPointer = JSON.stringify(pointer);
+    const key = (this.#lastPointer = JSON.stringify(pointer));
     const { preview, orders, refused } = this.#toolbox.update({ ...pointer, held: this.#isHeld, presses, seconds });
-    if (refused) notify(refused.message);
+    if (refused) notify(inPlainWords(refused.message));
     try {
       for (const order of orders) this.world.apply(order);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      notify(error.message);
+      notify(inPlainWords(error.message));
     }
-    const hasOtherLabels = JSON.stringify(preview.labels) !== JSON.stringify(this.labels);
-    if (this.#view.show(preview) || hasOtherLabels) this.stage.invalidate();
-    this.labels = preview.labels;
-    showOptions(pointer === NOWHERE ? { ...preview, refusal: null } : preview, this);
+    // What a press leaves is shown by the run after it.
+    if (presses.length > 0 || orders.length > 0) this.#lastPointer = undefined;
+    if (orders.length > 0 && !pointer.feet) this.#builtAt = key;
+    const isQuiet = pointer === NOWHERE || (key === this.#builtAt && preview.refusal !== null);
+    const labels = isQuiet ? [] : preview.labels;
+    if (this.#view.show(isQuiet ? null : preview) || JSON.stringify(labels) !== JSON.stringify(this.labels))
+      this.stage.invalidate();
+    this.labels = labels;
+    showOptions(isQuiet ? { ...preview, refusal: null } : preview, this, pointer.feet !== undefined);
   }
 }

@@ -41,10 +41,10 @@ export class BuildingView extends Group {
     return this.#ceiling;
   }
 
-  set ceiling(height: number) {
-    if (height === this.#ceiling) return;
-    this.#ceiling = height;
-    for (const drawn of this.#pieces.values()) this.#showOrHide(drawn);
+  set ceiling(height: number | undefined) {
+    const old = this.#ceiling;
+    this.#ceiling = height ?? Infinity;
+    if (this.#ceiling !== old) this.#cutAway();
   }
 
   /** The object that moves with a plot, for things that ride on it. */
@@ -66,6 +66,7 @@ export class BuildingView extends Group {
     const hasChanged = pieces.size + scenery.size + poses.size + chunks.size + this.#swinging.size > 0;
     for (const id of scenery) this.#drawScenery(id);
     for (const id of poses) this.#move(id);
+    if (poses.size > 0 && this.#ceiling < Infinity) this.#cutAway();
     scenery.clear();
     poses.clear();
 
@@ -159,6 +160,10 @@ export class BuildingView extends Group {
     if (drawn.fittings.children.length > 0) chunk.add(drawn.fittings);
     this.#showOrHide(drawn);
     for (const leaf of drawn.leaves.values()) if (leaf.isSwinging) this.#swinging.add(leaf);
+  }
+
+  #cutAway(): void {
+    for (const drawn of this.#pieces.values()) this.#showOrHide(drawn);
   }
 
   #showOrHide(drawn: DrawnPiece): void {
