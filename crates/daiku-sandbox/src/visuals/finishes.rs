@@ -86,12 +86,12 @@ fn dress_openings(mut maker: AssetMaker, mut looks: ResMut<Looks>) {
     };
     looks.set_glass(style::PLAIN, maker.materials.add(glass));
 
-    // A little thicker than the gallery's walls, so that no sliver of lining shows inside the frame.
-    let canvas = maker.meshes.add(Cuboid::new(1.02, 1.02, 0.32));
     let gilt = maker.matte(Color::srgb(0.72, 0.55, 0.22));
-    for (style, pattern) in style::PAINTINGS.zip(&patterns::PAINTINGS) {
+    // Each is a little thicker than the walls that it hangs in, so that no sliver of lining shows inside the frame.
+    for ((style, pattern), thickness) in style::PAINTINGS.zip(&patterns::PAINTINGS).zip([0.32, 0.32, 0.32, 0.22]) {
+        let canvas = maker.meshes.add(Cuboid::new(1.02, 1.02, thickness));
         let paint = StandardMaterial { normal_map_texture: None, reflectance: 0.0, ..maker.bake(pattern) };
-        looks.set_glass(style, Model::mesh(canvas.clone(), maker.materials.add(paint)).sized(Vec2::ONE));
+        looks.set_glass(style, Model::mesh(canvas, maker.materials.add(paint)).sized(Vec2::ONE));
         looks.set_frame(style, gilt.clone());
     }
 }
