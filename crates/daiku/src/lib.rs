@@ -28,6 +28,7 @@
 //! | add your own pieces, strength and raids | [`Prop`], [`Material::reach`], [`Blast`] |
 //! | say who may do what | [`Policy`], [`Claims`], [`Prices`] |
 //! | predict, and take it back | [`World::checkpoint`], [`World::rollback`] |
+//! | keep a replica, or a part of one | [`Excerpt`], [`World::mirror`] |
 //! | undo, copy and save | [`History`], [`Blueprint`], [`World::save`] |
 //!
 //! The features `gltf`, `obj`, `svg` (path data), `drawing` (SVG files) and `script` are on by default, and each adds
@@ -88,8 +89,8 @@ pub use settings::{Material, MaterialId, Rules, Settings};
 pub use shape::{FillRule, Shape};
 pub use walker::{Input, Step, Touch, Walker, WalkerSettings, WalkerState};
 pub use world::{
-    Blast, Blueprint, Change, Changes, Checkpoint, Command, Door, Fallen, Paste, Patch, PieceRef, Preview, Refused,
-    Region, World,
+    Blast, Blueprint, Change, Changes, Checkpoint, Command, Door, Excerpt, Fallen, Paste, Patch, PieceRef, Preview,
+    Refused, Region, World,
 };
 
 /// The manual's programs, run as tests.

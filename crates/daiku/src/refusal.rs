@@ -1,5 +1,7 @@
 //! The one error type.
 
+use serde::{Deserialize, Serialize};
+
 use crate::id::{MaterialId, OpeningId, PieceId};
 
 /// The result of anything that can be refused.
@@ -8,7 +10,7 @@ pub type Result<T, E = Refusal> = std::result::Result<T, E>;
 /// Why something was not done. A refused command changes nothing.
 ///
 /// It prints as a sentence that names the cause; [`code`](Self::code) gives a fixed word for programs.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {
     /// An argument makes no sense.
@@ -99,6 +101,12 @@ pub enum Refusal {
         /// How much they have.
         stock: u64,
     },
+    /// A player has asked a server for too much in too short a time.
+    #[error("{0}")]
+    RateLimited(String),
+    /// A server cannot be reached.
+    #[error("{0}")]
+    Offline(String),
 }
 
 impl Refusal {
@@ -121,6 +129,8 @@ impl Refusal {
             Self::TooWeak => "too_weak",
             Self::Forbidden(_) => "forbidden",
             Self::Unaffordable { .. } => "unaffordable",
+            Self::RateLimited(_) => "rate_limited",
+            Self::Offline(_) => "offline",
         }
     }
 

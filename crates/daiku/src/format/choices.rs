@@ -101,6 +101,7 @@ pub(super) mod section {
     pub const PROP_SITES: u32 = 19;
     pub const REACHES: u32 = 20;
     pub const RAIDS: u32 = 21;
+    pub const PARTIAL: u32 = 22;
 
     /// Those that a blueprint can have.
     pub const OF_A_BLUEPRINT: &[u32] = &[
@@ -122,7 +123,7 @@ pub(super) mod section {
         RAIDS,
     ];
     /// Those that only a world can.
-    pub const OF_A_WORLD_ALONE: &[u32] = &[RULES, PLOTS, HEIGHT_FIELDS, KEYED, CARRYING, REACHES];
+    pub const OF_A_WORLD_ALONE: &[u32] = &[RULES, PLOTS, HEIGHT_FIELDS, KEYED, CARRYING, REACHES, PARTIAL];
 }
 
 /// The rules that version 1 has no field for.

@@ -10,7 +10,7 @@ use super::{file, sites};
 use crate::id::{OpeningId, PieceId};
 use crate::limits;
 use crate::piece::Prop;
-use crate::refusal::Result;
+use crate::refusal::{Result, require};
 use crate::scenery::Scenery;
 use crate::world::{Blueprint, World, assemble, blueprint};
 
@@ -37,6 +37,7 @@ impl World {
         sections.add_reaches(&self.settings().materials);
         sections.add_plots(self, &pieces, &openings);
         sections.add_scenery(&scenery);
+        sections.list(section::PARTIAL, self.is_partial().then_some(()).into_iter(), |_, ()| {});
         sections.seal(Content::World)
     }
 
@@ -57,6 +58,8 @@ impl World {
     fn from_supplied_bytes(bytes: &[u8], supply: &mut sites::Supply) -> Result<Self> {
         let sections =
             Sections::open(Content::World, bytes, &[section::OF_A_BLUEPRINT, section::OF_A_WORLD_ALONE].concat())?;
+        let is_partial = !sections.list(section::PARTIAL, "marks", 1, |_| Ok(()))?.is_empty();
+        require!(!is_partial, Corrupt, "it is only the part of a world that a client held");
         let mut contents = sections.rows(|reader| {
             let settings = reader.settings()?;
             let next_id = reader.take()?;
@@ -87,6 +90,7 @@ impl World {
 
     /// Writes a save. It goes to a temporary file that is synced and renamed, so a failure leaves the old one whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        require!(!self.is_partial(), Invalid, "this replica holds only a part of its world, and so cannot be saved");
         file::replace(path.as_ref(), &self.to_bytes())
     }
 

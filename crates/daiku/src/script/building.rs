@@ -161,19 +161,25 @@ impl Runner {
     }
 
     /// Applies or checks a command, and says what came of it.
-    pub(super) fn perform(&mut self, command: Command, fields: &mut Fields) -> Result<Answer> {
+    pub(super) fn perform(&mut self, mut command: Command, fields: &mut Fields) -> Result<Answer> {
         let is_check = fields.or("check", false)?;
         let player = fields.optional("player")?;
         fields.finish()?;
+        if player.is_some() {
+            self.require_own_world("naming a player")?;
+        }
+        let online = self.connection.player.inspect(|&player| command.stamp_owner(player));
         let report = Report::of(&command);
         let outcome = match player.zip(self.policy()) {
             Some((player, policy)) if is_check => self.world.check_for(player, &command, policy),
             None if is_check => self.world.check(&command),
+            _ if online.is_some() => self.apply_online(&command),
             _ => self.apply(&command, player, true),
         };
-        let changes = outcome.inspect_err(|_| {
+        if outcome.is_err() && (is_check || online.is_none()) {
             self.faults.culprit = self.world.first_refused(&command).map(|refused| refused.index);
-        })?;
+        }
+        let changes = outcome?;
         let refused = self.faults.refused(&changes);
         if is_check {
             self.labels.end_line(false);

@@ -106,6 +106,7 @@ impl Runner {
     }
 
     pub(super) fn load(&mut self, fields: &mut Fields) -> Result<Answer> {
+        self.require_own_world("load")?;
         let supply = |key: &str| self.world.all_scenery().map(|(_, it)| it).find(|it| it.key() == Some(key)).cloned();
         let path = self.path(fields)?;
         let mut loaded = match self.attached_bytes(&path)? {

@@ -64,6 +64,7 @@ impl Runner {
     }
 
     pub(super) fn rollback(&mut self, fields: &mut Fields) -> Result<Answer> {
+        self.require_own_world("a rollback")?;
         let number = self.labels.take(fields, "checkpoint")?;
         let moment = self.checkpoints.get(&number).ok_or_else(|| Refusal::missing("checkpoint", number))?;
         self.histories = moment.histories.clone();
@@ -74,10 +75,16 @@ impl Runner {
     }
 
     pub(super) fn undo(&mut self, fields: &mut Fields) -> Result<Answer> {
+        if self.connection.player.is_some() {
+            return self.retrace_online(fields, false);
+        }
         self.retrace(fields, History::undo_for, History::discard_undo)
     }
 
     pub(super) fn redo(&mut self, fields: &mut Fields) -> Result<Answer> {
+        if self.connection.player.is_some() {
+            return self.retrace_online(fields, true);
+        }
         self.retrace(fields, History::redo_for, History::discard_redo)
     }
 

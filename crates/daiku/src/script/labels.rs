@@ -66,6 +66,14 @@ impl Labels {
         }
     }
 
+    /// Gives other numbers to the things that the present line has labelled.
+    pub fn renumber_pending(&mut self, map: impl Fn(u64) -> u64) {
+        let replaced = self.replaced.iter_mut().filter_map(|(_, thing)| thing.as_mut());
+        for (_, number) in self.pending.values_mut().chain(replaced) {
+            *number = map(*number);
+        }
+    }
+
     /// Takes back the labels of what a batch left out.
     pub fn keep_pending_that_exist(&mut self, world: &World) {
         let is_there = |thing: &Thing| exists(*thing, world) != Some(false);

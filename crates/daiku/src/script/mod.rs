@@ -23,6 +23,7 @@ mod labels;
 mod lines;
 mod lists;
 mod new_world;
+mod online;
 mod ops;
 mod placing;
 mod queries;
@@ -47,6 +48,8 @@ use history::{Histories, Moment};
 use labels::Labels;
 use lines::{Joined, Line, Lines};
 use lists::Faults;
+use online::Connection;
+pub use online::{Join, Remote};
 use ops::Action;
 
 /// The steps that each player's history keeps, unless `world` says otherwise.
@@ -159,6 +162,7 @@ pub struct Runner {
     changes: Option<Changes>,
     /// What the ops that name a `player` are put to.
     policy: Arc<Rulebook>,
+    connection: Connection,
     writes: bool,
 }
 
@@ -191,6 +195,7 @@ impl Runner {
             attachments: BTreeMap::new(),
             changes: None,
             policy: Arc::default(),
+            connection: Connection::default(),
             writes: true,
         }
     }
@@ -262,6 +267,7 @@ impl Runner {
     }
 
     fn run_op(&mut self, text: &str) -> Result<Answer> {
+        self.catch_up();
         let document = fields::parse_line(text)?;
         let mut fields = Fields::of_line(&document)?;
         let (_, action) = ops::find(&mut fields)?;

@@ -28,7 +28,8 @@ impl Runner {
         let history_steps = fields.optional::<u32>("history")?.map_or(HISTORY, |steps| steps as usize);
         let mut world = World::new(settings)?;
         world.set_budget(fields.optional("budget")?);
-        *self = Self { histories: Histories::with_limit(history_steps), writes: self.writes, ..Self::new(world) };
+        let (histories, connection) = (Histories::with_limit(history_steps), self.connection.left());
+        *self = Self { histories, connection, writes: self.writes, ..Self::new(world) };
         Ok(Vec::new())
     }
 }

@@ -87,6 +87,8 @@ const OPS: &[(&str, &str, Action)] = &[
     ("walker", "at radius height crouch_height step slope gravity jump comfort as", Other(Runner::walker)),
     ("walk", "walker velocity ticks dt jump crouch impulse trace ignore bodies", Other(Runner::walk)),
     ("trapped_by", "walker SITE", Other(Runner::trapped_by)),
+    ("join", "url name token around radius", Other(Runner::join)),
+    ("sync", "", Other(Runner::sync)),
     ("save", "file", Other(Runner::save)),
     ("load", "file", Other(Runner::load)),
     ("export", "file colliders", Other(Runner::export)),

@@ -91,6 +91,7 @@ impl Runner {
 
     /// Replaces the policy. Nobody then has any stock.
     pub(super) fn set_policy(&mut self, fields: &mut Fields) -> Result<Answer> {
+        self.require_own_world("a policy")?;
         let claims = fields.or("claims", true)?.then(|| self.claims(fields)).transpose()?;
         let refund = fields.or("refund", 0.0)?;
         in_range("refund", refund, 0.0, 1.0)?;

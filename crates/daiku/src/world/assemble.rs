@@ -67,7 +67,7 @@ impl World {
         })?;
         let broken = world.pieces().filter(|&(id, _)| world.stability(id) == Some(0.0));
         world.apply(Command::Batch(broken.map(|(id, _)| Command::remove(id)).collect()))?;
-        Ok(Self { budget: self.budget, ..world })
+        Ok(Self { budget: self.budget, is_partial: self.is_partial, ..world })
     }
 
     pub(crate) fn assemble(mut contents: Contents) -> Result<Self> {

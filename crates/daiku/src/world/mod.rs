@@ -8,8 +8,10 @@ mod checkpoint;
 mod command;
 mod cutting;
 mod doors;
+mod excerpt;
 mod health;
 mod lists;
+mod mirroring;
 mod motion;
 mod moving;
 pub(crate) mod nesting;
@@ -20,6 +22,7 @@ mod preview;
 mod read;
 mod region;
 mod restore;
+mod rewriting;
 mod run;
 mod siting;
 mod stirring;
@@ -31,6 +34,7 @@ pub use blueprint::Blueprint;
 pub use changes::{Change, Changes, Fallen, Refused};
 pub use checkpoint::Checkpoint;
 pub use command::{Command, Door, PieceRef};
+pub use excerpt::Excerpt;
 pub use paste::Paste;
 pub use patch::Patch;
 pub use preview::Preview;
@@ -59,6 +63,7 @@ pub struct World {
     pub(crate) store: Store,
     bodies: Bodies,
     budget: Option<u64>,
+    is_partial: bool,
 }
 
 impl Default for World {
@@ -74,7 +79,7 @@ impl World {
     }
 
     fn empty(settings: Settings) -> Self {
-        Self { store: Store::new(settings), bodies: Bodies::default(), budget: None }
+        Self { store: Store::new(settings), bodies: Bodies::default(), budget: None, is_partial: false }
     }
 
     /// Applies a command whole, or refuses it and changes nothing. Queries see the result at once.
@@ -83,9 +88,15 @@ impl World {
     }
 
     pub(crate) fn apply_borrowed(&mut self, command: &Command) -> Result<Changes> {
+        self.commit(self.budget, |run| run.run(command, 0))
+    }
+
+    /// Does something to a draft, and makes the world what that leaves.
+    #[inline]
+    fn commit(&mut self, budget: Option<u64>, act: impl FnOnce(&mut Run) -> Result<()>) -> Result<Changes> {
         let mut changes = Changes::default();
         let mut delta = Delta::default();
-        self.draft(command, self.budget, &mut changes, |plan, draft, changes| {
+        self.draft(act, budget, &mut changes, |plan, draft, changes| {
             plan.fill(&mut delta, draft, changes, &self.bodies);
         })?;
         self.store.exchange(&mut delta);
@@ -102,21 +113,21 @@ impl World {
     /// ```
     pub fn check(&self, command: &Command) -> Result<Changes> {
         let mut changes = Changes::default();
-        self.draft(command, self.budget, &mut changes, |_, _, _| ())?;
+        self.draft(|run| run.run(command, 0), self.budget, &mut changes, |_, _, _| ())?;
         Ok(changes)
     }
 
-    /// Runs a command on a draft, fills in its changes, and lends out the plan and the draft.
+    /// Does something to a draft, fills in its changes, and lends out the plan and the draft.
     #[inline]
     fn draft<T>(
         &self,
-        command: &Command,
+        act: impl FnOnce(&mut Run) -> Result<()>,
         budget: Option<u64>,
         changes: &mut Changes,
         finish: impl for<'s> FnOnce(&mut Plans<'s>, &mut Draft<'s>, &Changes) -> T,
     ) -> Result<T> {
         let mut run = Run::new(Draft::new(&self.store, budget));
-        let outcome = run.run(command, 0);
+        let outcome = act(&mut run);
         // What was put off came first, and so is the refusal to give.
         run.check_crowded()?;
         outcome?;
@@ -151,7 +162,7 @@ impl World {
     /// The work that a command would take, whatever the budget: about one for each piece, slot and point of an outline
     /// that it handles. Equal worlds give the same count on every machine, but releases may differ.
     pub fn work(&self, command: &Command) -> Result<u64> {
-        self.draft(command, Some(u64::MAX), &mut Changes::default(), |_, draft, _| draft.work())
+        self.draft(|run| run.run(command, 0), Some(u64::MAX), &mut Changes::default(), |_, draft, _| draft.work())
     }
 
     /// Applies a command that makes one thing, and gives that thing's number.
@@ -249,9 +260,14 @@ mod tests {
         };
         for command in commands {
             let mut delta = Delta::default();
-            let filled = world.draft(&command, None, &mut Changes::default(), |plan, draft, changes| {
-                plan.fill(&mut delta, draft, changes, &world.bodies);
-            });
+            let filled = world.draft(
+                |run| run.run(&command, 0),
+                None,
+                &mut Changes::default(),
+                |plan, draft, changes| {
+                    plan.fill(&mut delta, draft, changes, &world.bodies);
+                },
+            );
             filled.unwrap();
             let before = state(&world);
             let [after, undone, redone] = [(); 3].map(|()| {

@@ -10,6 +10,7 @@ mod cost;
 mod courses;
 mod crushing;
 mod drawings;
+mod excerpts;
 mod export;
 mod gltf;
 mod history;

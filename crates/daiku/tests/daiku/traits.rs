@@ -5,7 +5,7 @@
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
 
-use daiku::script::{Attachment, Reply, Runner};
+use daiku::script::{Attachment, Join, Reply, Runner};
 use daiku::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -41,7 +41,7 @@ implements!([
     Fallen, Fill, Filter<'static>, Flight, Frame, FreeWall, Geometry, Hinge, History, Hit, Input, Kind, Material,
     MaterialId, Mesh, Opening, OpeningId, Pane, Part, Paste, Patch, Piece, PieceId, PieceRef, PlacedOpening, Pose,
     Query<'static>, Refusal, Rules, Scenery, SceneryId, Settings, Shape, Side, Site, Step, Target, Tiles, Touch,
-    Vec3, Walker, WalkerSettings, World, Checkpoint, Refused, Region, Attachment, Reply, Runner, Drawing, FillRule,
+    Vec3, Walker, WalkerSettings, World, Checkpoint, Refused, Region, Attachment, Join, Excerpt, Reply, Runner, Drawing, FillRule,
     ImportOptions, Plot, PlotId, HeightField, Crowd, WalkerState, Figure, FigureSite, Stairs, Preview, Room,
     RoomChanges, RoomId, Rooms, Portal, Prop, PropSite, Socket, Blast, WhenBroken, Claims, Prices, Proposal<'static>
 ]: Send + Sync);
