@@ -2,6 +2,7 @@
 
 mod cuts;
 mod houses;
+mod online;
 mod plots;
 mod rapier;
 mod rollback;
@@ -24,6 +25,9 @@ struct Arguments {
     /// Run only this part
     #[arg(long)]
     only: Option<Part>,
+    /// How many bots play online
+    #[arg(long, default_value_t = 200)]
+    bots: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -35,10 +39,11 @@ enum Part {
     Plots,
     Houses,
     Survival,
+    Online,
 }
 
 fn main() -> Result<(), String> {
-    let Arguments { million, only } = Arguments::parse();
+    let Arguments { million, only, bots } = Arguments::parse();
     let wants = |part| only.is_none_or(|only| only == part);
     if wants(Part::Towns) {
         let [_, small, _] = [100, 10_000, 100_000].map(towns::measure);
@@ -65,6 +70,9 @@ fn main() -> Result<(), String> {
     }
     if wants(Part::Survival) {
         survival::measure();
+    }
+    if wants(Part::Online) {
+        online::measure(bots)?;
     }
     if wants(Part::Cuts) { cuts::measure() } else { Ok(()) }
 }

@@ -1,6 +1,9 @@
 //! What the fuzz targets do with a world that they were able to make.
 
+use std::sync::LazyLock;
+
 use daiku::{Blast, Claims, Command, Input, Pose, Scenery, Vec3, Walker, World};
+use daiku_net::{Client, Credential, GuestId, Hello, Options, Record, Server};
 
 /// Draws, shoots at, blasts, walks in, saves, demolishes and rolls back a world, and panics if anything is amiss.
 pub fn exercise(mut world: World) {
@@ -64,4 +67,32 @@ pub fn exercise_scenery(scenery: Scenery) {
         let _ = world.ray(corner + Vec3::Y, -Vec3::Y, 2.0);
         exercise(world);
     }
+}
+
+/// A server of a world with most kinds of thing, and a client that has joined it and has a walker.
+pub fn joined() -> (Server<Option<Claims>>, GuestId, Client) {
+    static WORLD: LazyLock<World> = LazyLock::new(|| {
+        World::from_bytes(include_bytes!("../../crates/daiku/tests/samples/version-2-camp.daiku"))
+            .expect("the sample loads")
+    });
+    let mut server = Server::new(Record::new(WORLD.clone()), None, Options::default()).expect("the defaults are sound");
+    let mut client = Client::new(Credential::Guest("one".into()), None, 1);
+    client.enter();
+    client.connected();
+    let hello = Hello::from_bytes(&client.outgoing().expect("it says hello")).expect("that is sound");
+    let guest = server.join(&hello, 1, "one");
+    for _ in 0..3 {
+        client.outgoing().iter().for_each(|frame| server.receive(guest, frame).expect("its frames are sound"));
+        server
+            .tick(|_, _| Ok(()))
+            .frames
+            .iter()
+            .for_each(|(_, frame)| client.receive(frame).expect("and so are these"));
+    }
+    (server, guest, client)
+}
+
+/// Bytes as several frames, so that what one leaves behind meets the next.
+pub fn frames(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split(|&byte| byte == 0xf5).take(16)
 }

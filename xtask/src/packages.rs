@@ -2,6 +2,7 @@
 
 use std::env;
 use std::io::{IsTerminal, stdin};
+use std::path::PathBuf;
 use std::process::Command;
 
 use crate::shell::{Result, list, output, run};
@@ -15,6 +16,7 @@ enum Probe {
     VulkanDriver,
     Venv,
     Browser,
+    Postgres,
 }
 
 /// Something that a task needs, and the Debian package that has it.
@@ -51,6 +53,9 @@ pub const TESTING: &[Need] =
 /// To build the npm package, and to run Khronos's glTF validator.
 pub const NODE: &[Need] = &[Need { probe: Probe::Program(NPM), package: "npm", linux_only: false }];
 
+/// To test servers that share a database.
+pub const DATABASE: &[Need] = &[on_linux(Probe::Postgres, "postgresql")];
+
 /// To test the page.
 pub const BROWSING: &[Need] = &[Need { probe: Probe::Browser, package: "chromium", linux_only: false }];
 
@@ -68,6 +73,7 @@ impl Probe {
                 .is_none_or(|libraries| libraries.contains(name)),
             Self::VulkanDriver => ["/usr/share/vulkan/icd.d", "/etc/vulkan/icd.d"].iter().any(|f| !list(f).is_empty()),
             Self::Venv => output(PYTHON, &["-c", "import venv, ensurepip"]).is_some(),
+            Self::Postgres => postgres_programs().is_some(),
             Self::Browser => {
                 let names = ["chromium", "chromium-browser", "google-chrome"];
                 env::var_os("DAIKU_CHROMIUM").is_some() || names.into_iter().any(on_path)
@@ -82,9 +88,17 @@ impl Probe {
             Self::Library(name) => format!("the library {name}"),
             Self::VulkanDriver => "a Vulkan driver".into(),
             Self::Venv => "Python 3 with its venv module".into(),
+            Self::Postgres => "PostgreSQL's server".into(),
             Self::Browser => "Chromium, on the path or named by DAIKU_CHROMIUM".into(),
         }
     }
+}
+
+/// The folder of `initdb` and `postgres`. Debian keeps them off the path.
+pub fn postgres_programs() -> Option<PathBuf> {
+    let of_debian = list("/usr/lib/postgresql").into_iter().rev().map(|(_, version)| version.join("bin"));
+    let path = env::var_os("PATH").unwrap_or_default();
+    of_debian.chain(env::split_paths(&path)).find(|folder| folder.join("initdb").is_file())
 }
 
 pub fn on_path(program: &str) -> bool {

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::packages::{BROWSING, DRAWING, NODE, SCRIPTING, TESTING, ensure};
+use crate::packages::{BROWSING, DATABASE, DRAWING, NODE, SCRIPTING, TESTING, ensure, postgres_programs};
 use crate::shell::{Result, cargo, list, root, run, target};
 use crate::{tools, web};
 
@@ -29,7 +29,7 @@ pub fn play(args: &[OsString]) -> Result {
 }
 
 pub fn test() -> Result {
-    ensure(&[DRAWING, TESTING, SCRIPTING, NODE, BROWSING])?;
+    ensure(&[DRAWING, TESTING, SCRIPTING, NODE, BROWSING, DATABASE])?;
     run(&mut cargo(&["fmt", "--all", "--check"]))?;
     run(&mut cargo(&["fmt", "--check", "--manifest-path", "fuzz/Cargo.toml"]))?;
     lint_python()?;
@@ -53,6 +53,13 @@ pub fn test() -> Result {
     // This one is ignored by a plain `cargo test`, which has no validator.
     let validate = ["--test", "daiku", "--", "--ignored", "validator"];
     run(workspace("test").args(validate).env("DAIKU_NODE_MODULES", node_modules))?;
+    // And this one since it has no database.
+    match postgres_programs() {
+        Some(programs) => {
+            run(workspace("test").args(["--test", "online", "--", "--ignored"]).env("DAIKU_POSTGRES", programs))?
+        }
+        None => eprintln!("PostgreSQL is not on the path, so the test of servers that share it is skipped."),
+    }
     web::test()
 }
 

@@ -27,6 +27,7 @@ pub fn task(args: &[OsString]) -> Result {
         }
         [flag] if flag == "--test" => {
             run(cargo(&["test", "-p", "daiku", "--test", "daiku", "pinned_digest"]).env("DAIKU_REPLAY", replay()?))?;
+            run(&mut cargo(&["build", "-p", "daiku-cli"]))?;
             test()
         }
         _ => Err("`web` takes no arguments, or `--out FOLDER`, or `--test`".into()),
@@ -38,6 +39,7 @@ pub fn replay() -> Result<PathBuf> {
     Ok(target()?.join("replay.jsonl"))
 }
 
+/// The Rust tests have been run, and so have left their scene and the `daiku` command.
 pub fn test() -> Result {
     ensure(&[BROWSING])?;
     run(&mut cargo(&["fmt", "--check", "--manifest-path", "web/Cargo.toml", "--all"]))?;
@@ -46,7 +48,8 @@ pub fn test() -> Result {
     build()?;
     run(&mut npm(&["run", "lint"]))?;
     run(&mut npm(&["run", "page"]))?;
-    run(npm(&["test"]).env("DAIKU_REPLAY", replay()?))
+    let daiku = target()?.join(format!("debug/daiku{}", std::env::consts::EXE_SUFFIX));
+    run(npm(&["test"]).env("DAIKU_REPLAY", replay()?).env("DAIKU_COMMAND", daiku))
 }
 
 /// Draws the page into a folder.
@@ -54,7 +57,7 @@ pub fn picture(folder: &Path) -> Result {
     ensure(&[BROWSING])?;
     build()?;
     run(&mut npm(&["run", "page"]))?;
-    run(npm(&["test", "--", "page", "-t", "furnished"]).env("DAIKU_PICTURES", folder))
+    run(npm(&["test", "--", "-t", "furnished|walks in its room"]).env("DAIKU_PICTURES", folder))
 }
 
 fn npm(args: &[&str]) -> Command {

@@ -1,8 +1,10 @@
-//! The `daiku` command: runs build scripts, describes saves and exports glTF, with no window and no GPU.
+//! The `daiku` command: runs build scripts, describes saves, exports glTF and serves worlds, with no window and no GPU.
 
 mod info;
 mod progress;
+mod remote;
 mod run;
+mod serve;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -16,6 +18,8 @@ const EXAMPLES: &str = r#"Examples:
   echo '{"op":"stats"}' | daiku run -        run ops from another program
   daiku info house.daiku                     describe a save or a script
   daiku export house.jsonl house.glb         write a model for Blender, Godot or Unity
+  daiku serve --data worlds                  host worlds for players to build in together
+  daiku backup --data worlds main.daiku      write one as a save, even while it is served
   daiku completions bash > daiku.bash        write shell completions
 
 A script has one JSON op to a line:
@@ -59,6 +63,10 @@ enum Action {
         #[arg(long)]
         colliders: bool,
     },
+    /// Host worlds for players to build in together, until interrupted
+    Serve(Box<serve::Serve>),
+    /// Write a server's world as a save, whether or not that server is running
+    Backup(serve::Backup),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -102,6 +110,8 @@ fn perform(action: Action) -> Result<ExitCode, Refusal> {
                 world.export(&out, ExportOptions::default().with_colliders(colliders))
             })?;
         }
+        Action::Serve(serve) => serve.run()?,
+        Action::Backup(backup) => backup.run()?,
         Action::Completions { shell } => {
             let mut text = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "daiku", &mut text);

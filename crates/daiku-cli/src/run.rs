@@ -9,6 +9,11 @@ use daiku::Refusal;
 use daiku::script::{Reply, Runner};
 
 use crate::progress;
+use crate::remote::Socket;
+
+fn runner() -> Runner {
+    Runner::default().with_remote(Socket::default())
+}
 
 pub fn script(path: &Path) -> Result<ExitCode, Refusal> {
     let (mut out, mut any_refused, mut cannot_print) = (BufWriter::new(io::stdout().lock()), false, false);
@@ -16,7 +21,7 @@ pub fn script(path: &Path) -> Result<ExitCode, Refusal> {
         any_refused |= reply.refusal().is_some();
         writeln!(out, "{reply}").and_then(|()| out.flush()).inspect_err(|_| cannot_print = true)
     };
-    let ran = if path == Path::new("-") { Runner::default().run(io::stdin().lock(), print) } else { file(path, print) };
+    let ran = if path == Path::new("-") { runner().run(io::stdin().lock(), print) } else { file(path, print) };
     match ran {
         Ok(()) => Ok(ExitCode::from(u8::from(any_refused))),
         Err(error) if cannot_print => {
@@ -31,12 +36,12 @@ fn file(path: &Path, print: impl FnMut(&Reply) -> io::Result<()>) -> io::Result<
     let metadata = file.metadata()?;
     if !metadata.is_file() {
         // A pipe's writer may be waiting for each reply.
-        return Runner::default().run(BufReader::new(file), print);
+        return runner().run(BufReader::new(file), print);
     }
     let bar = progress::reading(metadata.len());
     let mut input = BufReader::new(bar.wrap_read(file));
     if input.fill_buf()?.starts_with(b"DAIKU") {
         return Err(io::Error::other("it is a save or a blueprint, not a script; try `daiku info` or `daiku export`"));
     }
-    Runner::default().run_whole(input, print)
+    runner().run_whole(input, print)
 }

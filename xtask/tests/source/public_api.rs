@@ -237,8 +237,8 @@ fn every_public_type_of_the_core_is_proved_send_and_sync() {
     let listing = of_package("daiku");
     let exported = listing.iter().filter_map(|line| line.strip_prefix("use ")?.rsplit("::").next());
     let is_type = |name: &&str| name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
-    // `Result` is an alias, and `Policy` a trait.
-    let types = exported.filter(is_type).filter(|&name| name != "Result" && name != "Policy");
+    // `Result` is an alias, and the others are traits.
+    let types = exported.filter(is_type).filter(|name| !["Result", "Policy", "Remote"].contains(name));
     let unproved: Vec<_> = types.filter(|name| !has(name, "Send") || !has(name, "Sync")).collect();
     assert!(unproved.is_empty(), "add these to crates/daiku/tests/daiku/traits.rs: {unproved:?}");
 }
@@ -246,7 +246,8 @@ fn every_public_type_of_the_core_is_proved_send_and_sync() {
 #[test]
 fn no_line_of_the_listing_goes_away() {
     let core = &of_package("daiku") | &proved();
-    let others = ["daiku-tools", "bevy_daiku"].map(|name| (name, of_package(name)));
+    let others =
+        ["daiku-tools", "daiku-net", "daiku-server", "daiku-socket", "bevy_daiku"].map(|name| (name, of_package(name)));
     for (name, mut now) in [("daiku", core), ("script", of_script())].into_iter().chain(others) {
         let path = repository().join(format!("api/{name}.txt"));
         let listed: Lines = std::fs::read_to_string(&path).unwrap().lines().map(str::to_owned).collect();

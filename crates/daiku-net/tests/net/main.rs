@@ -1,0 +1,8 @@
+//! The protocol on a simulated network, with a seeded clock.
+
+mod commands;
+mod convergence;
+mod frames;
+mod network;
+mod requests;
+mod walking;
