@@ -122,6 +122,11 @@ impl Building {
         changes
     }
 
+    #[cfg(feature = "online")]
+    pub(crate) fn world_mut(&mut self) -> &mut daiku::World {
+        &mut self.world
+    }
+
     pub(crate) fn era(&self) -> Era {
         self.era
     }

@@ -23,6 +23,7 @@
 //! | `render` | on | meshes, `Looks`, `Effects` and the cut-out material; turn it off for a server |
 //! | `labels` | off | the words of a [`Preview`], as Bevy UI |
 //! | `avian` | off | `AvianColliders` |
+//! | `online` | off | `Online`, which makes a building a replica of a server's world |
 
 #![deny(missing_docs)]
 #![forbid(unsafe_code)]
@@ -38,6 +39,8 @@ mod convert;
 #[cfg(feature = "render")]
 mod draw;
 mod messages;
+#[cfg(feature = "online")]
+mod online;
 mod plots;
 mod plugin;
 mod policy;
@@ -51,6 +54,8 @@ mod terrain;
 mod tools;
 mod walker;
 
+#[cfg(feature = "online")]
+pub use daiku_net;
 pub use {daiku, daiku_tools};
 
 #[cfg(feature = "avian")]
@@ -65,6 +70,8 @@ pub use draw::PreviewLabel;
 #[cfg(feature = "render")]
 pub use draw::{Arriving, CutOut, CutOutMaterial, Debris, DrawStats, Effects, Finish, Look, Looks, Model, Paint};
 pub use messages::{BuildingChanged, BuildingReplaced, Refused, Request};
+#[cfg(feature = "online")]
+pub use online::{Online, OnlineEvent, OnlineWalker, RemotePlayer};
 pub use plots::{PlotEntities, PlotOfBuilding};
 pub use plugin::DaikuPlugin;
 pub use policy::BuildPolicy;
@@ -92,6 +99,8 @@ pub mod prelude {
     pub use crate::{Arriving, CutOut, CutOutMaterial, Debris, DrawStats, Effects, Finish, Look, Looks, Model, Paint};
     #[cfg(feature = "avian")]
     pub use crate::{AvianColliders, ColliderOfBuilding};
+    #[cfg(feature = "online")]
+    pub use crate::{Online, OnlineEvent, OnlineWalker, RemotePlayer};
 }
 
 #[cfg(all(doctest, feature = "render"))]

@@ -85,5 +85,7 @@ impl Plugin for DaikuPlugin {
         crate::draw::plugin(app);
         #[cfg(feature = "avian")]
         crate::avian::plugin(app);
+        #[cfg(feature = "online")]
+        crate::online::plugin(app);
     }
 }

@@ -16,6 +16,7 @@ pub(crate) fn carry_out(
     owners: Query<AnyOf<(&BuildTools, &Builder)>>,
     mut histories: Query<&mut BuildHistory>,
     lookup: BuildingLookup,
+    #[cfg(feature = "online")] mut connections: Query<&mut crate::Online>,
 ) {
     for &Request { player, ref action, is_recorded } in requests.read() {
         let found = lookup.of(&[player]).and_then(|home| Some((home, buildings.get_mut(home).ok()?)));
@@ -23,6 +24,12 @@ pub(crate) fn carry_out(
             warn!("a `Request` was dropped, because {player} is in no `Building`");
             continue;
         };
+        #[cfg(feature = "online")]
+        if let Ok(mut online) = connections.get_mut(home) {
+            let refusal = online.request(&mut building, player, action, is_recorded).err();
+            refusals.write_batch(refusal.map(|refusal| Refused { building: home, player, refusal }));
+            continue;
+        }
         let mut unkept = BuildHistory::default();
         let history = histories.get_mut(player).ok().filter(|_| is_recorded).map_or(&mut unkept, Mut::into_inner);
         let history = history.of(building.era());

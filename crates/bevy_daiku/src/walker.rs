@@ -49,9 +49,17 @@ impl Walker {
     }
 
     fn take_step(&mut self, world: Option<daiku::Query>, input: &mut Mut<WalkInput>, seconds: f64) {
+        self.step_by(input, |walker, wanted| world.map(|world| walker.step(world, wanted, seconds)));
+    }
+
+    pub(crate) fn step_by(
+        &mut self,
+        input: &mut Mut<WalkInput>,
+        step: impl FnOnce(&mut daiku::Walker, daiku::Input) -> Option<daiku::Step>,
+    ) {
         let before = self.feet();
         let wanted = daiku::Input::walk(input.velocity.to_daiku()).with_jump(input.jump).with_crouch(input.crouch);
-        self.last_step = world.map(|world| self.walker.step(world, wanted, seconds));
+        self.last_step = step(&mut self.walker, wanted);
         self.stride = [before, self.feet()];
         self.unshown_turn += self.last_step().map_or(0.0, |step| step.turned);
         if input.jump {
@@ -79,6 +87,10 @@ impl From<daiku::Walker> for Walker {
 #[reflect(Component, Debug, Default, Clone)]
 pub struct WalkerBody;
 
+/// On a [`Walker`] that the usual system leaves alone.
+#[derive(Component, Default)]
+pub(crate) struct SteppedElsewhere;
+
 /// What a [`Walker`] is trying to do.
 #[derive(Component, Debug, Default, Clone, Copy, PartialEq, Reflect)]
 #[reflect(Component, Debug, Default, Clone, PartialEq)]
@@ -104,7 +116,7 @@ pub struct Landed {
 
 pub(crate) fn step(
     time: Res<Time>,
-    mut walkers: Query<(Entity, &mut Walker, &mut WalkInput, Has<WalkerBody>)>,
+    mut walkers: Query<(Entity, &mut Walker, &mut WalkInput, Has<WalkerBody>), Without<SteppedElsewhere>>,
     buildings: Query<&Building>,
     mut crowds: Query<&mut Bodies>,
     lookup: BuildingLookup,

@@ -18,7 +18,7 @@ use crate::options::Options;
 use crate::session::Session;
 use crate::store::Store;
 use crate::tools::OwnShapes;
-use crate::{boat, hud, input, player, session, sounds, tools, visuals};
+use crate::{boat, hud, input, player, session, sounds, together, tools, visuals};
 
 /// Where the game is drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,12 +36,14 @@ pub fn assemble(options: &Options, output: Output) -> Result<App, String> {
     let personal = output != Output::Picture;
     let settings = if personal { Settings::load_or_create(&store) } else { Ok(Settings::default()) };
     let shapes = OwnShapes(options.shape.iter().map(|file| tools::stencil_from(file)).collect::<Result<_, _>>()?);
-    let session = Session::new(options.source(), store, personal)?;
+    let mut session = Session::new(options.source(), store, personal)?;
+    session.is_shared = options.host.is_some() || options.join.is_some();
 
     let mut app = App::new();
     add_engine(&mut app, options, output);
     // Spawning a glTF scene needs the types of all its components.
     app.world().resource::<AppTypeRegistry>().write().register_derived_types();
+    together::set_up(&mut app, options, &session)?;
     app.add_plugins(DaikuPlugin).add_message::<Notice>();
     let settings = settings.unwrap_or_else(|why| {
         warn!("{why}");
@@ -51,7 +53,7 @@ pub fn assemble(options: &Options, output: Output) -> Result<App, String> {
     app.insert_resource(settings).insert_resource(session).insert_resource(shapes).insert_resource(options.quality);
     app.insert_resource(Time::<Fixed>::from_hz(60.0));
     app.add_plugins((input::plugin, player::plugin, session::plugin, tools::plugin, visuals::plugin, hud::plugin));
-    app.add_plugins((boat::plugin, sounds::plugin));
+    app.add_plugins((boat::plugin, sounds::plugin, together::plugin));
     Ok(app)
 }
 

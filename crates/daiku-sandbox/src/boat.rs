@@ -14,7 +14,7 @@ pub fn plugin(app: &mut App) {
 fn sail(
     (time, session): (Res<Time>, Res<Session>),
     mut respawns: MessageReader<Respawn>,
-    mut building: Single<&mut Building>,
+    mut building: Single<&mut Building, Without<Online>>,
     mut seconds: Local<f32>,
 ) {
     *seconds = if respawns.read().count() > 0 { 0.0 } else { *seconds + time.delta_secs() };

@@ -1,6 +1,6 @@
 //! A small game that shows Daiku, written against the public API of `bevy_daiku` alone.
 //!
-//! Modules import downward: `main` → `drive` → `app` → `hud` → `visuals`, `sounds` → `tools`, `boat` →
+//! Modules import downward: `main` → `drive` → `app` → `hud` → `visuals`, `sounds` → `tools`, `boat`, `together` →
 //! `session` → `player` → `input`, `scenes`.
 
 mod app;
@@ -17,6 +17,7 @@ mod sounds;
 mod store;
 #[cfg(test)]
 mod tests;
+mod together;
 mod tools;
 mod visuals;
 

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use bevy::prelude::*;
@@ -12,6 +13,8 @@ Examples:
   daiku-sandbox                      Play, where you left off
   daiku-sandbox --scene town         Walk through 10,000 pieces
   daiku-sandbox castle.jsonl         Open a build script, a save or a model
+  daiku-sandbox --host --name ann    Host the village, for others to join
+  daiku-sandbox --join ws://127.0.0.1:7373 --name bo
   daiku-sandbox --screenshot a.png --scene house --camera 24,7,20,8,4,-4
 
 In the game, F1 lists the controls and Esc opens the menu.";
@@ -48,11 +51,31 @@ pub struct Options {
     /// Play a list of inputs off screen, putting the pictures that it takes in the data folder
     #[arg(long, value_name = "FILE", conflicts_with = "screenshot")]
     pub tour: Option<PathBuf>,
+    /// Host the level for other players, at an address and port
+    #[arg(long, value_name = "ADDRESS", num_args = 0..=1, default_missing_value = "127.0.0.1:7373")]
+    pub host: Option<SocketAddr>,
+    /// Let the host take players from other machines, each under any name that they choose
+    #[arg(long, requires = "host")]
+    pub open: bool,
+    /// Let the pages of an origin join the host; may be repeated
+    #[arg(long, value_name = "URL", requires = "host")]
+    pub origin: Vec<String>,
+    /// Join a host or a server, at a ws:// or wss:// address
+    #[arg(long, value_name = "URL", conflicts_with_all = ["host", "file", "scene"])]
+    pub join: Option<String>,
+    /// The name that other players see
+    #[arg(long, default_value = "carpenter")]
+    pub name: String,
+    /// A token, for a server that takes no guests
+    #[arg(long, requires = "join")]
+    pub token: Option<String>,
 }
 
 impl Options {
     pub fn source(&self) -> Source {
-        self.file.clone().map_or(Source::Scene(self.scene), Source::File)
+        // The meadow stands in until a server's world has come.
+        let scene = if self.join.is_some() { Scene::Empty } else { self.scene };
+        self.file.clone().map_or(Source::Scene(scene), Source::File)
     }
 }
 

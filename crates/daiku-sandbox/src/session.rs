@@ -47,18 +47,20 @@ pub struct Session {
     /// The level as it was before the player touched it.
     pub level: Level,
     pub store: Store,
+    /// Whether a server keeps the world. Nothing is then autosaved or swapped here.
+    pub is_shared: bool,
     autosaves: bool,
     unsaved: bool,
 }
 
 impl Session {
     pub fn new(source: Source, store: Store, autosaves: bool) -> Result<Self, String> {
-        Ok(Self { level: Level::load(&source)?, store, autosaves, unsaved: false })
+        Ok(Self { level: Level::load(&source)?, store, is_shared: false, autosaves, unsaved: false })
     }
 
     /// The level as the player left it.
     fn resume(&self, notices: &mut MessageWriter<Notice>) -> daiku::World {
-        let saved = if self.autosaves { self.store.read(&self.named("autosave")) } else { Ok(None) };
+        let saved = if self.autosaves && !self.is_shared { self.store.read(&self.named("autosave")) } else { Ok(None) };
         match saved {
             Ok(Some(world)) => {
                 notices.write(Notice::news("Carrying on from your autosave. The menu can start over."));
@@ -80,7 +82,7 @@ impl Session {
     }
 
     fn flush(&mut self, world: &daiku::World) -> Result<(), String> {
-        if self.unsaved && self.autosaves {
+        if self.unsaved && self.autosaves && !self.is_shared {
             let name = self.named("autosave");
             self.store.write(&name, world)?;
         }
@@ -143,13 +145,20 @@ fn order_by_key(controls: Res<Controls>, mut orders: MessageWriter<Order>) {
 fn obey(
     mut orders: MessageReader<Order>,
     mut session: ResMut<Session>,
-    mut building: Single<&mut Building>,
+    (mut building, online): (Single<&mut Building>, Option<Single<&Online>>),
     mut notices: MessageWriter<Notice>,
     mut respawn: MessageWriter<Respawn>,
     mut exit: MessageWriter<AppExit>,
 ) {
     for order in orders.read() {
         let outcome = match order {
+            Order::Open(_) | Order::StartOver | Order::Load | Order::Strength if session.is_shared => {
+                Err("Not while playing together: the server keeps this world".into())
+            }
+            Order::Save if let Some(online) = &online => {
+                let saved = session.store.write("together", online.client().confirmed());
+                saved.map(|path| format!("Saved {}", path.display()))
+            }
             Order::Open(source) => match session.flush(&building).and_then(|()| Level::load(source)) {
                 Ok(level) => {
                     session.level = level;

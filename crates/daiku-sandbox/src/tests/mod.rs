@@ -12,5 +12,6 @@ mod saving;
 mod scenes;
 mod screens;
 mod shooting;
+mod together;
 
 use game::{Game, on_both_devices};

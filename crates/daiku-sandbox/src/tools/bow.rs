@@ -64,6 +64,7 @@ pub fn shoot(
 pub fn fly(
     mut arrows: Query<(Entity, &mut Arrow, &mut Transform)>,
     (mut building, mut history): (Single<&mut Building>, Single<&mut BuildHistory>),
+    (online, mut requests): (Option<Single<Entity, With<OnlineWalker>>>, MessageWriter<Request>),
     time: Res<Time>,
     mut impacts: MessageWriter<Impact>,
     mut commands: Commands,
@@ -91,7 +92,13 @@ pub fn fly(
             normal: hit.normal.to_bevy(),
             broke_glass: pane.is_some(),
         });
-        let mut apply = |command| building.apply_recorded(&mut history, command).is_ok();
+        let mut apply = |command| match &online {
+            Some(player) => {
+                requests.write(Request::apply(**player, command));
+                true
+            }
+            None => building.apply_recorded(&mut history, command).is_ok(),
+        };
         if pane.is_some_and(|opening| apply(Command::SetFill { opening, fill: Fill::Open })) {
             continue;
         }

@@ -27,7 +27,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(Startup, equip)
         .add_systems(
             Update,
-            (shapes::take_dropped_files, choose, press_buttons, bow::shoot, swing_door, undo)
+            (shapes::take_dropped_files, choose, press_buttons, bow::shoot, swing_door, undo, undo_online)
                 .chain()
                 .after(DaikuSystems::Camera)
                 .before(DaikuSystems::Build),
@@ -156,7 +156,7 @@ fn swing_door(
 
 fn undo(
     controls: Res<Controls>,
-    mut building: Single<&mut Building>,
+    mut building: Single<&mut Building, Without<Online>>,
     player: Single<(&mut BuildHistory, &BuildTools)>,
     mut notices: MessageWriter<Notice>,
 ) {
@@ -172,4 +172,16 @@ fn undo(
         discard(&mut history);
         notices.write(Notice::problem(why));
     }
+}
+
+fn undo_online(
+    controls: Res<Controls>,
+    player: Single<Entity, With<OnlineWalker>>,
+    mut requests: MessageWriter<Request>,
+) {
+    requests.write_batch(match controls.net_presses(Action::Undo, Action::Redo) {
+        1 => Some(Request::undo(*player)),
+        -1 => Some(Request::redo(*player)),
+        _ => None,
+    });
 }

@@ -1,4 +1,4 @@
-//! The player's figure: a carpenter in a straw hat, with a walk cycle.
+//! The players' figures: a carpenter in a straw hat, with a walk cycle.
 
 use std::f32::consts::{PI, TAU};
 
@@ -24,10 +24,13 @@ const HIPS: f32 = 0.72;
 const STRIDE: f32 = 1.9;
 /// The figure fades as the camera comes nearer than the first of these, in metres, and is gone at the second.
 const CROWDED: [f32; 2] = [2.0, 0.5];
+/// How high over another player's feet their name is shown, in metres.
+const NAME_HEIGHT: f32 = 1.75;
 const STEEL: Color = Color::srgb(0.7, 0.73, 0.77);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, assemble).add_systems(Update, (pose, show_tool, fade).after(DaikuSystems::Camera));
+    let moving = ((dress_others, follow_player, follow_others, pose).chain(), show_tool, fade);
+    app.add_systems(Startup, dress_player).add_systems(Update, moving.after(DaikuSystems::Camera));
 }
 
 #[derive(Component)]
@@ -91,20 +94,59 @@ enum Joint {
     Shin(f32),
 }
 
-fn assemble(mut commands: Commands, player: Single<Entity, With<Player>>, mut maker: AssetMaker) {
+/// How a figure moves just now.
+#[derive(Component, Default)]
+struct Gait {
+    speed: f32,
+    is_airborne: bool,
+    is_crouching: bool,
+    is_holding: bool,
+    is_working: bool,
+    phase: f32,
+}
+
+/// The figure that a joint is of.
+#[derive(Component)]
+struct JointOf(Entity);
+
+fn dress_player(mut commands: Commands, player: Single<Entity, With<Player>>, mut maker: AssetMaker) {
     let paint = MeshMaterial3d(maker.matte(Color::WHITE));
-    let hips = commands.spawn((Joint::Hips, below(-HIPS), Visibility::default(), ChildOf(*player))).id();
     commands.entity(*player).insert(Figure { paint: paint.0.clone(), opacity: 1.0 });
     let implements = [Implement::Mallet, Implement::Saw, Implement::Brush, Implement::Bow]
         .map(|it| commands.spawn((it, Mesh3d(maker.meshes.add(it.mesh())), paint.clone(), below(0.46))).id());
+    let right_arm = assemble(&mut commands, &mut maker, *player, &paint, JACKET);
+    commands.entity(right_arm).add_children(&implements);
+}
+
+fn dress_others(mut commands: Commands, others: Query<(Entity, &RemotePlayer), Without<Gait>>, mut maker: AssetMaker) {
+    for (figure, remote) in &others {
+        let paint = MeshMaterial3d(maker.matte(Color::WHITE));
+        assemble(&mut commands, &mut maker, figure, &paint, Color::hsl((remote.player % 360) as f32, 0.55, 0.42));
+        commands.entity(figure).insert(Preview::default());
+    }
+}
+
+/// It gives the right arm.
+fn assemble(
+    commands: &mut Commands,
+    maker: &mut AssetMaker,
+    figure: Entity,
+    paint: &MeshMaterial3d<StandardMaterial>,
+    jacket: Color,
+) -> Entity {
+    commands.entity(figure).insert(Gait::default());
+    let hips =
+        commands.spawn((Joint::Hips, JointOf(figure), below(-HIPS), Visibility::default(), ChildOf(figure))).id();
     let mut right_arm = hips;
     let mut limb = |joint, mesh: Mesh, at: Vec3, parent| {
         let mesh = Mesh3d(maker.meshes.add(mesh));
-        commands.spawn((joint, mesh, paint.clone(), Transform::from_translation(at), ChildOf(parent))).id()
+        commands
+            .spawn((joint, JointOf(figure), mesh, paint.clone(), Transform::from_translation(at), ChildOf(parent)))
+            .id()
     };
-    let chest = limb(Joint::Chest, chest(), Vec3::ZERO, hips);
+    let chest = limb(Joint::Chest, chest(jacket), Vec3::ZERO, hips);
     for side in [-1.0, 1.0] {
-        right_arm = limb(Joint::Arm(side), arm(), vec3(0.245 * side, 0.48, 0.0), chest);
+        right_arm = limb(Joint::Arm(side), arm(jacket), vec3(0.245 * side, 0.48, 0.0), chest);
         let thigh = Sculpt::default().add(taper(0.105, 0.09, 0.4), below(0.17), TROUSERS).finish();
         let thigh = limb(Joint::Thigh(side), thigh, Vec3::X * 0.1 * side, hips);
         let mut shin = Sculpt::default();
@@ -115,7 +157,7 @@ fn assemble(mut commands: Commands, player: Single<Entity, With<Player>>, mut ma
         );
         limb(Joint::Shin(side), shin.finish(), Vec3::NEG_Y * HIPS / 2.0, thigh);
     }
-    commands.entity(right_arm).add_children(&implements);
+    right_arm
 }
 
 fn taper(radius_top: f32, radius_bottom: f32, height: f32) -> Mesh {
@@ -126,13 +168,13 @@ fn below(metres: f32) -> Transform {
     Transform::from_xyz(0.0, -metres, 0.0)
 }
 
-fn chest() -> Mesh {
+fn chest(jacket: Color) -> Mesh {
     let trunk = |y| Transform::from_xyz(0.0, y, 0.0).with_scale(vec3(1.0, 1.0, 0.68));
     Sculpt::default()
-        .add(taper(0.19, 0.225, 0.2), trunk(0.02), JACKET)
+        .add(taper(0.19, 0.225, 0.2), trunk(0.02), jacket)
         .add(taper(0.2, 0.2, 0.08), trunk(0.14), SASH)
-        .add(taper(0.225, 0.185, 0.34), trunk(0.33), JACKET)
-        .add(taper(0.08, 0.225, 0.06), trunk(0.53), JACKET)
+        .add(taper(0.225, 0.185, 0.34), trunk(0.33), jacket)
+        .add(taper(0.08, 0.225, 0.06), trunk(0.53), jacket)
         .add(Sphere::new(0.15).mesh().uv(10, 8), below(-0.68), SKIN)
         .add(Sphere::new(0.15).mesh().uv(10, 8), Transform::from_xyz(0.0, 0.7, 0.025), Color::srgb(0.14, 0.1, 0.09))
         .add(Cone::new(0.33, 0.17).mesh().resolution(14), below(-0.85), STRAW)
@@ -143,26 +185,44 @@ fn chest() -> Mesh {
         .finish()
 }
 
-fn arm() -> Mesh {
+fn arm(jacket: Color) -> Mesh {
     let mut arm = Sculpt::default();
-    arm.add(Sphere::new(0.068).mesh().uv(8, 6), below(0.0), JACKET).add(taper(0.065, 0.08, 0.3), below(0.15), JACKET);
+    arm.add(Sphere::new(0.068).mesh().uv(8, 6), below(0.0), jacket).add(taper(0.065, 0.08, 0.3), below(0.15), jacket);
     arm.add(taper(0.045, 0.04, 0.14), below(0.36), SKIN).add(Sphere::new(0.055).mesh().uv(8, 6), below(0.46), SKIN);
     arm.finish()
 }
 
-fn pose(
-    time: Res<Time>,
-    walker: Single<&Walker>,
-    (controls, in_hand): (Res<Controls>, Res<InHand>),
-    mut joints: Query<(&Joint, &mut Transform)>,
-    mut phase: Local<f32>,
-) {
-    let speed = walker.velocity().to_bevy().xz().length();
-    *phase = (*phase + TAU * time.delta_secs() * speed / STRIDE / (speed / 3.0).max(0.3).sqrt()) % TAU;
-    let vigour = if walker.is_grounded() { (speed / 3.0).min(1.4) } else { 0.0 };
-    let (crouch, leap) = (f32::from(walker.is_crouching()), f32::from(!walker.is_grounded()));
-    let swing = |side: f32| phase.sin() * side * vigour;
-    for (joint, mut transform) in &mut joints {
+fn follow_player(player: Single<(&Walker, &mut Gait)>, controls: Res<Controls>, in_hand: Res<InHand>) {
+    let (walker, mut gait) = player.into_inner();
+    *gait = Gait {
+        speed: walker.velocity().to_bevy().xz().length(),
+        is_airborne: !walker.is_grounded(),
+        is_crouching: walker.is_crouching(),
+        is_holding: Implement::of(*in_hand).is_some(),
+        is_working: controls.held(Action::Use),
+        phase: gait.phase,
+    };
+}
+
+fn follow_others(mut others: Query<(&RemotePlayer, &Transform, &mut Gait, &mut Preview)>) {
+    for (remote, transform, mut gait, mut preview) in &mut others {
+        gait.speed = remote.velocity.xz().length();
+        gait.is_crouching = remote.is_crouching;
+        preview.labels.clear();
+        preview.label((transform.translation + Vec3::Y * NAME_HEIGHT).to_daiku(), &remote.name);
+    }
+}
+
+fn pose(time: Res<Time>, mut gaits: Query<&mut Gait>, mut joints: Query<(&Joint, &JointOf, &mut Transform)>) {
+    for mut gait in &mut gaits {
+        gait.phase =
+            (gait.phase + TAU * time.delta_secs() * gait.speed / STRIDE / (gait.speed / 3.0).max(0.3).sqrt()) % TAU;
+    }
+    for (joint, &JointOf(figure), mut transform) in &mut joints {
+        let Ok(gait @ &Gait { phase, .. }) = gaits.get(figure) else { continue };
+        let vigour = if gait.is_airborne { 0.0 } else { (gait.speed / 3.0).min(1.4) };
+        let (crouch, leap) = (f32::from(gait.is_crouching), f32::from(gait.is_airborne));
+        let swing = |side: f32| phase.sin() * side * vigour;
         let (forward, out) = match *joint {
             Joint::Hips => {
                 let height = HIPS - 0.42 * crouch - 0.045 * vigour * phase.sin().powi(2);
@@ -170,8 +230,8 @@ fn pose(
                 continue;
             }
             Joint::Chest => (-0.1 * vigour - 0.85 * crouch + 0.012 * (time.elapsed_secs() * 2.0).sin(), 0.0),
-            Joint::Arm(side) if side > 0.0 && controls.held(Action::Use) => (PI * 0.55, 0.1),
-            Joint::Arm(side) if side > 0.0 && Implement::of(*in_hand).is_some() => (0.9 + 0.1 * swing(side), 0.4),
+            Joint::Arm(side) if side > 0.0 && gait.is_working => (PI * 0.55, 0.1),
+            Joint::Arm(side) if side > 0.0 && gait.is_holding => (0.9 + 0.1 * swing(side), 0.4),
             Joint::Arm(side) => (-0.75 * swing(side) + crouch, side * (0.1 + 0.7 * leap)),
             Joint::Thigh(side) => (0.7 * swing(side) + 1.25 * crouch + leap * (0.45 + 0.35 * side), 0.0),
             Joint::Shin(side) => (-1.1 * vigour * (phase.cos() * side).max(0.0) - 2.3 * crouch - 0.9 * leap, 0.0),
