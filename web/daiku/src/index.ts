@@ -8,8 +8,17 @@ export type { WasmSource } from "./loading.js";
 export { Refusal, type RefusalCode } from "./refusal.js";
 export type * from "./reports.js";
 export type { Scope } from "./rows.js";
+export {
+  type Area,
+  connect,
+  type Joining,
+  type OtherPlayer,
+  type Session,
+  type SessionEvent,
+  type Stance,
+} from "./session.js";
 export * from "./toolbox.js";
 export type * from "./values.js";
 export type { DoorAhead, Sight, WorldView } from "./view.js";
-export * from "./walker.js";
+export { type Input, type Step, Walker, type WalkerSettings } from "./walker.js";
 export { type Asker, type Checkpoint, World } from "./world.js";

@@ -15,7 +15,9 @@ export type RefusalCode =
   | "stale"
   | "too_large"
   | "io"
-  | "corrupt";
+  | "corrupt"
+  | "rate_limited"
+  | "offline";
 
 /** The one error that Daiku throws. What was refused has changed nothing. */
 export class Refusal extends Error {

@@ -1,5 +1,5 @@
 import { RawWalker } from "../wasm/daiku_wasm.js";
-import { bytes, finite, invalid, vec3 } from "./checks.js";
+import { bytes, finite, invalid, object, vec3 } from "./checks.js";
 import type { Site } from "./commands.js";
 import type { Capsule } from "./crowd.js";
 import { Handle } from "./init.js";
@@ -43,6 +43,36 @@ function settingsRow(settings: WalkerSettings): Float64Array {
   return row(...SETTINGS.map((name, index) => finite(settings[name] ?? numberAt(defaults, index), name)));
 }
 
+/** @internal */
+export function inputRow(input: Input): Float64Array {
+  const { velocity, jump, crouch } = object(input, "an input");
+  return row(...vec3(velocity, "velocity"), jump ? 1 : 0, crouch ? 1 : 0);
+}
+
+/** @internal */
+export function stepOf(numbers: Float64Array): Step {
+  const touched: Touch[] = [];
+  for (let start = STEP_HEAD; start < numbers.length; start += TOUCH) {
+    const { piece, scenery, ground, body } = targetAt(numbers, start);
+    touched.push({
+      piece,
+      scenery,
+      ground,
+      body,
+      point: pointAt(numbers, start + 2),
+      normal: pointAt(numbers, start + 5),
+    });
+  }
+  return {
+    ground: optionalAt(numbers, 0) === null ? null : targetAt(numbers, 0),
+    landing: optionalAt(numbers, 2),
+    stuck: numbers[3] === 1,
+    turned: numberAt(numbers, 4),
+    carried: pointAt(numbers, 5),
+    touched,
+  };
+}
+
 /** A character controller that never goes through, snags on a seam or shakes in a corner. */
 export class Walker extends Handle<RawWalker> {
   constructor(feet: Point, settings: WalkerSettings = {}) {
@@ -71,29 +101,10 @@ export class Walker extends Handle<RawWalker> {
   }
 
   /** Moves it for some seconds. */
-  step(world: WorldView, { velocity, jump, crouch }: Input, seconds: number, scope?: Scope): Step {
-    const input = row(...vec3(velocity, "velocity"), jump ? 1 : 0, crouch ? 1 : 0);
-    const numbers = this.raw.step(rawOf(world), input, finite(seconds, "seconds"), crowdOf(scope), scopeRow(scope));
-    const touched: Touch[] = [];
-    for (let start = STEP_HEAD; start < numbers.length; start += TOUCH) {
-      const { piece, scenery, ground, body } = targetAt(numbers, start);
-      touched.push({
-        piece,
-        scenery,
-        ground,
-        body,
-        point: pointAt(numbers, start + 2),
-        normal: pointAt(numbers, start + 5),
-      });
-    }
-    return {
-      ground: optionalAt(numbers, 0) === null ? null : targetAt(numbers, 0),
-      landing: optionalAt(numbers, 2),
-      stuck: numbers[3] === 1,
-      turned: numberAt(numbers, 4),
-      carried: pointAt(numbers, 5),
-      touched,
-    };
+  step(world: WorldView, input: Input, seconds: number, scope?: Scope): Step {
+    return stepOf(
+      this.raw.step(rawOf(world), inputRow(input), finite(seconds, "seconds"), crowdOf(scope), scopeRow(scope)),
+    );
   }
 
   /** The space that it takes up, where its vehicle has taken it since its last step. */

@@ -52,7 +52,8 @@ function checked(command: Command): Command {
   return invalid(`${String(command?.op)} is not the op of a command: use one of ${Object.keys(COMMANDS).join(", ")}`);
 }
 
-function nothing(): Changes {
+/** @internal */
+export function nothing(): Changes {
   return {
     replaced: false,
     placed: [],
@@ -83,8 +84,8 @@ export class Checkpoint extends WorldView {
   readonly lineage: object;
 
   /** @internal */
-  constructor(world: RawWorld, lineage: object) {
-    super(() => world.checkpoint());
+  constructor(make: () => RawWorld, lineage: object) {
+    super(make);
     this.lineage = lineage;
   }
 }
@@ -116,13 +117,13 @@ export class World extends WorldView {
 
   /** Applies a command whole, or throws a `Refusal` and changes nothing. */
   apply(command: Command | EncodedCommand, asker: Asker = {}): Changes {
-    if (command?.op !== "encoded") return this.#tell(this.#run(checked(command), asker, false));
+    if (command?.op !== "encoded") return this.tell(this.#run(checked(command), asker, false));
     const changes: RawChanges = this.raw.apply_encoded(
       bytes(command.bytes, "bytes"),
       playerOf(asker),
       command.step ?? true,
     );
-    return this.#tell({ replaced: false, ...changes });
+    return this.tell({ replaced: false, ...changes });
   }
 
   /** Gives the changes or throws the refusal that `apply` would, and applies nothing. */
@@ -133,7 +134,7 @@ export class World extends WorldView {
 
   /** A command as compact bytes, which a replica or a Rust server of the same release can apply. */
   encode(command: Command): EncodedCommand {
-    return { op: "encoded", bytes: this.raw.encode(writeOp(this.raw, command)) };
+    return { op: "encoded", bytes: this.raw.encode(writeOp(this.raw, checked(command))) };
   }
 
   place(piece: Piece, asker?: Asker): Id {
@@ -170,15 +171,15 @@ export class World extends WorldView {
 
   /** Takes the last step back. If that is `stale`, the step stays until it is dropped with `discard`. */
   undo({ discard, ...asker }: Asker & { discard?: boolean } = {}): Changes {
-    return this.#tell(this.#run({ op: "undo", discard }, asker, false));
+    return this.tell(this.#run({ op: "undo", discard }, asker, false));
   }
 
   redo({ discard, ...asker }: Asker & { discard?: boolean } = {}): Changes {
-    return this.#tell(this.#run({ op: "redo", discard }, asker, false));
+    return this.tell(this.#run({ op: "redo", discard }, asker, false));
   }
 
   checkpoint(): Checkpoint {
-    return new Checkpoint(this.raw, this.#lineage);
+    return new Checkpoint(() => this.raw.checkpoint(), this.#lineage);
   }
 
   /** Makes the world, its histories and its policy exactly what they were. A checkpoint serves any number of times. */
@@ -187,7 +188,7 @@ export class World extends WorldView {
     const changes: RawChanges = this.raw.rollback(checkpoint.raw);
     const replaced = checkpoint.lineage !== this.#lineage;
     this.#lineage = checkpoint.lineage;
-    return this.#tell({ replaced, ...changes });
+    return this.tell({ replaced, ...changes });
   }
 
   /**
@@ -227,10 +228,11 @@ export class World extends WorldView {
   #replace(op: object): void {
     this.raw.replace(writeOp(this.raw, op));
     this.#lineage = {};
-    this.#tell({ ...nothing(), replaced: true });
+    this.tell({ ...nothing(), replaced: true });
   }
 
-  #tell(changes: Changes): Changes {
+  /** @internal */
+  tell(changes: Changes): Changes {
     for (const listener of this.#listeners) {
       try {
         listener(changes);

@@ -1,5 +1,6 @@
-import { type Button, Refusal, type World } from "daiku";
+import { type Button, Refusal, type Session, type World } from "daiku";
 import { BuildingView } from "daiku/three";
+import { Company } from "./company.js";
 import { Design } from "./design.js";
 import { byId, inPlainWords, notify, press } from "./dom.js";
 import { finishes } from "./finishes.js";
@@ -19,16 +20,18 @@ export class App {
   readonly shared: Shared;
   readonly design: Design;
   readonly #play: Play;
+  readonly #company: Company | undefined;
   readonly #keys = new Set<string>();
   readonly #pad = new Pad();
   #mode: Mode;
   #leaving = new AbortController();
   #lastFrame = 0;
 
-  constructor(world: World, stage: Stage) {
+  constructor(world: World, stage: Stage, session: Session | undefined) {
     const building = new BuildingView(world, finishes());
     stage.scene.add(building);
-    this.shared = { world, stage, building, workbench: new Workbench(world, stage) };
+    this.shared = { world, session, stage, building, workbench: new Workbench(world, stage, session) };
+    this.#company = session && new Company(session, stage);
     this.#mode = this.design = new Design(this.shared);
     this.#play = new Play(this.shared, this.design.target);
     this.#listen();
@@ -90,7 +93,7 @@ export class App {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       notify(inPlainWords(error.message));
-      world[way]({ discard: true });
+      if (error.code === "stale") world[way]({ discard: true });
     }
   }
 
@@ -125,8 +128,10 @@ export class App {
     if (this.#pad.wasPressed("start")) this.#changeMode();
     if (this.#pad.wasPressed("select")) this.#retrace("undo");
     this.#mode.frame(seconds, this.#keys, this.#pad);
+    this.#company?.frame(seconds);
     workbench.frame(seconds);
     if (building.update(seconds)) stage.invalidate(true);
-    if (stage.frame(now)) showLabels([...workbench.labels, ...this.#mode.labels()], stage.camera);
+    if (stage.frame(now))
+      showLabels([...workbench.labels, ...this.#mode.labels(), ...(this.#company?.labels ?? [])], stage.camera);
   }
 }

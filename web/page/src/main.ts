@@ -1,6 +1,7 @@
 import { init } from "daiku";
 import { App } from "./app.js";
 import { Autosave } from "./autosave.js";
+import { joinByAddress } from "./company.js";
 import { button, byId, causeOf, download, setText } from "./dom.js";
 import { emptyLawn, sampleHouse } from "./house.js";
 import { bytesOf, Menu } from "./menu.js";
@@ -18,12 +19,15 @@ function openStage(): Stage {
 async function start(): Promise<void> {
   const stage = openStage();
   await init();
-  const world = emptyLawn();
-  const autosave = new Autosave(world);
-  const isBack = await autosave.restore();
-  if (!isBack) autosave.show(bytesOf(sampleHouse()));
-  const app = new App(world, stage);
-  await new Menu(app.shared, autosave, app.design).followLink();
+  const session = await joinByAddress();
+  const world = session?.world ?? emptyLawn();
+  // A server keeps its own world, and the one in this browser is left alone.
+  const autosave = session ? undefined : new Autosave(world);
+  const isBack = (await autosave?.restore()) ?? true;
+  if (!isBack) autosave?.show(bytesOf(sampleHouse()));
+  const app = new App(world, stage, session);
+  const menu = new Menu(app.shared, autosave, app.design);
+  if (!session) await menu.followLink();
 
   const welcome = byId("welcome");
   welcome.hidden = isBack;
@@ -37,6 +41,7 @@ async function giveUp(error: unknown): Promise<void> {
   const curtain = byId("curtain");
   for (const child of document.body.children) (child as HTMLElement).inert = child !== curtain;
   setText(curtain.firstElementChild as HTMLElement, `Daiku cannot start: ${causeOf(error)}.`);
+  if (location.search) curtain.append(button(() => location.assign(location.pathname), "Build alone"));
   const kept = await readCurrent().catch(() => undefined);
   if (kept) curtain.append(button(() => download(kept.bytes, "building.daiku"), "Download your building"));
 }

@@ -35,7 +35,7 @@ export class Menu {
 
   constructor(
     readonly shared: Shared,
-    readonly autosave: Autosave,
+    readonly autosave: Autosave | undefined,
     readonly design: Design,
   ) {
     const { world } = shared;
@@ -47,10 +47,12 @@ export class Menu {
       ["download", "download it", () => download(world.toBytes(), "building.daiku")],
       ["export", "export it", () => download(world.toGlb(), "building.glb")],
       ["share", "make a link", () => this.#share()],
+      ["leave", "leave", () => location.assign(location.pathname)],
     ];
     for (const [id, what, task] of actions) byId(id).addEventListener("click", () => this.#closeAnd(what, task));
     byId("open-menu").addEventListener("click", () => void this.#open());
 
+    byId("leave").hidden = !shared.session;
     picker.addEventListener("change", () => {
       void this.#openFiles(Array.from(picker.files ?? []));
       picker.value = "";
@@ -93,6 +95,7 @@ export class Menu {
 
   async #replace(save: Uint8Array): Promise<void> {
     const { world } = this.shared;
+    if (!this.autosave) throw new Error("this world is a server's, so leave that first");
     await this.autosave.replace(save);
     const first = world.appearance(world.pieces()[0] ?? 0)?.pose.position;
     const isInView = !first || this.design.target.distanceTo(new Vector3(...first)) < 30;
@@ -100,7 +103,7 @@ export class Menu {
   }
 
   async #share(): Promise<void> {
-    const link = new URL(await fragmentFor(this.shared.world.toBytes()), location.href).href;
+    const link = new URL(await fragmentFor(this.shared.world.toBytes()), location.origin + location.pathname).href;
     try {
       await navigator.clipboard.writeText(link);
       notify("The link is copied. It holds the whole building.");

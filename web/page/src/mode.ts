@@ -1,4 +1,4 @@
-import type { World } from "daiku";
+import type { Session, World } from "daiku";
 import type { BuildingView } from "daiku/three";
 import type { Label } from "./labels.js";
 import type { Pad } from "./pad.js";
@@ -8,6 +8,8 @@ import type { Workbench } from "./workbench.js";
 /** What the two modes share. */
 export interface Shared {
   world: World;
+  /** If the world is a server's. */
+  session: Session | undefined;
   stage: Stage;
   building: BuildingView;
   workbench: Workbench;

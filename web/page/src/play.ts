@@ -1,7 +1,7 @@
-import { type Button, type DoorAhead, Walker } from "daiku";
+import type { Button, DoorAhead } from "daiku";
 import { Euler, MathUtils, Vector2, Vector3 } from "three";
+import { type Body, LoneBody, SharedBody } from "./body.js";
 import { byId, keyCap, notify, refill, setText } from "./dom.js";
-import { entrance } from "./entrance.js";
 import { Figure } from "./figure.js";
 import { type Label, squareMetres } from "./labels.js";
 import { axis, type Mode, type Shared } from "./mode.js";
@@ -17,8 +17,6 @@ const [PER_PIXEL, PER_SECOND] = [0.003, 2.4];
 const BOOM = new Vector3(0.55, 0.25, 3.4);
 /** With the camera nearer to the head than this, in metres, the figure would fill the view. */
 const TOO_NEAR = 0.8;
-/** One who has fallen this far, in metres, has fallen off the world. */
-const ABYSS = 200;
 /** A finger that moves less than this, in pixels, has tapped. */
 const TAP = 10;
 const TOOL_BUTTONS: [PadButton, Button][] = [
@@ -32,12 +30,11 @@ const TOOL_BUTTONS: [PadButton, Button][] = [
 
 /** Walking through the building, and building on the grid by aiming. */
 export class Play implements Mode {
-  readonly #walker = new Walker([0, 0, 0]);
+  readonly #body: Body;
   readonly #figure = new Figure();
   readonly #gaze = new Euler(0, 0, 0, "YXZ");
   readonly #stick = touchStick();
-  /** Where the visit began, unless that is yet to be found. */
-  #start: Vector3 | undefined;
+  #hasPlayed = false;
   #isThirdPerson = true;
   #wantsJump = false;
   #door: DoorAhead | null = null;
@@ -49,12 +46,10 @@ export class Play implements Mode {
   /** `near` is the point that a first visit starts near. */
   constructor(
     readonly shared: Shared,
-    readonly near: Vector3,
+    near: Vector3,
   ) {
-    shared.world.onChange(({ replaced }) => {
-      this.#surveyed = undefined;
-      if (replaced) this.#start = undefined;
-    });
+    this.#body = shared.session ? new SharedBody(shared.session) : new LoneBody(shared.world, near);
+    shared.world.onChange(() => (this.#surveyed = undefined));
     byId("door").addEventListener("click", () => this.keyDown("KeyE"));
     byId("jump").addEventListener("click", () => this.keyDown("Space"));
     byId("person").addEventListener("click", () => this.keyDown("KeyV"));
@@ -64,10 +59,11 @@ export class Play implements Mode {
     const { stage, workbench } = this.shared;
     const { canvas, camera } = stage;
     stage.scene.add(this.#figure);
-    if (!this.#start && !matchMedia("(pointer: coarse)").matches)
+    if (!this.#hasPlayed && !matchMedia("(pointer: coarse)").matches)
       notify("W A S D walk. Click to look round with the mouse, and Esc frees it.");
+    this.#hasPlayed = true;
     workbench.pointer = () => ({
-      feet: this.#walker.feet,
+      feet: this.#body.stance.feet,
       eye: camera.position,
       look: camera.getWorldDirection(new Vector3()),
     });
@@ -86,10 +82,10 @@ export class Play implements Mode {
   }
 
   keyDown(code: string): void {
-    const { world, workbench } = this.shared;
+    const { workbench } = this.shared;
     if (code === "Space") this.#wantsJump = true;
     if (code === "KeyV") this.#isThirdPerson = !this.#isThirdPerson;
-    if (code === "KeyE" && this.#door) world.apply(this.#door.command);
+    if (code === "KeyE" && this.#door) workbench.apply({ ...this.#door.command, step: false });
     if (code === "Enter") workbench.press("use");
   }
 
@@ -98,7 +94,6 @@ export class Play implements Mode {
   }
 
   frame(seconds: number, keys: ReadonlySet<string>, pad: Pad): void {
-    if (!this.#start || this.#walker.feet[1] < this.#start.y - ABYSS) this.#arrive();
     this.#readButtons(pad);
     const turn = new Vector2(axis(keys, "ArrowRight", "ArrowLeft"), axis(keys, "ArrowDown", "ArrowUp")).add(pad.look);
     this.#turn(turn.multiplyScalar(PER_SECOND * seconds));
@@ -110,17 +105,12 @@ export class Play implements Mode {
     const speed = keys.has("ShiftLeft") || keys.has("ShiftRight") || pad.isDown("leftStick") ? RUN : WALK;
     const velocity = new Vector3(way.x, 0, way.y).applyAxisAngle(this.#figure.up, this.#gaze.y).multiplyScalar(speed);
     const input = { velocity, jump: this.#wantsJump, crouch: keys.has("KeyC") || pad.isDown("east") };
-    if (seconds > 0) this.#gaze.y += MathUtils.degToRad(this.#walker.step(this.shared.world, input, seconds).turned);
+    const heading = MathUtils.radToDeg(this.#gaze.y);
+    const turned = this.#body.move(input, heading, seconds) - heading;
+    this.#gaze.y += MathUtils.degToRad(turned);
     this.#wantsJump = false;
     this.#pose(seconds);
     this.#survey();
-  }
-
-  #arrive(): void {
-    const { feet, facing } = entrance(this.shared.world, this.near);
-    this.#start = feet;
-    this.#walker.teleport(feet);
-    this.#gaze.set(0, Math.atan2(-facing.x, -facing.z), 0);
   }
 
   #readButtons(pad: Pad): void {
@@ -142,7 +132,7 @@ export class Play implements Mode {
   /** Puts the camera and the figure where the walker is. */
   #pose(seconds: number): void {
     const { stage, world } = this.shared;
-    const { feet, height, velocity } = this.#walker;
+    const { feet, height, velocity } = this.#body.stance;
     const head = new Vector3(feet[0], feet[1] + height - 0.15, feet[2]);
     const eye = this.#isThirdPerson ? world.boom(head, BOOM.clone().applyEuler(this.#gaze).add(head)) : head.toArray();
     stage.setLens(62, 0.08);
@@ -159,7 +149,7 @@ export class Play implements Mode {
   /** Finds the door ahead, and the room that the walker is in. */
   #survey(): void {
     const { world, stage } = this.shared;
-    const { feet, velocity } = this.#walker;
+    const { feet, velocity } = this.#body.stance;
     const key = [feet, velocity, this.#gaze.y].join();
     if (key === this.#surveyed) return;
     this.#surveyed = key;

@@ -1,4 +1,14 @@
-import { type Button, Refusal, type Shape, type Tool, Toolbox, type ToolInput, type World } from "daiku";
+import {
+  type Button,
+  type EncodedCommand,
+  Refusal,
+  type Session,
+  type Shape,
+  type Tool,
+  Toolbox,
+  type ToolInput,
+  type World,
+} from "daiku";
 import { PreviewView } from "daiku/three";
 import { inPlainWords, notify } from "./dom.js";
 import { SWATCHES } from "./finishes.js";
@@ -31,8 +41,11 @@ export class Workbench implements ToolActions {
   constructor(
     readonly world: World,
     readonly stage: Stage,
+    session: Session | undefined,
   ) {
     this.#toolbox = new Toolbox(world, { swatches: SWATCHES, props: PROPS });
+    // A server's players build with its own props, and send a drag as one command.
+    if (session) this.#toolbox.configure({ owner: session.player, props: [], dragsLive: false });
     stage.scene.add(this.#view);
     world.onChange(({ replaced }) => {
       this.#lastPointer = undefined;
@@ -112,6 +125,16 @@ export class Workbench implements ToolActions {
     if (this.#isHeld || this.#lastPointer !== JSON.stringify(this.pointer() ?? NOWHERE)) this.#run([], seconds);
   }
 
+  /** Applies commands in turn, and says why if one is refused. */
+  apply(...commands: EncodedCommand[]): void {
+    try {
+      for (const command of commands) this.world.apply(command);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      notify(inPlainWords(error.message));
+    }
+  }
+
   #startOver(): void {
     const names = this.world.settings.materials.map(({ name }) => name);
     this.#toolbox.reset();
@@ -123,12 +146,7 @@ export class Workbench implements ToolActions {
     const key = (this.#lastPointer = JSON.stringify(pointer));
     const { preview, orders, refused } = this.#toolbox.update({ ...pointer, held: this.#isHeld, presses, seconds });
     if (refused) notify(inPlainWords(refused.message));
-    try {
-      for (const order of orders) this.world.apply(order);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      notify(inPlainWords(error.message));
-    }
+    this.apply(...orders);
     // What a press leaves is shown by the run after it.
     if (presses.length > 0 || orders.length > 0) this.#lastPointer = undefined;
     if (orders.length > 0 && !pointer.feet) this.#builtAt = key;

@@ -5,6 +5,7 @@
 
 mod changes;
 mod drawing;
+mod online;
 mod queries;
 mod refusal;
 mod rows;

@@ -1,6 +1,6 @@
 //! The walker.
 
-use daiku::{Input, Refusal, Walker, WalkerSettings, WalkerState};
+use daiku::{Input, Refusal, Step, Walker, WalkerSettings, WalkerState};
 use wasm_bindgen::prelude::*;
 
 use crate::queries::RawCrowd;
@@ -23,6 +23,33 @@ fn settings_of(row: &[f64]) -> WalkerSettings {
         *field = value;
     }
     settings
+}
+
+/// The row is a velocity, and whether to jump and to crouch.
+pub fn input_of(row: &[f64]) -> Input {
+    let is_set = |index| row.get(index) == Some(&1.0);
+    Input::walk(rows::point(row, 0)).with_jump(is_set(3)).with_crouch(is_set(4))
+}
+
+/// The ground as a target, the landing or NaN, whether it is stuck, how far it was turned and carried, and then a target, a
+/// point and a normal for each touch.
+pub fn row_of(step: &Step) -> Vec<f64> {
+    let mut row = Vec::with_capacity(8 + 8 * step.touched().len());
+    row.extend(rows::target(step.ground));
+    row.extend([step.landing.unwrap_or(f64::NAN), step.stuck.into(), step.turned]);
+    row.extend(step.carried.to_array());
+    for touch in step.touched() {
+        row.extend(rows::target(Some(touch.target)));
+        row.extend(touch.point.to_array());
+        row.extend(touch.normal.to_array());
+    }
+    row
+}
+
+impl From<Walker> for RawWalker {
+    fn from(walker: Walker) -> Self {
+        Self(walker)
+    }
 }
 
 #[wasm_bindgen]
@@ -52,8 +79,6 @@ impl RawWalker {
         [&capsule.a.to_array()[..], &capsule.b.to_array(), &[capsule.radius]].concat()
     }
 
-    /// The input is a velocity, and whether to jump and to crouch. It gives the ground as a target, the landing or NaN,
-    /// whether it is stuck, how far it was turned and carried, and then a target, a point and a normal for each touch.
     pub fn step(
         &mut self,
         world: &RawWorld,
@@ -62,22 +87,12 @@ impl RawWalker {
         crowd: &RawCrowd,
         scope: &[f64],
     ) -> Result<Vec<f64>> {
-        let is_set = |index| input.get(index) == Some(&1.0);
-        let input = Input::walk(rows::point(input, 0)).with_jump(is_set(3)).with_crouch(is_set(4));
+        let input = input_of(input);
         let step = rows::within(world.world(), crowd.crowd(), scope, |query| self.0.step(query, input, dt));
         if step.ignored {
             return Err(Refusal::Invalid("a step needs a finite velocity, and a time of more than 0".into()).into());
         }
-        let mut row = Vec::with_capacity(8 + 8 * step.touched().len());
-        row.extend(rows::target(step.ground));
-        row.extend([step.landing.unwrap_or(f64::NAN), step.stuck.into(), step.turned]);
-        row.extend(step.carried.to_array());
-        for touch in step.touched() {
-            row.extend(rows::target(Some(touch.target)));
-            row.extend(touch.point.to_array());
-            row.extend(touch.normal.to_array());
-        }
-        Ok(row)
+        Ok(row_of(&step))
     }
 
     pub fn teleport(&mut self, x: f64, y: f64, z: f64) {

@@ -29,6 +29,24 @@ impl RawWorld {
         self.runner.world()
     }
 
+    pub fn of(world: &World) -> Self {
+        Self { runner: Runner::new(world.clone()), ..Self::default() }
+    }
+
+    /// Becomes another world, and gives the changes. `heard` are those in which pieces may have fallen.
+    pub fn become_as(&mut self, world: &World, heard: &[Changes]) -> JsValue {
+        self.roll_back_to(&Runner::new(world.clone()), heard)
+    }
+
+    fn roll_back_to(&mut self, runner: &Runner, heard: &[Changes]) -> JsValue {
+        if self.world().settings() != runner.world().settings() {
+            self.rooms = None;
+        }
+        let mut changes = self.runner.roll_back_to(runner);
+        heard.iter().for_each(|heard| changes.take_falls_from(heard));
+        self.follow(&changes)
+    }
+
     pub fn runner(&self) -> &Runner {
         &self.runner
     }
@@ -119,12 +137,7 @@ impl RawWorld {
     }
 
     pub fn rollback(&mut self, checkpoint: &Self) -> JsValue {
-        let is_another_world = self.world().settings() != checkpoint.world().settings();
-        let changes = self.runner.roll_back_to(&checkpoint.runner);
-        if is_another_world {
-            self.rooms = None;
-        }
-        self.follow(&changes)
+        self.roll_back_to(&checkpoint.runner, &[])
     }
 
     pub fn can_undo(&self, player: u64) -> bool {
