@@ -44,7 +44,8 @@ macro_rules! to_js {
 
 // A `u64` becomes a `bigint`.
 to_js!(bool, u8, u32, u64, i32, usize, f32, f64 => |it| *it);
-to_js!(str, String => |it| &it[..]);
+to_js!(str => |it| it);
+to_js!(String => |it| it.as_str());
 to_js!(JsValue => |it| it);
 // `RawWorld::replace` keeps out the worlds whose ids a number cannot hold.
 to_js!(PieceId, OpeningId, PlotId, SceneryId, RoomId => |it| it.0 as f64);
