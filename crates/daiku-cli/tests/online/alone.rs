@@ -29,6 +29,7 @@ fn kills_in_the_middle_of_writing_lose_nothing_and_repeat_nothing() {
     for script in &mut scripts {
         let replies: Vec<_> = (0..WALLS).map(|_| script.reply()).collect();
         for (reply, x) in replies.iter().zip(0..) {
+            assert!(reply["piece"].is_u64(), "{reply}");
             let site = &script.ok(json!({ "op": "inspect", "piece": reply["piece"] }))["site"];
             assert_eq!(site["from"][0].as_f64().unwrap() as u64 % 100, x, "{reply}");
         }

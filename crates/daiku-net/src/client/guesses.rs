@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use daiku::{Command, Excerpt, World};
+use daiku::{Changes, Command, Excerpt, World};
 
 use crate::wire::{Action, Receipt, Request};
 
@@ -59,6 +59,15 @@ impl Guesses {
             self.aliases.push_front(receipt);
         }
         true
+    }
+
+    /// Applies the command of a receipt to a world from before it, under the ids that the server gave.
+    pub fn rehearse(&self, receipt: &Receipt, world: &mut World) -> Option<Changes> {
+        let request = self.unanswered.iter().find(|request| request.ticket == receipt.ticket)?;
+        let Action::Apply { mut command, .. } = request.action.clone() else { return None };
+        command.renumber(|id| Receipt::real_id([receipt], id));
+        count_from(world, receipt.first_id);
+        (world.next_id() == receipt.first_id).then(|| world.apply(command).ok())?
     }
 
     /// The message for the request at a place in the queue.

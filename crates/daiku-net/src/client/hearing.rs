@@ -146,10 +146,12 @@ impl Client {
 
         let (receipts, is_forgotten) = take(&mut self.receipts);
         let last_applied = receipts.last().map_or(0, |receipt| receipt.ticket);
+        let mut last_known = self.confirmed.clone();
         let sent = self.guesses.unanswered.iter().filter(|request| request.sent_at.is_some());
         for ticket in sent.map(|request| request.ticket).collect::<Vec<_>>() {
             if let Some(receipt) = receipts.iter().find(|receipt| receipt.ticket == ticket) {
-                self.done(ticket, receipt.first_id, Changes::default(), sequel);
+                let changes = self.guesses.rehearse(receipt, &mut last_known).unwrap_or_default();
+                self.done(ticket, receipt.first_id, changes, sequel);
             } else if ticket < last_applied {
                 let refusal = Refusal::Offline("it was refused, and the reason was lost with the connection".into());
                 self.refused(ticket, refusal, None, sequel);

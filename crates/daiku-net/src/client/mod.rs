@@ -59,7 +59,8 @@ pub enum Event {
         ticket: Ticket,
         /// The id that the first of its new things got.
         first_id: u64,
-        /// What it changed on the server. It is empty if the answer was lost with a connection.
+        /// What it changed on the server. If the answer was lost with a connection, this is what it changes in the world that
+        /// the client last knew, or nothing if it does not fit there or is an undo or a redo.
         changes: Box<Changes>,
     },
     /// A request has been refused, and its guess taken back.

@@ -34,6 +34,25 @@ fn a_guessed_wall_can_be_cut_before_and_after_it_is_confirmed() {
 }
 
 #[test]
+fn an_answer_that_is_lost_in_a_restart_still_names_what_was_made() {
+    let mut network = two_players();
+    network.client(1).submit(wall(5)).unwrap();
+    network.tick();
+    let guess = PieceId(network.client(0).world().next_id());
+    network.client(0).send(wall(0)).unwrap();
+    network.client(0).send(Command::cut(guess, Opening::new(Shape::circle(0.5), [1.0, 2.0, 0.0]))).unwrap();
+    network.run_until(|network| network.server.world().piece_count() == 2);
+    network.restart();
+    network.settle();
+    let made = network.peers[0].events.iter().filter_map(|event| match event {
+        Event::Done { changes, .. } => Some((changes.placed().collect::<Vec<_>>(), changes.openings().len())),
+        _ => None,
+    });
+    assert_eq!(made.collect::<Vec<_>>(), [(vec![PieceId(2)], 0), (vec![], 1)]);
+    assert_eq!(network.server.world().openings_in(PieceId(2)).len(), 1);
+}
+
+#[test]
 fn of_two_who_take_one_slot_exactly_one_wins() {
     let mut network = two_players();
     for index in 0..2 {
