@@ -17,9 +17,14 @@ const PAINTS: [string, Rgb][] = [
   ["slate", [96, 108, 122]],
 ];
 export const SWATCHES = PAINTS.map(([name, color], style) => ({ name, color, style }));
-/** The styles of pieces that are not the usual: a roof of slates, and a wall with no posts or beams. */
-export const SLATES = 1;
-export const BARE = 2;
+// The styles of pieces have the sandbox's numbers, since the two may draw one world.
+const PLASTERED = 1;
+export const SHINGLES = 2;
+/** Plaster with no posts or beams. */
+export const BARE = 4;
+export const SLATES = 6;
+/** Its own material, with no posts or beams. */
+export const UNTRIMMED = 8;
 
 const OF_ALL: TrimKind[] = ["sill", "glazing_bars", "handle", "ridge_cap", "steps"];
 const TRIM = new Map<string, TrimKind[]>([
@@ -70,6 +75,7 @@ export function finishes(): Looks {
   const bodyOf = ({ role, piece, paint }: Surface): Material => {
     const painted = paint === null ? undefined : paints[paint % paints.length];
     if (painted) return painted;
+    if (piece.style === PLASTERED || piece.style === BARE) return cream;
     if (piece.kind !== "roof" && piece.kind !== "free_roof") return bodies.get(piece.material) ?? cream;
     return role === "front" ? roofingOf(piece).face : wood;
   };
@@ -83,7 +89,8 @@ export function finishes(): Looks {
       if (role === "ridge_cap") return roofingOf(piece).ridge;
       return byRole[role] ?? (piece.material === "stone" || piece.material === "brick" ? dressed : timber);
     },
-    trim: (piece) => (piece.style === BARE ? OF_ALL : (TRIM.get(piece.material) ?? OF_ALL)),
+    trim: (piece) =>
+      piece.style === BARE || piece.style === UNTRIMMED ? OF_ALL : (TRIM.get(piece.material) ?? OF_ALL),
     model(role, piece) {
       const object = role === "prop" ? MODELS.get(piece.prop ?? "") : undefined;
       return object && { object };

@@ -1,7 +1,7 @@
 // The worlds that the page starts from: an empty lawn, and a house on it.
 
 import { type Fill, type Id, type Piece, type Shape, type Vec2, type Vec3, World } from "daiku";
-import { BARE, SLATES } from "./finishes.js";
+import { BARE, SHINGLES, SLATES, UNTRIMMED } from "./finishes.js";
 import { type FurnitureName, PROPS } from "./furniture.js";
 
 const STOREY = 3;
@@ -147,7 +147,7 @@ function addGarden(world: World): void {
     thickness: 0.4,
     bulge: 1.2,
     material: "stone",
-    style: BARE,
+    style: UNTRIMMED,
   });
   for (const prop of PROPS) world.define(prop);
   for (const [prop, point, turn] of FURNITURE) world.place({ kind: "prop", prop, at: point, turn, material: "wood" });
@@ -173,6 +173,7 @@ export function sampleHouse(): World {
     pitch: 42,
     eaves: 0.55,
     gables: [0],
+    style: SHINGLES,
   });
   addTower(world);
   addGarden(world);

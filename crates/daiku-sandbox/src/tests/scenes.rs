@@ -118,3 +118,24 @@ fn strength_is_turned_on_shown_in_colours_and_turned_off_and_the_village_stands(
     game.choose("strength off");
     assert!(!crate::session::has_strength(game.world()));
 }
+
+#[test]
+fn a_material_looks_as_its_name_says_whatever_its_number() {
+    let paints = |names: [&str; 2], material: &str| {
+        let folder = TempDir::new().unwrap();
+        let file = folder.path().join("wall.jsonl");
+        let materials = names.map(|name| format!(r#"{{"name":"{name}","health":100}}"#)).join(",");
+        let script = [
+            format!(r#"{{"op":"world","materials":[{materials}]}}"#),
+            format!(r#"{{"op":"place","kind":"wall","cell":[0,0,0],"side":"-z","material":"{material}"}}"#),
+        ];
+        fs::write(&file, script.join("\n")).unwrap();
+        let mut game = Game::start(&[file.to_str().unwrap()], folder);
+        let world = game.app.world_mut();
+        let mut drawn = world.query::<&MeshMaterial3d<StandardMaterial>>();
+        drawn.iter(world).map(|material| material.id()).collect::<std::collections::BTreeSet<_>>()
+    };
+    let stone = paints(["wood", "stone"], "stone");
+    assert_eq!(paints(["stone", "wood"], "stone"), stone);
+    assert_ne!(paints(["stone", "wood"], "wood"), stone);
+}

@@ -14,10 +14,48 @@ const IVORY: Color = Color::srgb(0.93, 0.9, 0.82);
 const SHUTTER: Color = Color::srgb(0.27, 0.45, 0.42);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, (dress_pieces, dress_openings, dress_props));
+    app.add_systems(Startup, (dress_pieces, dress_openings, dress_props)).add_systems(Update, dress_materials);
 }
 
-fn dress_pieces(mut maker: AssetMaker, mut looks: ResMut<Looks>) {
+/// The finishes of materials. A file or a server may number its materials in any way, so these go by name.
+#[derive(Resource)]
+struct Wardrobe {
+    wood: Finish,
+    stone: Finish,
+    metal: Finish,
+    plaster: Finish,
+    timbered: Finish,
+}
+
+impl Wardrobe {
+    fn finish(&self, material: &str) -> &Finish {
+        match material {
+            "wood" => &self.wood,
+            "stone" | "brick" => &self.stone,
+            "metal" => &self.metal,
+            "timbered" => &self.timbered,
+            _ => &self.plaster,
+        }
+    }
+}
+
+fn dress_materials(
+    building: Single<&Building, Changed<Building>>,
+    wardrobe: Res<Wardrobe>,
+    mut looks: ResMut<Looks>,
+    mut dressed: Local<Vec<String>>,
+) {
+    let names = building.settings().materials.iter().map(|material| &material.name);
+    // Any change to the looks redraws the whole building.
+    if names.clone().ne(dressed.iter()) {
+        *dressed = names.cloned().collect();
+        for (name, id) in dressed.iter().zip(0..=u16::MAX) {
+            looks.set_material(MaterialId(id), wardrobe.finish(name).clone());
+        }
+    }
+}
+
+fn dress_pieces(mut commands: Commands, mut maker: AssetMaker, mut looks: ResMut<Looks>) {
     use TrimKind::*;
     let [planks, timber, stone, metal, shingles, slates, plaster] = {
         use patterns::*;
@@ -45,17 +83,19 @@ fn dress_pieces(mut maker: AssetMaker, mut looks: ResMut<Looks>) {
             .with_trim([Handle], iron.clone())
     };
     let wood = framed(Finish::all(planks.clone())).with_trim([Studs], timber.clone());
-    looks.set_material(MaterialId::WOOD, wood.with_trim([Shutters], shutter.clone()));
-    looks.set_piece_finish(style::PLASTER, framed(Finish::all(cream)).with_trim([Shutters], shutter));
+    let plaster = framed(Finish::all(cream)).with_trim([Shutters], shutter.clone());
+    looks.set_piece_finish(style::PLASTER, plaster.clone());
     let masonry = Finish::all(stone.clone())
         .with_frame(dressed.clone())
         .with_trim([Quoins, Plinth, Sill, RidgeCap, Steps], dressed);
-    looks.set_material(
-        MaterialId::STONE,
-        masonry.with_trim([GlazingBars], ivory.clone()).with_trim([Handle], iron.clone()),
-    );
     let plated = Finish::all(metal).with_frame(iron.clone()).with_trim([GlazingBars, Handle], iron.clone());
-    looks.set_material(MaterialId::METAL, plated.with_trim([Post, Beam, RidgeCap, Steps], lead.clone()));
+    commands.insert_resource(Wardrobe {
+        wood: wood.with_trim([Shutters], shutter),
+        stone: masonry.with_trim([GlazingBars], ivory.clone()).with_trim([Handle], iron.clone()),
+        metal: plated.with_trim([Post, Beam, RidgeCap, Steps], lead.clone()),
+        timbered: plaster.clone().with_trim([Studs], timber.clone()),
+        plaster,
+    });
     for (style, roofing, ridge) in [(style::SHINGLES, shingles, tile), (style::SLATES, slates, lead)] {
         let roof = Finish::all(timber.clone()).with_front(roofing).with_back(planks.clone()).with_frame(timber.clone());
         looks.set_piece_finish(style, roof.with_trim([RidgeCap], ridge).with_trim([GlazingBars], ivory.clone()));
