@@ -48,16 +48,21 @@ pub fn test() -> Result {
     build()?;
     run(&mut npm(&["run", "lint"]))?;
     run(&mut npm(&["run", "page"]))?;
-    let daiku = target()?.join(format!("debug/daiku{}", std::env::consts::EXE_SUFFIX));
-    run(npm(&["test"]).env("DAIKU_REPLAY", replay()?).env("DAIKU_COMMAND", daiku))
+    run(vitest()?.env("DAIKU_REPLAY", replay()?))
 }
 
-/// Draws the page into a folder.
+/// Draws the page into a folder. The `daiku` command has been built.
 pub fn picture(folder: &Path) -> Result {
     ensure(&[BROWSING])?;
     build()?;
     run(&mut npm(&["run", "page"]))?;
-    run(npm(&["test", "--", "-t", "furnished|walks in its room"]).env("DAIKU_PICTURES", folder))
+    run(vitest()?.args(["-t", "furnished|walks in its room"]).env("DAIKU_PICTURES", folder))
+}
+
+fn vitest() -> Result<Command> {
+    let mut command = npm(&["test", "--"]);
+    command.env("DAIKU_COMMAND", target()?.join(format!("debug/daiku{}", std::env::consts::EXE_SUFFIX)));
+    Ok(command)
 }
 
 fn npm(args: &[&str]) -> Command {
