@@ -163,7 +163,7 @@ impl Document {
         let model = Rc::new(Model {
             groups: Part::OF_BODY.map(|part| body.group(part).to_vec()),
             body: self.mesh(body),
-            frames: geometry.frames().into_iter().filter_map(|frame| self.mesh(frame.mesh)).collect(),
+            frames: geometry.each_frame().filter_map(|frame| self.mesh(frame.mesh)).collect(),
             panes: geometry.panes().into_iter().map(|pane| (pane.fill, swung(&pane), self.mesh(pane.mesh))).collect(),
             colliders: colliders.map(|triangles| self.positions(&triangles)).collect(),
         });
@@ -320,7 +320,7 @@ impl Document {
         for (name, list) in lists {
             // glTF forbids empty arrays.
             if list.count > 0 {
-                text += &format!(r#","{name}":[{}]"#, list.text);
+                text.extend([",\"", name, "\":[", &list.text, "]"]);
             }
         }
         text += "}";

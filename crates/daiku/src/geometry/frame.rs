@@ -8,7 +8,8 @@ use crate::grid::fixed;
 use crate::math::Vec3;
 use crate::piece::Part;
 use crate::shape::loops::{self, Loop, Point, Rect};
-use crate::shape::{region, sharing};
+use crate::shape::region::{self, Region};
+use crate::shape::sharing;
 
 /// How wide a frame is, in metres.
 const WIDTH: f64 = 0.09;
@@ -25,10 +26,22 @@ const MOST_CROSSINGS: usize = 5000;
 ///
 /// A frame lies only on what is left of the piece, and keeps off earlier frames, so together they follow the merged
 /// outline.
-pub(super) fn frames(body: &Body, backward: bool) -> Vec<(Option<u16>, Mesh)> {
-    let mut frames = Vec::new();
-    for (index, (facet, blank)) in body.blanks.facets.iter().zip(&body.blanks.per_facet).enumerate() {
-        let mut holes = body.blanks.holes_in(index, &body.recipe);
+pub(super) fn frames(body: &Body, backward: bool) -> impl Iterator<Item = (Option<u16>, Mesh)> {
+    let meshes = footprints(body).into_iter().map(move |footprint| (footprint.cut, footprint.mesh(body, backward)));
+    meshes.filter(|(_, mesh)| !mesh.indices.is_empty())
+}
+
+/// What a frame covers of one facet.
+struct Footprint {
+    cut: Option<u16>,
+    facet: usize,
+    region: Region,
+}
+
+fn footprints(body: &Body) -> Vec<Footprint> {
+    let mut footprints = Vec::new();
+    for (facet, blank) in body.blanks.per_facet.iter().enumerate() {
+        let mut holes = body.blanks.holes_in(facet, &body.recipe);
         if holes.is_empty() {
             continue;
         }
@@ -40,35 +53,37 @@ pub(super) fn frames(body: &Body, backward: bool) -> Vec<(Option<u16>, Mesh)> {
         let bands: Vec<Vec<Loop>> = holes.iter().zip(blank.rings_in_reach(&holes)).map(band).collect();
         let everything = Rect::around(bands.iter().chain(&blank.outline).flatten().flatten()).grown(1);
         let not_solid = sharing::outside(&solid, everything);
-        let half = body.blanks.half;
         for (hole, share) in holes.iter().zip(sharing::share_out(&bands, &not_solid)) {
             // The hole itself is not solid, so a band that nothing comes near is empty.
-            let region = share.unwrap_or_default();
-            let mut builder = Builder::default();
-            let depths = [[half, half + PROUD], [-half - PROUD, -half]];
-            let extrusion = Extrusion {
-                axes: &facet.axes,
-                region: &region,
-                depth: depths[0],
-                planes: &blank.planes,
-                front_is_high: (facet.up() > 0.0) != backward,
-                front: Part::Front,
-                texture_u: 0.0,
-                is_rim: &|_| true,
-            };
-            builder.add_at(&extrusion, &depths);
-            let mut mesh = builder.finish();
-            if let Some(bend) = &body.blanks.bend {
-                let mut bent = Builder::default();
-                bent.add_bent(&mesh, bend);
-                mesh = bent.finish();
-            }
-            frames.push((hole.cut, mesh));
+            footprints.push(Footprint { cut: hole.cut, facet, region: share.unwrap_or_default() });
         }
     }
-    frames.retain(|(_, mesh)| !mesh.indices.is_empty());
-    frames.sort_by_key(|&(cut, _)| cut);
-    frames
+    footprints.sort_by_key(|footprint| footprint.cut);
+    footprints
+}
+
+impl Footprint {
+    fn mesh(&self, body: &Body, backward: bool) -> Mesh {
+        let (facet, half) = (&body.blanks.facets[self.facet], body.blanks.half);
+        let depths = [[half, half + PROUD], [-half - PROUD, -half]];
+        let extrusion = Extrusion {
+            axes: &facet.axes,
+            region: &self.region,
+            depth: depths[0],
+            planes: &body.blanks.per_facet[self.facet].planes,
+            front_is_high: (facet.up() > 0.0) != backward,
+            front: Part::Front,
+            texture_u: 0.0,
+            is_rim: &|_| true,
+        };
+        let mut builder = Builder::default();
+        builder.add_at(&extrusion, &depths);
+        let flat = builder.finish();
+        let Some(bend) = &body.blanks.bend else { return flat };
+        let mut bent = Builder::default();
+        bent.add_bent(&flat, bend);
+        bent.finish()
+    }
 }
 
 /// The loops round a hole and all within a frame's width of it, given those of the hole that are in reach.

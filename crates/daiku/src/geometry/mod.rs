@@ -235,8 +235,12 @@ impl Geometry {
 
     /// The frames round its holes.
     pub fn frames(&self) -> Vec<Frame> {
-        let frames = frame::frames(&self.body, self.backward);
-        frames.into_iter().map(|(cut, mesh)| Frame { opening: self.opening(cut), mesh }).collect()
+        self.each_frame().collect()
+    }
+
+    /// Meshes the frames one at a time, for a caller that need not hold them all.
+    pub(crate) fn each_frame(&self) -> impl Iterator<Item = Frame> {
+        frame::frames(&self.body, self.backward).map(|(cut, mesh)| Frame { opening: self.opening(cut), mesh })
     }
 
     /// Its glass and doors.

@@ -164,6 +164,22 @@ pub(crate) fn clipped(ring: &[Point], window: &Rect) -> Option<Loop> {
     (ring.len() >= 3).then_some(ring)
 }
 
+/// A loop with its detours outside a window cut short, by Cohen and Sutherland's outcodes: a point is dropped if it and
+/// its neighbours lie beyond one side. Unlike [`clipped`], it rounds nothing, and keeps whole each edge that enters.
+pub(crate) fn shortened(ring: &[Point], window: &Rect) -> Loop {
+    let sides_beyond = |p: Point| {
+        let beyond = [p.x < window.lo[0], p.x > window.hi[0], p.y < window.lo[1], p.y > window.hi[1]];
+        beyond.into_iter().fold(0, |code, is_beyond| code << 1 | u8::from(is_beyond))
+    };
+    let mut kept = Loop::with_capacity(ring.len());
+    for (point, next) in edges(ring) {
+        if kept.last().is_none_or(|&last| sides_beyond(last) & sides_beyond(point) & sides_beyond(next) == 0) {
+            kept.push(point);
+        }
+    }
+    kept
+}
+
 /// Counts the pairs of edges that cross, and stops once there are more than `enough`.
 ///
 /// It sweeps and prunes, along the axis on which the edges are shorter.
@@ -267,6 +283,25 @@ mod tests {
             for _ in 0..20 {
                 let point = window.lo.map(|c| f64::from(c) + 200.0 * rng.f64());
                 assert!(contains(&part, point) == contains([&ring], point) || distance([&ring], point) < 1.0);
+            }
+        }
+        assert!(dropped > 3000, "{dropped}");
+    }
+
+    #[test]
+    fn a_shortened_loop_has_the_same_edges_and_inside_within_its_window() {
+        let mut rng = fastrand::Rng::with_seed(11);
+        let mut dropped = 0;
+        for _ in 0..1000 {
+            let ring = scribble(&mut rng);
+            let window = Rect::sized([200, 200]).moved([rng.i32(0..20) * 50, rng.i32(0..12) * 50]);
+            let short = shortened(&ring, &window);
+            dropped += ring.len() - short.len();
+            let entering = |ring| edges(ring).filter(|&edge| passes_through(edge, &window)).collect::<Vec<_>>();
+            assert_eq!(entering(&short), entering(&ring));
+            for _ in 0..20 {
+                let point = window.lo.map(|c| f64::from(c) + 200.0 * rng.f64());
+                assert_eq!(contains([&short], point), contains([&ring], point));
             }
         }
         assert!(dropped > 3000, "{dropped}");

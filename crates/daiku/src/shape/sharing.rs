@@ -7,6 +7,10 @@ use super::region::{self, Region};
 const FEW_CLAIMS: usize = 8;
 /// So are more, while each has only so many loops in its way, and under a quarter of all.
 const FEW_IN_THE_WAY: usize = 32;
+/// With more loops than this in a claim's way, most of the work would go to where they cross each other, far from it.
+const LOOPS_USED_WHOLE: usize = 4;
+/// How many steps a shortcut keeps from a claim, so that rounding cannot bring it in.
+const CLEARANCE: i32 = 8;
 
 /// A loop with its box.
 type Boxed<'a> = (&'a Loop, Rect);
@@ -35,9 +39,18 @@ pub(crate) fn share_out(claims: &[Vec<Loop>], taken: &[Loop]) -> Vec<Option<Regi
     }
     let directly = |(claim, span): (&Vec<Loop>, &(Rect, usize))| {
         let others: Vec<&Loop> = in_the_way(span).collect();
-        (!others.is_empty()).then(|| region::difference(claim, others))
+        (!others.is_empty()).then(|| remainder(claim, &span.0, &others))
     };
     claims.iter().zip(&spans).map(directly).collect()
+}
+
+fn remainder(claim: &[Loop], bounds: &Rect, others: &[&Loop]) -> Region {
+    if others.len() <= LOOPS_USED_WHOLE {
+        return region::difference(claim, others.iter().copied());
+    }
+    let window = bounds.grown(CLEARANCE);
+    let near: Vec<Loop> = others.iter().map(|ring| loops::shortened(ring, &window)).collect();
+    region::difference(claim, near.iter().filter(|ring| ring.len() >= 3))
 }
 
 fn share_out_by_halves(claims: &[Vec<Loop>], taken: &[Loop]) -> Vec<Option<Region>> {
