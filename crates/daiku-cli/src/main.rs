@@ -7,7 +7,7 @@ mod run;
 mod serve;
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
@@ -74,7 +74,7 @@ enum Action {
     },
 }
 
-fn open(file: &std::path::Path) -> Result<World, Refusal> {
+fn open(file: &Path) -> Result<World, Refusal> {
     progress::during("Opening", file, || daiku::script::open(file))
 }
 
@@ -88,6 +88,14 @@ fn print(text: &[u8]) -> Result<(), Refusal> {
     }
 }
 
+/// A slip in the arguments would otherwise overwrite a save or a store.
+fn require_extension(out: &Path, wanted: &str) -> Result<(), Refusal> {
+    if out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted)) {
+        return Ok(());
+    }
+    Err(Refusal::Io(format!("will not write {}: the output's name must end in .{wanted}", out.display())))
+}
+
 fn perform(action: Action) -> Result<ExitCode, Refusal> {
     match action {
         Action::Run { file } => return run::script(&file),
@@ -98,13 +106,7 @@ fn perform(action: Action) -> Result<ExitCode, Refusal> {
             print(text?.as_bytes())?;
         }
         Action::Export { file, out, colliders } => {
-            if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb")) {
-                // Swapped arguments would otherwise overwrite the save.
-                return Err(Refusal::Io(format!(
-                    "will not write {}: the output's name must end in .glb",
-                    out.display()
-                )));
-            }
+            require_extension(&out, "glb")?;
             let world = open(&file)?;
             progress::during("Exporting", &out, || {
                 world.export(&out, ExportOptions::default().with_colliders(colliders))

@@ -147,13 +147,7 @@ pub struct Backup {
 
 impl Backup {
     pub fn run(self) -> Result<()> {
-        if !self.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("daiku")) {
-            // A slip would otherwise overwrite the store itself.
-            return Err(Refusal::Io(format!(
-                "will not write {}: the output's name must end in .daiku",
-                self.out.display()
-            )));
-        }
+        crate::require_extension(&self.out, "daiku")?;
         daiku_server::read_world(&self.place.storage()?, &self.name, |_| None)?.save(&self.out)
     }
 }
