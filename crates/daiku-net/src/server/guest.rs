@@ -1,6 +1,7 @@
 //! One connection.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::avatar::Avatar;
 use super::interest::Interest;
@@ -14,7 +15,7 @@ pub struct GuestId(pub u32);
 #[derive(Default)]
 pub(super) struct Guest {
     pub session: SessionKey,
-    pub name: String,
+    pub name: Arc<str>,
     pub inbox: VecDeque<ToServer>,
     pub outbox: Vec<Item>,
     /// How many requests it may make just now.

@@ -223,7 +223,7 @@ impl<P: Policy + Clone> Server<P> {
     fn show_walkers(&mut self) {
         let world = &self.record.world;
         let mut walkers: Vec<(GuestId, Sighting)> = Vec::new();
-        let mut others: Vec<(Vec3, u64, String)> = Vec::new();
+        let mut others: Vec<(Vec3, u64, Arc<str>)> = Vec::new();
         for (&id, guest) in &mut self.guests {
             let Some(avatar) = &mut guest.avatar else { continue };
             guest.outbox.extend(avatar.end_tick(world, &self.options));
@@ -242,7 +242,11 @@ impl<P: Policy + Clone> Server<P> {
                     outbox.push(Item::Parted(gone.0));
                 }
                 let last = last_seen.next_if(|(other, _)| *other == id).map(|(_, last)| last);
-                outbox.extend(last.is_none().then(|| Item::Met { guest: id.0, player: *player, name: name.clone() }));
+                outbox.extend(last.is_none().then(|| Item::Met {
+                    guest: id.0,
+                    player: *player,
+                    name: name.to_string(),
+                }));
                 outbox.extend((last != Some(sighting)).then_some(Item::Seen(id.0, sighting)));
                 seen.push((id, sighting));
             }
