@@ -121,6 +121,32 @@ test("a page shows a player who walks in its room", async () => {
   }
 });
 
+test("a redo that has gone stale costs no step of undo", async () => {
+  await start("127.0.0.1:0");
+  const [ann, bo] = [await joined("Ann"), await joined("Bo")];
+  const floor = (x: number) => ({ kind: "floor", cell: [x, 0, 0] }) as const;
+  for (const x of [0, 2]) ann.world.place(floor(x));
+  ann.world.undo();
+  await ann.answered();
+  await bo.sync();
+  bo.world.place(floor(2));
+  await bo.answered();
+
+  const [browser, site] = await Promise.all([launch(), serve(fileURLToPath(new URL("../page/dist", import.meta.url)))]);
+  try {
+    // A player has one history, whichever client they use.
+    const page = await Visitor.open(browser);
+    await page.visit(`${site.url}?join=${url}&name=Ann`);
+    await page.press("Redo");
+    await expect.poll(() => page.page.locator("#notice").textContent(), PATIENCE).toBeTruthy();
+    await page.press("Undo");
+    await expect.poll(() => bo.world.pieces().map((id) => bo.world.piece(id)?.owner), PATIENCE).toEqual([bo.player]);
+    await page.leave();
+  } finally {
+    await Promise.all([browser.close(), site.close()]);
+  }
+});
+
 test("two pages build in one house and see each other by name, and the building at home is left alone", async () => {
   const [browser, site] = await Promise.all([launch(), serve(fileURLToPath(new URL("../page/dist", import.meta.url)))]);
   try {

@@ -85,15 +85,20 @@ export class App {
   }
 
   #retrace(way: "undo" | "redo"): void {
-    const { world, workbench } = this.shared;
+    const { world, session, workbench } = this.shared;
     if (workbench.isDragging || !(way === "undo" ? world.canUndo() : world.canRedo())) return;
     workbench.letGo();
+    // A step that can never be taken would bar the way to all those behind it.
+    const dropIfStale = ({ code }: Refusal): void => {
+      if (code === "stale") world[way]({ discard: true });
+    };
     try {
       world[way]();
+      session?.answered().catch(dropIfStale);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       notify(inPlainWords(error.message));
-      if (error.code === "stale") world[way]({ discard: true });
+      dropIfStale(error);
     }
   }
 

@@ -20,8 +20,6 @@ export async function joinByAddress(): Promise<Session | undefined> {
   let isLost = false;
   session.on((event) => {
     if (event.type === "refused") notify(inPlainWords(event.refusal.message));
-    // A step that can never be taken back would bar the way to all those behind it.
-    if (event.type === "refused" && event.refusal.code === "stale") session.world.undo({ discard: true });
     if (event.type === "turned_away") notify(`The server has turned you away: ${event.refusal.message}`);
     if (event.type === "dropped" && !isLost) notify(`Trying again, since ${event.refusal.message}.`);
     if (event.type === "ready") notify("You are back.");
