@@ -155,12 +155,17 @@ fn reach(around: u8, top: bool) -> [f64; 2] {
     [out, over]
 }
 
+/// What stands round the foot of a ramp. Its toe depends on no other joint.
+#[inline]
+pub(crate) fn round_foot(side: Side, joints: &Joints) -> u8 {
+    if let Joints::Bevel(around) = joints { around[edge(side.opposite(), false)] } else { 0 }
+}
+
 /// Whether a ramp's foot is cut off short of where its top would come down to the floor: by a floor ahead of it, or by a
 /// wall that stands on that edge.
 #[inline]
 pub(crate) fn has_toe(side: Side, joints: &Joints) -> bool {
-    let Joints::Bevel(around) = joints else { return false };
-    let met = around[edge(side.opposite(), false)];
+    let met = round_foot(side, joints);
     met & INNER_WALL != 0 || (met & (INNER_FLOOR | OUTER_FLOOR | OUTER_WALL | SLOPE_BESIDE) == OUTER_FLOOR)
 }
 
@@ -174,11 +179,11 @@ pub(crate) fn has_toe(side: Side, joints: &Joints) -> bool {
 ///     floor     | /
 /// ```
 pub(crate) fn toe(stock: &Stock, grid: &Grid) -> Option<(Axes, Polytope)> {
-    let (&Form::Ramp(side), Joints::Bevel(around)) = (&stock.form, &stock.joints) else { return None };
+    let Form::Ramp(side) = stock.form else { return None };
     if !has_toe(side, &stock.joints) {
         return None;
     }
-    let met = around[edge(side.opposite(), false)];
+    let met = round_foot(side, &stock.joints);
     let facet = facet::facets(&stock.form, stock.edit, grid).swap_remove(0);
     let is_foot = |(p, q): (Vec3, Vec3)| p.y.abs() < SAME && q.y.abs() < SAME;
     let (on_edge, _) = facet.edges().find(|&edge| is_foot(edge))?;

@@ -179,9 +179,7 @@ impl Blanks {
     #[inline]
     pub fn holes_in<'a>(&'a self, facet: usize, recipe: &'a Recipe) -> SmallVec<[Hole<'a>; 4]> {
         let mut holes = SmallVec::new();
-        for hole in self.holes(recipe.door, &recipe.cuts).filter(|hole| hole.seat.facet == facet) {
-            holes.push(hole);
-        }
+        self.holes(recipe.door, &recipe.cuts).filter(|hole| hole.seat.facet == facet).for_each(|hole| holes.push(hole));
         holes
     }
 
@@ -238,16 +236,18 @@ impl Blank {
         let drawn_out = facet.outline(&[facet::DRAWN_OUT * half; 4]);
         let reach = Rect::around(joined.iter().chain(&drawn_out)).grown(fixed(FRAME_REACH));
         let square = boxes::Square::new(&outline);
-        let inner =
-            square.as_ref().filter(|_| outline.len() == 1).and_then(|s| s.rects.iter().copied().max_by_key(Rect::area));
+        let inner = square.as_ref().and_then(|s| s.rects.iter().copied().max_by_key(Rect::area));
         Self { outline, inner, reach, square, planes: planes.into() }
     }
 
     /// Whether a point on a side, in steps, is on the rim, and not on the lining of a hole.
     pub fn is_rim(&self, [u, v]: [f64; 2]) -> bool {
         let inside = |a: usize, c: f64, r: Rect| f64::from(r.lo[a] + 2) < c && c < f64::from(r.hi[a] - 2);
-        !self.inner.is_some_and(|r| inside(0, u, r) && inside(1, v, r))
-            && loops::is_near(self.outline.iter().flatten(), [u, v], ON_RIM)
+        match &self.square {
+            _ if self.inner.is_some_and(|r| inside(0, u, r) && inside(1, v, r)) => false,
+            Some(square) => square.is_near([u, v], ON_RIM),
+            None => loops::is_near(self.outline.iter().flatten(), [u, v], ON_RIM),
+        }
     }
 
     /// The usual case needs no boolean: each hole is a rectangle, or is convex with its box clear of all else.
@@ -276,18 +276,19 @@ impl Blank {
                 && hole.outline.is_simple()
                 && boxes[..i].iter().all(|other| !other.overlaps(&grown))
         };
-        holes.iter().enumerate().all(is_apart).then(|| {
-            if holes.is_empty() {
-                return self.outline.clone();
+        match &self.outline[..] {
+            _ if holes.is_empty() => Some(self.outline.clone()),
+            [island] if holes.iter().enumerate().all(is_apart) => {
+                // A simple hole is one loop.
+                let mut rings = Vec::with_capacity(island.len() + holes.len());
+                rings.extend_from_slice(island);
+                for ring in holes.iter().flat_map(Hole::rings) {
+                    rings.push(loops::reversed(ring));
+                }
+                Some(vec![rings])
             }
-            // Only an outline of one island has an inner rectangle, and a simple hole is one loop.
-            let mut island = Vec::with_capacity(self.outline[0].len() + holes.len());
-            island.extend_from_slice(&self.outline[0]);
-            for ring in holes.iter().flat_map(Hole::rings) {
-                island.push(loops::reversed(ring));
-            }
-            vec![island]
-        })
+            _ => None,
+        }
     }
 
     pub(super) fn cut_by_boolean(&self, holes: &[Hole]) -> Region {

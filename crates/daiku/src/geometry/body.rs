@@ -13,7 +13,7 @@ use super::shard::Shard;
 use super::slab::{Filling, Slab, Source};
 use super::{butt, pane};
 use crate::grid::{Grid, STEPS, metres};
-use crate::math::{Axes, Bounds, Vec3};
+use crate::math::{Axes, Bounds, Vec3, prefetch};
 use crate::opening::Fill;
 use crate::piece::Part;
 use crate::shape::region::Region;
@@ -84,14 +84,22 @@ impl Lineage {
 }
 
 impl Body {
+    /// `like` is a body whose recipe differs in its joints alone. What does not depend on those is shared with it.
     #[inline]
-    pub fn new(recipe: Recipe, blanks: Arc<Blanks>, traits: Traits, lineage: Lineage) -> Self {
-        let mut body = Self { traits, slabs: SmallVec::new(), recipe, blanks, lineage };
-        body.add_slabs();
+    pub fn new(
+        recipe: Recipe,
+        blanks: Arc<Blanks>,
+        traits: Traits,
+        lineage: Lineage,
+        like: Option<&Self>,
+    ) -> Arc<Self> {
+        // It is large enough to be slow to move, and so is filled where it stays.
+        let mut body = Arc::new(Self { traits, slabs: SmallVec::new(), recipe, blanks, lineage });
+        Arc::get_mut(&mut body).expect("it is new").add_slabs(like);
         body
     }
 
-    fn add_slabs(&mut self) {
+    fn add_slabs(&mut self, like: Option<&Self>) {
         if let Some(prop) = self.blanks.form.prop() {
             self.slabs = prop.slabs().collect();
             return;
@@ -101,23 +109,23 @@ impl Body {
         if !self.blanks.sectors.is_empty() {
             let replaced = portion.as_ref().map_or(&[][..], |portion| &portion.replaced);
             for index in (0..self.blanks.sectors.len() as u16).filter(|index| replaced.binary_search(index).is_err()) {
-                self.add_slab(self.blanks.sectors[usize::from(index)].face, Source::Sector(index));
+                self.add_slab(self.blanks.sectors[usize::from(index)].face, Source::Sector(index), None);
             }
         } else if !portion.as_ref().is_some_and(|portion| portion.replaces_claim) {
             for facet in facets.clone() {
-                self.add_slab(facet, Source::Blank);
+                self.add_slab(facet, Source::Blank, like.and_then(|like| like.slab_of_facet(facet)));
             }
         }
         for index in 0..portion.map_or(0, |portion| portion.shards.len()) {
-            self.add_slab(0, Source::Shard(index as u16));
+            self.add_slab(0, Source::Shard(index as u16), None);
         }
         if self.slabs.is_empty() && self.blanks.sectors.is_empty() {
             for facet in facets {
-                self.add_slab(facet, Source::Bare);
+                self.add_slab(facet, Source::Bare, None);
             }
         }
         if self.recipe.footing > 0 && self.recipe.stock.joints != Joints::NONE {
-            self.add_slab(0, Source::Footing);
+            self.add_slab(0, Source::Footing, None);
         }
         if self.holes().any(|hole| hole.fill != Fill::Open) {
             for (leaf, number) in pane::leaves(&self.blanks, &self.recipe).iter().zip(0..=u16::MAX) {
@@ -126,9 +134,9 @@ impl Body {
         }
     }
 
-    /// Adds a slab of the body, unless its holes leave nothing of it.
+    /// Adds a slab of the body, unless its holes leave nothing of it. `like` is a slab with the same holes.
     #[inline]
-    fn add_slab(&mut self, facet: usize, source: Source) {
+    fn add_slab(&mut self, facet: usize, source: Source, like: Option<&Slab>) {
         let half = self.blanks.half;
         // A floor's w runs down.
         let bottom = half + metres(self.recipe.footing);
@@ -147,8 +155,10 @@ impl Body {
         slab.source = source;
         if let Some(rects) = blank.boxes_round(&holes) {
             slab.add_rects(&rects);
-            for hole in holes.iter().filter(|hole| !hole.outline.is_rect()) {
-                slab.add_collar(&hole.outline.rings()[0], hole.seat.at, hole.bounds());
+            if !like.is_some_and(|like| slab.share_collars(like)) {
+                for hole in holes.iter().filter(|hole| !hole.outline.is_rect()) {
+                    slab.add_collar(&hole.outline.rings()[0], hole.seat.at, hole.bounds());
+                }
             }
         } else if let Some(region) = blank.cut_apart(&holes) {
             slab.add_region(&region);
@@ -158,7 +168,7 @@ impl Body {
             slab.region = Some(region.into());
         }
         drop(holes);
-        if slab.parts().next().is_some() {
+        if !slab.is_empty() {
             self.slabs.push(slab);
         }
     }
@@ -212,11 +222,11 @@ impl Body {
     }
 
     /// The body of a piece that is in no world.
-    pub fn alone(recipe: Recipe, grid: &Grid) -> Self {
+    pub fn alone(recipe: Recipe, grid: &Grid) -> Arc<Self> {
         let blanks = Arc::new(Blanks::new(&recipe.stock, grid));
         let traits = Traits::of(&recipe, grid);
         let lineage = Lineage::of(&recipe, grid);
-        Self::new(recipe, blanks, traits, lineage)
+        Self::new(recipe, blanks, traits, lineage, None)
     }
 
     /// The outline of a slab of the body, before holes.
@@ -229,13 +239,30 @@ impl Body {
         slab.region.as_ref().map_or_else(|| blank.cut(&self.holes_in(slab.facet, slab.source)), |kept| kept.to_vec())
     }
 
+    /// The slab that is a whole facet with its joints, if it has one.
+    #[inline]
+    fn slab_of_facet(&self, facet: usize) -> Option<&Slab> {
+        self.slabs
+            .iter()
+            .find(|slab| slab.facet == facet && matches!(slab.source, Source::Blank) && slab.pane.is_none())
+    }
+
     /// What holes leave of a facet with its joints, whatever the piece's portion.
     pub fn region_of_facet(&self, facet: usize) -> Region {
-        let is_it = |slab: &&Slab| slab.facet == facet && matches!(slab.source, Source::Blank) && slab.pane.is_none();
         let blank = &self.blanks.per_facet[facet];
-        match self.slabs.iter().find(is_it).filter(|_| self.ceded().is_none()) {
+        match self.slab_of_facet(facet).filter(|_| self.ceded().is_none()) {
             Some(slab) => self.region(slab, blank),
             None => blank.cut(&self.blanks.holes_in(facet, &self.recipe)),
+        }
+    }
+
+    /// Asks for what is read of it when it gets other joints, unless its traits say all.
+    #[inline]
+    pub fn prefetch_recipe(&self) {
+        if self.traits.standard_face.is_none() {
+            prefetch(&self.recipe.stock.form);
+            prefetch(&self.recipe.cuts);
+            prefetch(&self.lineage);
         }
     }
 

@@ -34,6 +34,18 @@ impl Square {
         Some(square)
     }
 
+    /// Whether a point is nearer than `reach` to an edge.
+    #[inline]
+    pub fn is_near(&self, at: [f64; 2], reach: f64) -> bool {
+        (0..2).any(|along| {
+            self.edges[along].iter().any(|&[across, start, end, _]| {
+                let aside = at[1 - along] - f64::from(across);
+                let beyond = at[along] - at[along].clamp(start.into(), end.into());
+                aside * aside + beyond * beyond < reach * reach
+            })
+        })
+    }
+
     /// Rectangles that cover the region once, but for holes that may lie anywhere.
     #[inline]
     pub fn split(&self, holes: &[Rect]) -> Rects {
@@ -130,7 +142,7 @@ fn strips(edges: &mut [Edge]) -> Rects {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::shape::{Outline, region};
+    use crate::shape::{Outline, loops, region};
 
     #[test]
     fn splitting_round_one_hole_covers_what_a_sweep_does_and_covers_it_once() {
@@ -146,6 +158,16 @@ mod tests {
             let [quick, slow] = [square.split_round(&hole), square.split_by_sweep(&[hole])]
                 .map(|rects| (Outline::new(union(&rects).concat()), rects.iter().map(Rect::area).sum::<i64>()));
             assert_eq!(quick, slow);
+        }
+    }
+
+    #[test]
+    fn a_point_is_as_near_to_square_edges_as_to_any_others() {
+        let steps = [Rect { lo: [0, 0], hi: [9, 4] }, Rect { lo: [0, 0], hi: [5, 8] }];
+        let region = region::union(&steps.map(|rect| rect.corners().to_vec()));
+        let square = Square::new(&region).unwrap();
+        for at in (-6..24).flat_map(|u| (-6..22).map(move |v| [u, v].map(|halves| f64::from(halves) / 2.0))) {
+            assert_eq!(square.is_near(at, 1.4), loops::is_near(region.iter().flatten(), at, 1.4), "{at:?}");
         }
     }
 }

@@ -91,7 +91,7 @@ impl OpenBodies<'_> {
             let lineage = Lineage::of(&recipe, grid);
             bodies.find(lineage, &recipe, &recipe.stock.joints).unwrap_or_else(|| {
                 let traits = Traits::of(&recipe, grid);
-                bodies.make(recipe, traits, lineage, grid)
+                bodies.make(recipe, traits, lineage, None, grid)
             })
         })
     }
@@ -102,7 +102,7 @@ impl OpenBodies<'_> {
         self.by_short_cut(StandardKey::new(old.traits.standard_face, &joints, grid), |bodies| {
             bodies.find(old.lineage, &old.recipe, &joints).unwrap_or_else(|| {
                 let traits = Traits { zones: joints.zones(), ..old.traits };
-                bodies.make(old.recipe.rejoined(joints), traits, old.lineage, grid)
+                bodies.make(old.recipe.rejoined(joints), traits, old.lineage, Some(old), grid)
             })
         })
     }
@@ -134,10 +134,18 @@ impl OpenBodies<'_> {
         is_it.then_some(body)
     }
 
-    fn make(&mut self, recipe: Recipe, traits: Traits, lineage: Lineage, grid: &Grid) -> Arc<Body> {
+    #[inline]
+    fn make(
+        &mut self,
+        recipe: Recipe,
+        traits: Traits,
+        lineage: Lineage,
+        like: Option<&Body>,
+        grid: &Grid,
+    ) -> Arc<Body> {
         let blanks = self.tables().blanks(&recipe.stock, grid);
         self.tables = None;
-        let body = Arc::new(Body::new(recipe, blanks, traits, lineage));
+        let body = Body::new(recipe, blanks, traits, lineage, like);
         self.tables().remember(&body);
         body
     }
@@ -224,6 +232,25 @@ mod tests {
                 assert_eq!(body.traits, Traits::of(&recipe, &grid));
             }
             assert!(cache.lock().standard.len() <= RECENT);
+        }
+    }
+
+    #[test]
+    fn a_body_that_shares_its_collars_is_as_one_that_is_made_afresh() {
+        let mut rng = fastrand::Rng::with_seed(4);
+        let mut world = World::default();
+        let wall = world.place(Piece::wall([0, 0, 0], Side::NegZ)).unwrap();
+        for (shape, u) in [(Shape::circle(0.6), 1.0), (Shape::rect(1.0, 1.0), 3.0), (Shape::arch(1.0, 2.0), 5.0)] {
+            world.cut(wall, Opening::new(shape, [u, 2.0, 0.0])).unwrap();
+        }
+        let grid = world.store.own.grid;
+        let mut body = world.store.record(wall).unwrap().body.clone();
+        for _ in 0..200 {
+            let slot = Slot::face([0; 3], 2);
+            let zones = joints::zones(slot, |vertex| 1 << slot.bit_at(vertex) | rng.u32(..1 << 12));
+            body = world.bodies().open().rejoined(&body, Joints::Butt(zones), &grid);
+            let afresh = Body::alone(body.recipe.clone(), &grid);
+            assert_eq!(format!("{:?}", body.slabs), format!("{:?}", afresh.slabs));
         }
     }
 

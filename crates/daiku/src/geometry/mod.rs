@@ -321,7 +321,7 @@ fn colliders<'a>(slabs: impl IntoIterator<Item = &'a Slab>) -> Vec<Collider> {
     let mut colliders = Vec::new();
     for slab in slabs {
         let rotation = slab.axes.pose().rotation.map(|c| c as f32);
-        for parts in slab.runs_of_parts() {
+        for parts in slab.runs_of_parts(|_| true) {
             colliders.extend(parts.iter().map(|part| slab.collider(part, rotation)));
         }
     }

@@ -78,8 +78,11 @@ impl Recipe {
 
     /// A rectangle round each hole that an edit or an opening makes in a wall or floor.
     pub fn hole_bounds(&self, grid: &Grid) -> impl Iterator<Item = Rect> {
-        let edited = tiles::cutters(&self.stock.form, self.stock.edit, grid).into_loops();
-        edited.map(|ring| Rect::around(&ring)).chain(self.cuts.iter().map(Cut::bounds))
+        self.edit_bounds(grid).chain(self.cuts.iter().map(Cut::bounds))
+    }
+
+    fn edit_bounds(&self, grid: &Grid) -> impl Iterator<Item = Rect> + use<> {
+        tiles::cutters(&self.stock.form, self.stock.edit, grid).into_loops().map(|ring| Rect::around(&ring))
     }
 
     /// A rectangle round each hole that its edit makes, and whether that is open: all are but a shut door.
@@ -99,7 +102,9 @@ impl Recipe {
     pub fn holed_zones(&self, grid: &Grid) -> u32 {
         let is_plain = self.cuts.is_empty() && self.stock.edit == Edit::None;
         let Some(rect) = self.stock.form.rect(grid).filter(|_| !is_plain) else { return 0 };
-        self.hole_bounds(grid).fold(0, |zones, hole| zones | butt::reached(&hole, rect.hi, grid.half_steps))
+        let reach = |zones, hole: Rect| zones | butt::reached(&hole, rect.hi, grid.half_steps);
+        let of_cuts = self.cuts.iter().map(Cut::bounds).fold(0, reach);
+        if self.stock.edit == Edit::None { of_cuts } else { self.edit_bounds(grid).fold(of_cuts, reach) }
     }
 
     /// The zones of a wall or floor that its glass and doors may reach.

@@ -7,6 +7,7 @@ use super::{Collider, boxes};
 use crate::grid::STEPS;
 use crate::math::{Axes, Bounds, Plane, Vec3, convex};
 use crate::opening::Fill;
+use crate::persistent::Shared;
 use crate::shape::loops::{self, Loop, Point, Rect};
 use crate::shape::region::{self, Region};
 
@@ -37,13 +38,22 @@ pub(crate) struct Slab {
     parts: SmallVec<[Convex; 4]>,
     /// Where its outline comes from, if it is part of the body.
     pub source: Source,
+    /// It has none while all its parts are boxes.
+    detail: Option<Shared<Detail>>,
+    /// What its holes leave of it, if that took a boolean. Its mesh and its frames would each need the same one.
+    pub region: Option<Box<[Vec<Loop>]>>,
+}
+
+/// The corners of the parts that are not boxes.
+#[derive(Clone, Debug, Default)]
+struct Detail {
     /// The small parts between a hole and its box, with that box, so that most queries can pass them by.
     collars: Vec<(Rect, Vec<Convex>)>,
     rings: Vec<Point>,
     hulls: Vec<Vec3>,
-    /// What its holes leave of it, if that took a boolean. Its mesh and its frames would each need the same one.
-    pub region: Option<Box<[Vec<Loop>]>>,
 }
+
+static NO_DETAIL: Detail = Detail { collars: Vec::new(), rings: Vec::new(), hulls: Vec::new() };
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Source {
@@ -86,6 +96,7 @@ impl Convex {
 
 impl Slab {
     /// A slab with nothing in it yet.
+    #[inline]
     pub fn new(axes: Axes, facet: usize, depth: [f64; 2], planes: &[Plane]) -> Self {
         Self {
             axes,
@@ -96,9 +107,7 @@ impl Slab {
             pane: None,
             source: Source::Blank,
             parts: SmallVec::new(),
-            collars: Vec::new(),
-            rings: Vec::new(),
-            hulls: Vec::new(),
+            detail: None,
             region: None,
         }
     }
@@ -107,10 +116,20 @@ impl Slab {
     pub fn of_convex(axes: Axes, rect: Rect, depth: [f64; 2], planes: &[Plane], corners: Vec<Vec3>) -> Self {
         let mut slab = Self::new(axes, 0, depth, planes);
         if !planes.is_empty() {
-            slab.hulls = corners;
+            slab.detail_mut().hulls = corners;
         }
-        slab.add(Convex { rect, ring: [0; 2], hull: [0, slab.hulls.len() as u32] });
+        slab.add(Convex { rect, ring: [0; 2], hull: [0, slab.detail().hulls.len() as u32] });
         slab
+    }
+
+    #[inline]
+    fn detail(&self) -> &Detail {
+        self.detail.as_deref().unwrap_or(&NO_DETAIL)
+    }
+
+    #[inline]
+    fn detail_mut(&mut self) -> &mut Detail {
+        Shared::make_mut(self.detail.get_or_insert_default())
     }
 
     #[inline]
@@ -144,7 +163,7 @@ impl Slab {
     /// Fills the box round a convex hole whose origin is at `at`: a triangle from each edge to the corner that it faces.
     pub fn add_collar(&mut self, hole: &[Point], at: [i32; 2], rect: Rect) {
         let mut parts = Vec::with_capacity(hole.len());
-        self.rings.reserve(3 * hole.len());
+        self.detail_mut().rings.reserve(3 * hole.len());
         for (a, b) in loops::edges(hole) {
             let corner = Point::new(
                 if b.y > a.y { rect.hi[0] } else { rect.lo[0] },
@@ -154,13 +173,26 @@ impl Slab {
             if !self.planes.is_empty() {
                 parts.extend(self.convex(&[b, a, corner]));
             } else if loops::turn(b, a, corner) > 0 {
-                let first = self.rings.len() as u32;
-                self.rings.extend([b, a, corner]);
+                let rings = &mut self.detail_mut().rings;
+                let first = rings.len() as u32;
+                rings.extend([b, a, corner]);
                 parts.push(Convex { rect: Rect::around(&[b, a, corner]), ring: [first, first + 3], hull: [0; 2] });
             }
         }
         self.extent = self.extent.union(&rect);
-        self.collars.push((rect, parts));
+        self.detail_mut().collars.push((rect, parts));
+    }
+
+    /// Takes the collars of a slab that has the same holes, and says whether it could. It must have only boxes so far.
+    #[inline]
+    pub fn share_collars(&mut self, other: &Self) -> bool {
+        let collars = &other.detail().collars;
+        let are_same = !collars.is_empty() && self.planes.is_empty() && other.planes.is_empty();
+        if are_same {
+            self.extent = collars.iter().fold(self.extent, |extent, (rect, _)| extent.union(rect));
+            self.detail.clone_from(&other.detail);
+        }
+        are_same
     }
 
     /// Keeps the points of a convex loop, and gives its part, unless nothing of it remains.
@@ -171,38 +203,51 @@ impl Slab {
         if area <= 0 {
             return None;
         }
-        let starts = (self.rings.len() as u32, self.hulls.len() as u32);
+        let mut part = Convex { rect, ring: [0; 2], hull: [0; 2] };
         if trim::is_trimmed(ring, self.depth, &self.planes) {
-            for corner in trim::prism(ring, self.depth, &self.planes).into_iter().flat_map(|face| face.corners) {
-                if !self.hulls[starts.1 as usize..].contains(&corner) {
-                    self.hulls.push(corner);
+            let faces = trim::prism(ring, self.depth, &self.planes);
+            let hulls = &mut self.detail_mut().hulls;
+            let first = hulls.len();
+            for corner in faces.into_iter().flat_map(|face| face.corners) {
+                if !hulls[first..].contains(&corner) {
+                    hulls.push(corner);
                 }
             }
-            self.hulls.get(starts.1 as usize)?;
+            hulls.get(first)?;
+            part.hull = [first, hulls.len()].map(|at| at as u32);
         }
         if area != 2 * rect.area() {
-            self.rings.extend_from_slice(ring);
+            let rings = &mut self.detail_mut().rings;
+            part.ring = [rings.len(), rings.len() + ring.len()].map(|at| at as u32);
+            rings.extend_from_slice(ring);
         }
-        Some(Convex { rect, ring: [starts.0, self.rings.len() as u32], hull: [starts.1, self.hulls.len() as u32] })
+        Some(part)
     }
 
     pub fn parts(&self) -> impl Iterator<Item = &Convex> {
-        self.parts.iter().chain(self.collars.iter().flat_map(|(_, parts)| parts))
+        self.runs_of_parts(|_| true).flatten()
     }
 
-    /// The [`parts`](Self::parts), in a few slices.
-    pub fn runs_of_parts(&self) -> impl Iterator<Item = &[Convex]> {
-        std::iter::once(&self.parts[..]).chain(self.collars.iter().map(|(_, parts)| &parts[..]))
+    /// Its parts, in a few slices, but for those round the holes whose boxes are not wanted.
+    #[inline]
+    pub fn runs_of_parts(&self, is_wanted: impl Fn(&Rect) -> bool) -> impl Iterator<Item = &[Convex]> {
+        let collars = self.detail().collars.iter().filter(move |(rect, _)| is_wanted(rect));
+        std::iter::once(&self.parts[..]).chain(collars.map(|(_, parts)| &parts[..]))
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.parts.is_empty() && self.parts().next().is_none()
     }
 
     #[inline]
     fn ring(&self, part: &Convex) -> &[Point] {
-        &self.rings[part.ring[0] as usize..part.ring[1] as usize]
+        &self.detail().rings[part.ring[0] as usize..part.ring[1] as usize]
     }
 
     #[inline]
     fn hull(&self, part: &Convex) -> &[Vec3] {
-        &self.hulls[part.hull[0] as usize..part.hull[1] as usize]
+        &self.detail().hulls[part.hull[0] as usize..part.hull[1] as usize]
     }
 
     /// A box round a part, in the slab's space.
@@ -234,8 +279,7 @@ impl Slab {
         if !self.extent.overlaps(&near) {
             return;
         }
-        let collars = self.collars.iter().filter(|(rect, _)| rect.overlaps(&near)).map(|(_, parts)| &parts[..]);
-        for parts in [&self.parts[..]].into_iter().chain(collars) {
+        for parts in self.runs_of_parts(|rect| rect.overlaps(&near)) {
             parts.iter().filter(|part| part.rect.overlaps(&near)).for_each(&mut visit);
         }
     }

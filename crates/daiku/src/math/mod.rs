@@ -8,6 +8,7 @@ pub(crate) mod lanes;
 mod masks;
 pub(crate) mod polyhedron;
 mod pose;
+mod prefetch;
 pub(crate) mod segment;
 pub(crate) mod triangle;
 mod vec3;
@@ -17,6 +18,7 @@ pub(crate) use curve::Curve;
 pub(crate) use masks::{bits, wide_bits};
 pub use pose::Pose;
 pub(crate) use pose::{Axes, Plane};
+pub(crate) use prefetch::{prefetch, prefetch_next};
 pub use vec3::Vec3;
 
 /// The sine and cosine of an angle in degrees, exact at quarter turns.

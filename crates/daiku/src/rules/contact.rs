@@ -20,9 +20,9 @@ pub(super) const GAP_WORK: usize = 4;
 pub(crate) type Ids = SmallVec<[PieceId; 16]>;
 
 /// For each axis, the faces in a vertex's mask that border the edge which leaves it toward positive.
-const FACES_AT_EDGE: [u32; 3] = [0xac0, 0xc0a, 0x0ac];
+pub(super) const FACES_AT_EDGE: [u32; 3] = [0xac0, 0xc0a, 0x0ac];
 /// Likewise the insides. No slope ends on an upright edge.
-const INSIDES_AT_EDGE: [u32; 3] = [0xaa << 12, 0, 0xf0 << 12];
+pub(super) const INSIDES_AT_EDGE: [u32; 3] = [0xaa << 12, 0, 0xf0 << 12];
 
 /// An edge of the grid: the vertex at its low end, and its axis.
 type Edge = (Cell, usize);

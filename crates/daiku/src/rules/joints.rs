@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::contact::level_edge;
+use super::contact::{FACES_AT_EDGE, INSIDES_AT_EDGE, Ids, level_edge};
 use super::graph::{self, Spoke};
 use crate::geometry::form::Form;
 use crate::geometry::mitre::{Claim, Neighbour};
@@ -35,6 +35,13 @@ pub(crate) fn of(view: &impl View, id: PieceId, piece: &Piece) -> Joints {
 pub(crate) fn zones(slot: Slot, mut mask_at: impl FnMut(Cell) -> u32) -> u32 {
     let shares = slot.vertices().map(|(vertex, bit)| butt::shares(mask_at(vertex))[bit as usize]);
     butt::in_plane(slot, shares.fold(butt::MIDDLE, |all, share| all | share))
+}
+
+/// The insides round a vertex whose bevels may follow from some of the faces there.
+#[inline]
+pub(crate) fn bevelled_against(faces: u32) -> u32 {
+    let at_edge = |axis: usize| if faces & FACES_AT_EDGE[axis] == 0 { 0 } else { INSIDES_AT_EDGE[axis] };
+    at_edge(0) | at_edge(2)
 }
 
 fn bevels(view: &impl View, cell: Cell, piece: &Piece) -> Joints {
@@ -127,7 +134,7 @@ fn enclosure(view: &impl View, own: &Extent) -> Option<bool> {
 }
 
 /// Adds the free walls whose claims may change as a wall arrives or leaves.
-pub(crate) fn add_claims_near(draft: &Draft, id: PieceId, site: &Site, is_arriving: bool, found: &mut Vec<PieceId>) {
+pub(crate) fn add_claims_near(draft: &Draft, id: PieceId, site: &Site, is_arriving: bool, found: &mut Ids) {
     let grid = draft.grid();
     let Some(ends) = Spoke::pair(site, grid) else { return };
     let straight = standing_alone(id, site, grid);

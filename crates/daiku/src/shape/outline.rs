@@ -165,14 +165,15 @@ impl Eq for Outline {}
 
 /// It must be a strong one: games share meshes by [`Geometry::key`](crate::Geometry::key), and compare nothing else.
 fn hash_of(rings: &[Loop]) -> u64 {
-    let mut bytes = smallvec::SmallVec::<[u8; 256]>::new();
+    let mut words = smallvec::SmallVec::<[[u8; 4]; 64]>::new();
     for ring in rings {
-        bytes.extend_from_slice(&(ring.len() as u32).to_le_bytes());
+        words.push((ring.len() as u32).to_le_bytes());
         for point in ring {
-            bytes.extend_from_slice([point.x, point.y].map(i32::to_le_bytes).as_flattened());
+            words.push(point.x.to_le_bytes());
+            words.push(point.y.to_le_bytes());
         }
     }
-    xxhash_rust::xxh3::xxh3_64(&bytes)
+    xxhash_rust::xxh3::xxh3_64(words.as_flattened())
 }
 
 impl Hash for Outline {

@@ -6,6 +6,7 @@ use super::openings::Hosted;
 use crate::geometry::body::Body;
 use crate::grid::{Cell, Slot};
 use crate::id::{OpeningId, PieceId};
+use crate::math::prefetch_next;
 use crate::persistent::{Key, Leaf, Trie};
 use crate::piece::Piece;
 
@@ -301,10 +302,11 @@ impl<'a> Reader<'a> {
         self.find(vertex).map_or(0, |chunk| chunk.mask(vertex))
     }
 
-    /// The [marks](crate::geometry::butt::marks) of the notches round a vertex.
+    /// A vertex's mask, and the [marks](crate::geometry::butt::marks) of the notches round it.
     #[inline]
-    pub fn notches(&mut self, vertex: Cell) -> u32 {
-        self.find(vertex).map_or(0, |chunk| chunk.cells[within(vertex)].mask / (SLOT_BITS + 1))
+    pub fn mask_and_notches(&mut self, vertex: Cell) -> (u32, u32) {
+        let both = self.find(vertex).map_or(0, |chunk| chunk.cells[within(vertex)].mask);
+        (both & SLOT_BITS, both / (SLOT_BITS + 1))
     }
 
     #[inline]
@@ -315,6 +317,14 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn record(&mut self, slot: Slot) -> Option<&'a Record> {
         self.find(slot.cell)?.record(slot)
+    }
+
+    /// Asks for the memory that a piece would be put in.
+    #[inline]
+    pub fn prefetch_room(&mut self, slot: Slot) {
+        if let Some(chunk) = self.find(slot.cell) {
+            prefetch_next(&chunk.records);
+        }
     }
 
     /// Visits the records in some of a cell's slots, given by a bit for each face.

@@ -193,8 +193,8 @@ fn with_portion(view: &Stored, id: PieceId, piece: &Piece) -> Option<Recipe> {
     if let Some(slot) = piece.site.slot().filter(|slot| slot.axis().is_some()) {
         let mut reader = view.built.reader();
         let relies = |(vertex, bit): (Cell, u32)| {
-            let marks = reader.notches(vertex);
-            marks != 0 && scope::reliant(reader.mask(vertex), marks) >> bit & 1 == 1
+            let (mask, marks) = reader.mask_and_notches(vertex);
+            marks != 0 && scope::reliant(mask, marks) >> bit & 1 == 1
         };
         if !view.built.has_notches() || !slot.vertices().any(relies) {
             return None;

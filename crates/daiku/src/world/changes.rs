@@ -64,7 +64,7 @@ pub struct Changes {
     defined: Vec<Prop>,
     pub(super) strains: Vec<(PieceId, Strain)>,
     /// The owners of the pieces that the changed openings are cut in.
-    pub(super) host_owners: Vec<u64>,
+    pub(super) host_owners: SmallVec<[u64; 2]>,
     pub(super) collapsed: Vec<Fallen>,
     pub(super) reshaped: SmallVec<[PieceId; 8]>,
     pub(super) refused: Vec<Refused>,

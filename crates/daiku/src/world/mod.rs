@@ -149,10 +149,7 @@ impl World {
         outcome?;
         let mut plan = Plans::default();
         plan.work_out(&mut run.draft, changes)?;
-        run.fallen
-            .retain(|fallen| self.piece(fallen.piece).is_some() && run.draft.piece_anywhere(fallen.piece).is_none());
-        run.fallen.sort_by_key(|fallen| fallen.distance);
-        changes.collapsed = std::mem::take(&mut run.fallen);
+        changes.collapsed = run.take_fallen(changes);
         changes.refused = std::mem::take(&mut run.refused);
         Ok(finish(&mut plan, &mut run.draft, changes))
     }

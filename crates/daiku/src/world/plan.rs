@@ -14,9 +14,10 @@ use crate::geometry::figures::Figures;
 use crate::geometry::recipe::{Joints, Recipe, Stock};
 use crate::grid::Slot;
 use crate::id::{PieceId, PlotId, PlotKey};
-use crate::math::bits;
+use crate::math::{bits, prefetch};
 use crate::piece::Piece;
 use crate::refusal::Result;
+use crate::rules::contact::Ids;
 use crate::rules::portions::Neighbourhood;
 use crate::rules::{self, holes, joints};
 use crate::storage::{BuiltDelta, Delta, Draft, Overlay, Record, Stored, View};
@@ -104,12 +105,14 @@ fn counted_figures(stored: &Figures, changes: &Changes) -> Option<Figures> {
 struct Plan<'s> {
     /// Which of the changed pieces are in this grid.
     changed: Range<usize>,
-    /// The recipe of each changed piece that stands afterwards.
+    /// The record of each, if it stood before.
+    replaced: SmallVec<[Option<&'s Record>; 1]>,
+    /// The recipe of each that stands afterwards.
     recipes: SmallVec<[Recipe; 1]>,
     /// Other pieces that get new joints alone.
     rejoined: SmallVec<[(&'s Record, Slot, Joints); 8]>,
     /// Other pieces that get new openings, mitres or portions.
-    recut: Vec<(&'s Record, Recipe)>,
+    recut: SmallVec<[(&'s Record, Recipe); 1]>,
 }
 
 /// Whether a piece's geometry differs between two views. Frames and panes name their openings, so the ids count too.
@@ -138,13 +141,16 @@ impl<'s> Plan<'s> {
     #[inline]
     fn work_out(&mut self, draft: &Draft<'s>, changes: &mut Changes) -> Result<()> {
         // The pieces that are not changed themselves, but whose whole recipe must be worked out again.
-        let mut touched = Vec::new();
+        let mut touched = Ids::new();
+        // These come first, so that they are on their way from memory while the changed pieces are seen to.
+        let mut beside = Beside::new();
+        find_beside(draft, &mut beside);
         self.changed_pieces(draft, changes, &mut touched)?;
         changed_openings(draft, changes, &mut touched);
         touched.sort_unstable();
         touched.dedup();
         self.touched_pieces(draft, changes, &touched)?;
-        self.rejoined_pieces(draft, changes, &touched)?;
+        self.rejoined_pieces(draft, changes, &beside, &touched)?;
         let stirred = self.stirred_pieces(draft, changes)?;
         if !stirred.is_empty() {
             self.share_out(draft, changes, &stirred)?;
@@ -153,7 +159,7 @@ impl<'s> Plan<'s> {
     }
 
     #[inline]
-    fn changed_pieces(&mut self, draft: &Draft<'s>, changes: &mut Changes, touched: &mut Vec<PieceId>) -> Result<()> {
+    fn changed_pieces(&mut self, draft: &Draft<'s>, changes: &mut Changes, touched: &mut Ids) -> Result<()> {
         let store = &draft.base();
         let first = changes.pieces.len();
         changes.pieces.reserve(draft.set_pieces().len());
@@ -179,6 +185,7 @@ impl<'s> Plan<'s> {
                 }
             }
             changes.pieces.push(change);
+            self.replaced.push(old);
         }
         self.changed = first..changes.pieces.len();
         Ok(())
@@ -200,28 +207,26 @@ impl<'s> Plan<'s> {
     }
 
     #[inline]
-    fn rejoined_pieces(&mut self, draft: &Draft<'s>, changes: &mut Changes, touched: &[PieceId]) -> Result<()> {
-        let mut slots = Overlay::default();
-        rejoined_slots(draft, &mut slots);
-        // With all the records found before any is read, the waits for memory overlap.
-        let mut reader = draft.base().built.reader();
-        let mut found = SmallVec::<[_; 8]>::new();
-        for &(slot, zones) in &slots.entries {
-            if let Some(record) = reader.record(slot) {
-                found.push((record, record.body.traits.zones, slot, zones));
-            }
-        }
-        for &(record, old_zones, slot, changed_zones) in &found {
+    fn rejoined_pieces(
+        &mut self,
+        draft: &Draft<'s>,
+        changes: &mut Changes,
+        beside: &Beside<'s>,
+        touched: &[PieceId],
+    ) -> Result<()> {
+        beside.iter().for_each(|(record, ..)| prefetch(&*record.body));
+        for &(record, slot, changed_zones) in beside {
             if draft.has_set(record.id) || touched.binary_search(&record.id).is_ok() {
                 continue;
             }
             let joints = if slot.axis().is_some() {
-                Joints::Butt(old_zones ^ butt::in_plane(slot, changed_zones))
+                Joints::Butt(record.body.traits.zones ^ butt::in_plane(slot, changed_zones))
             } else {
                 joints::of(draft, record.id, &record.piece)
             };
             if changed_zones != 0 || joints != record.body.recipe.stock.joints {
                 charge_for(draft, &record.body.recipe)?;
+                record.body.prefetch_recipe();
                 changes.reshaped.push(record.id);
                 self.rejoined.push((record, slot, joints));
             }
@@ -234,8 +239,7 @@ impl<'s> Plan<'s> {
     fn stirred_pieces(&self, draft: &Draft<'s>, changes: &Changes) -> Result<Vec<PieceId>> {
         let mut stirred = Stirred::new(draft);
         let mut recipes = self.recipes.iter();
-        for change in &changes.pieces[self.changed.clone()] {
-            let before = change.before.and_then(|_| draft.stored(change.id));
+        for (change, &before) in changes.pieces[self.changed.clone()].iter().zip(&self.replaced) {
             let after = change.after.as_ref().and_then(|piece| Some((piece, recipes.next()?)));
             if before
                 .zip(after)
@@ -324,7 +328,7 @@ impl<'s> Plan<'s> {
     }
 }
 
-fn changed_openings(draft: &Draft, changes: &mut Changes, touched: &mut Vec<PieceId>) {
+fn changed_openings(draft: &Draft, changes: &mut Changes, touched: &mut Ids) {
     let store = &draft.base();
     for (id, after) in draft.set_openings() {
         let states = [store.indexed_opening(*id), after.as_ref()];
@@ -336,18 +340,34 @@ fn changed_openings(draft: &Draft, changes: &mut Changes, touched: &mut Vec<Piec
     }
 }
 
-/// Finds the slots that were and are taken at a changed vertex, and may have another share of it. For a wall or floor,
-/// it gives the zones that are lost or gained.
+/// Pieces that may have another share of a changed vertex. Each wall or floor has the zones that it loses or gains.
+type Beside<'s> = SmallVec<[(&'s Record, Slot, u32); 8]>;
+
+/// Finds them among the slots that were and are taken at those vertices.
 #[inline]
-fn rejoined_slots(draft: &Draft, slots: &mut Overlay<Slot, u32, 8>) {
+fn find_beside<'s>(draft: &Draft<'s>, beside: &mut Beside<'s>) {
+    let mut slots = Overlay::<Slot, u32, 8>::default();
     for &(vertex, [before, after]) in draft.set_masks() {
         let (old, new) = (butt::shares(before), butt::shares(after));
         let differing = (0..12).fold(0, |all, bit| all | u32::from(old[bit] != new[bit]) << bit);
         for bit in bits(before & after & differing) {
             *slots.entry(Slot::at_vertex(vertex, bit), || 0) |= old[bit as usize] ^ new[bit as usize];
         }
-        for bit in bits(before & after & !Slot::FACE_BITS) {
+        let insides = if draft.has_set_slopes() { !Slot::FACE_BITS } else { joints::bevelled_against(before ^ after) };
+        for bit in bits(before & after & insides) {
             slots.entry(Slot::at_vertex(vertex, bit), || 0);
         }
+    }
+    let mut reader = draft.base().built.reader();
+    for &(slot, zones) in &slots.entries {
+        if let Some(record) = reader.record(slot) {
+            prefetch(record);
+            beside.push((record, slot, zones));
+        }
+    }
+    if let [(_, Some(piece))] = draft.set_pieces()
+        && let Some(slot) = piece.site.slot()
+    {
+        reader.prefetch_room(slot);
     }
 }

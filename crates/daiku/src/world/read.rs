@@ -152,12 +152,12 @@ impl World {
         let checked = piece.checked(self.settings(), kit)?;
         kit.check_known(&piece.site)?;
         let body = Body::alone(Recipe::new(&checked, kit, Joints::NONE, Vec::new()), kit);
-        Ok(Geometry::new(Arc::new(body), piece, kit, *view.placement, &[]))
+        Ok(Geometry::new(body, piece, kit, *view.placement, &[]))
     }
 
     /// The body that a piece would get here, with its joints and the openings that reach its slot; and where
     /// that would lie in the world.
-    pub(crate) fn body_if_placed(&self, piece: &Piece, figure: Option<&Figure>) -> Option<(Body, Axes)> {
+    pub(crate) fn body_if_placed(&self, piece: &Piece, figure: Option<&Figure>) -> Option<(Arc<Body>, Axes)> {
         let id = PieceId(self.next_id());
         let mut run = Run::new(Draft::new(&self.store, None));
         run.draft.enter(piece.plot).ok()?;

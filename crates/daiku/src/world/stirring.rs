@@ -5,10 +5,10 @@ use smallvec::SmallVec;
 use crate::geometry::recipe::{Joints, Recipe};
 use crate::geometry::stake::Extent;
 use crate::geometry::{bevel, butt, scope};
-use crate::grid::{Grid, Slot, shifted};
+use crate::grid::{Grid, Side, Slot, shifted};
 use crate::id::PieceId;
 use crate::math::bits;
-use crate::piece::Site;
+use crate::piece::{Piece, Site};
 use crate::rules::levels::Level;
 use crate::rules::portions;
 use crate::storage::{Draft, Record, View};
@@ -41,9 +41,16 @@ impl<'a> After<'a> {
     pub fn recut(site: &'a Site, recipe: &'a Recipe, grid: &Grid) -> Self {
         Self { site, joints: &recipe.stock.joints, holed_zones: recipe.holed_zones(grid), is_recut: true }
     }
+
+    fn may_have_another_toe(&self, side: Side, before: Option<&Record>) -> bool {
+        let old = before.map(|old| &old.body.recipe);
+        let foot = |joints| bevel::round_foot(side, joints);
+        let keeps_its_foot = !self.is_recut && old.is_some_and(|old| foot(&old.stock.joints) == foot(self.joints));
+        !keeps_its_foot && (bevel::has_toe(side, self.joints) || old.is_some_and(|old| old.portion.is_some()))
+    }
 }
 
-/// Gathers the pieces that stirs may affect. Most stirs affect none, and cost a glance at four masks.
+/// Gathers the pieces that stirs may affect. Most stirs affect none, and cost next to nothing.
 pub(super) struct Stirred<'d, 's> {
     draft: &'d Draft<'s>,
     /// Walls and floors that dispute, or disputed, a bar or cube where another is, or was, notched.
@@ -58,16 +65,20 @@ impl<'d, 's> Stirred<'d, 's> {
 
     #[inline]
     pub fn add(&mut self, stir: &Stir) {
-        if let Some(old) = stir.before.filter(|old| stir.after.as_ref().is_none_or(|new| *new.site != old.piece.site)) {
+        let stays = stir.before.zip(stir.after.as_ref()).is_some_and(|(old, new)| *new.site == old.piece.site);
+        let may_meet_notches = if stays { self.draft.base().built.has_notches() } else { self.draft.has_met_notches() };
+        if let Some(old) = stir.before.filter(|_| !stays && may_meet_notches) {
             self.round_slot(&old.piece.site, 0);
         }
         if let Some(new) = &stir.after {
-            self.round_slot(new.site, new.joints.notches(new.holed_zones));
-            let had_portion = stir.before.is_some_and(|old| old.body.recipe.portion.is_some());
+            let notches = new.joints.notches(new.holed_zones);
+            if notches != 0 || may_meet_notches {
+                self.round_slot(new.site, notches);
+            }
             match *new.site {
                 Site::FreeWall(_) | Site::Slab(_) => self.pieces.push(stir.id),
-                Site::Ramp { side, .. } if had_portion || bevel::has_toe(side, new.joints) => self.pieces.push(stir.id),
-                Site::Wall { cell, side } if new.is_recut => self.ramps_beside(Slot::wall(cell, side)),
+                Site::Ramp { side, .. } if new.may_have_another_toe(side, stir.before) => self.pieces.push(stir.id),
+                Site::Wall { cell, side } if new.is_recut => self.ramps_with_foot_at(Slot::wall(cell, side)),
                 _ => {}
             }
         }
@@ -94,28 +105,28 @@ impl<'d, 's> Stirred<'d, 's> {
         }
     }
 
-    #[inline]
     fn round_slot(&mut self, site: &Site, notches: u32) {
-        let stored = self.draft.base().built;
         let Some(slot) = site.slot().filter(|slot| slot.axis().is_some()) else { return };
-        if notches == 0 && !stored.has_notches() {
-            return;
-        }
         for (vertex, bit) in slot.vertices() {
-            let marks = butt::marks(slot, bit, notches) | self.draft.stored_notches(vertex);
+            let (stored_mask, stored_marks) = self.draft.stored_mask_and_notches(vertex);
+            let marks = butt::marks(slot, bit, notches) | stored_marks;
             if marks != 0 {
-                let reliant =
-                    scope::reliant(stored.mask(vertex), marks) | scope::reliant(self.draft.mask(vertex), marks);
+                let reliant = scope::reliant(stored_mask, marks) | scope::reliant(self.draft.mask(vertex), marks);
                 self.reliant.extend(bits(reliant).map(|bit| Slot::at_vertex(vertex, bit)));
             }
         }
     }
 
     #[inline]
-    fn ramps_beside(&mut self, wall: Slot) {
+    fn ramps_with_foot_at(&mut self, wall: Slot) {
         if self.draft.mask(wall.cell) > Slot::FACE_BITS {
             for cell in [wall.cell, shifted(wall.cell, wall.face.into(), -1)] {
-                self.pieces.extend(self.draft.piece_in(Slot::inside(cell)).map(|(id, _)| id));
+                if let Some((id, &Piece { site: Site::Ramp { side, .. }, .. })) =
+                    self.draft.piece_in(Slot::inside(cell))
+                    && Slot::wall(cell, side.opposite()) == wall
+                {
+                    self.pieces.push(id);
+                }
             }
         }
     }

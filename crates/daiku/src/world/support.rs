@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::changes::Fallen;
+use super::changes::{Changes, Fallen};
 use super::run::Run;
 use crate::id::{OpeningId, PieceId};
 use crate::piece::Piece;
@@ -105,6 +105,20 @@ impl Run<'_> {
     /// As [`settle`](Self::settle), for pieces of any grids.
     pub fn settle_anywhere(&mut self, weakened: Vec<PieceId>) -> Result<()> {
         self.in_each_home(weakened, |run, weakened| run.settle(weakened, false, Vec::new()))
+    }
+
+    /// Those of the pieces that fell which stood before the command and do not stand after it, nearest first.
+    #[inline]
+    pub fn take_fallen(&mut self, changes: &Changes) -> Vec<Fallen> {
+        let mut fallen = std::mem::take(&mut self.fallen);
+        // Mostly they were all removed, and in this order, which is quicker to see than to look each one up.
+        let mut removed = changes.removed();
+        if !fallen.iter().all(|fallen| removed.any(|id| id == fallen.piece)) {
+            let removed: FxHashSet<PieceId> = changes.removed().collect();
+            fallen.retain(|fallen| removed.contains(&fallen.piece));
+        }
+        fallen.sort_by_key(|fallen| fallen.distance);
+        fallen
     }
 
     /// Drops what falls in the grid that the draft is in, and takes that out of the aftermath.

@@ -149,6 +149,29 @@ fn any_junction_with_any_holes_is_filled_once() {
 }
 
 #[test]
+fn bevels_toes_and_notches_follow_each_change_in_a_crowded_corner() {
+    for seed in 0..6 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut world = void();
+        for step in 0..400 {
+            let (cell, side) = ([(); 3].map(|()| rng.i32(0..2)), Side::ALL[rng.usize(..4)]);
+            let wall = Piece::wall(cell, side);
+            let piece = [wall, wall, Piece::floor(cell), Piece::ramp(cell, side), Piece::roof(cell)][rng.usize(..5)];
+            let command = match (world.piece_at(piece.site), rng.u8(..4)) {
+                (None, _) => Command::Place(piece),
+                (Some(id), 0) if piece == wall => {
+                    let at = world.geometry(id).unwrap().pose().transform_point([between(rng, 0.0, 6.0), 1.0, 0.0]);
+                    Command::cut(id, Opening::new(Shape::rect(1.0, 2.4), at))
+                }
+                (Some(id), _) => Command::remove(id),
+            };
+            world.apply(command).unwrap();
+            assert_as_loaded(&world, &format!("seed {seed}, step {step}"));
+        }
+    }
+}
+
+#[test]
 fn geometry_follows_every_command_and_changes_name_all_that_moved() {
     for seed in 0..12 {
         let rng = &mut Rng::with_seed(seed);

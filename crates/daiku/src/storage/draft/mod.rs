@@ -205,9 +205,14 @@ impl<'s> Draft<'s> {
     #[inline]
     fn occupy(&mut self, slot: Slot, id: Option<PieceId>) {
         *self.here.slots.entry(slot, || None) = id;
+        self.here.has_set_slopes |= slot.axis().is_none();
         let reader = self.here.reader.get_mut();
         for (vertex, bit) in slot.vertices() {
-            let [_, mask] = self.here.masks.entry(vertex, || [reader.mask(vertex); 2]);
+            let [_, mask] = self.here.masks.entry(vertex, || {
+                let (mask, notches) = reader.mask_and_notches(vertex);
+                self.here.met_notches |= notches;
+                [mask; 2]
+            });
             *mask = *mask & !(1 << bit) | u32::from(id.is_some()) << bit;
         }
     }
@@ -291,6 +296,11 @@ impl<'s> Draft<'s> {
 
     pub fn has_set(&self, id: PieceId) -> bool {
         self.here.pieces.get(&id).is_some()
+    }
+
+    /// Whether any ramp or roof on the grid has been set.
+    pub fn has_set_slopes(&self) -> bool {
+        self.here.has_set_slopes
     }
 
     /// As [`set_pieces`](Self::set_pieces).

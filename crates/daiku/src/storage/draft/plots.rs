@@ -37,6 +37,9 @@ pub(super) struct GridDraft<'s> {
     pub slots: Overlay<Slot, Option<PieceId>, 1>,
     /// Each vertex's mask, before and after.
     pub masks: Overlay<Cell, [u32; 2], 8>,
+    /// The marks of the notches that the store has at all those vertices together.
+    pub met_notches: u32,
+    pub has_set_slopes: bool,
     pub openings: Overlay<OpeningId, Option<IndexedOpening>, 0>,
     pub hosted: Overlay<Host, Hosted, 0>,
     pub arrivals: RefCell<Arrivals>,
@@ -56,6 +59,8 @@ impl<'s> GridDraft<'s> {
             pieces: Overlay::default(),
             slots: Overlay::default(),
             masks: Overlay::default(),
+            met_notches: 0,
+            has_set_slopes: false,
             openings: Overlay::default(),
             hosted: Overlay::default(),
             arrivals: RefCell::default(),

@@ -29,10 +29,16 @@ pub(super) struct Arrivals {
 }
 
 impl Draft<'_> {
-    /// The marks of the notches round a vertex, in the store.
+    /// A vertex's mask and the marks of the notches round it, in the store.
     #[inline]
-    pub fn stored_notches(&self, vertex: Cell) -> u32 {
-        self.here.reader.borrow_mut().notches(vertex)
+    pub fn stored_mask_and_notches(&self, vertex: Cell) -> (u32, u32) {
+        self.here.reader.borrow_mut().mask_and_notches(vertex)
+    }
+
+    /// Whether the store has a notch at any vertex at which a piece has come or gone.
+    #[inline]
+    pub fn has_met_notches(&self) -> bool {
+        self.here.met_notches != 0
     }
 
     /// Lets searches find a free piece by another box too, since its joints have come to reach there.
