@@ -1,13 +1,15 @@
 //! Aiming, the ghost, and holding the button to build.
 
 use bevy::prelude::*;
-use daiku::{Command, Hit, Kind, MaterialId, Piece, PlotId, Refusal};
+use daiku::{Command, Kind, MaterialId, Piece, PlotId, Refusal};
 
 use crate::{
     building::{BuildHistory, Building, BuildingLookup, InBuilding},
     convert::ToDaiku,
+    gaze::{Gaze, feet},
     messages::Request,
     policy::BuildPolicy,
+    tools::BuildTools,
     walker::Walker,
 };
 
@@ -93,41 +95,14 @@ pub struct BuildInput {
     pub once: Option<Kind>,
 }
 
-/// The ray under a player's crosshair. A [`FollowCamera`](crate::FollowCamera) sets it; without one, the game does.
-#[derive(Component, Debug, Clone, Copy, PartialEq, Reflect)]
-#[reflect(Component, Debug, Default, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Gaze {
-    /// Where the ray starts.
-    pub eye: Vec3,
-    /// Which way it goes.
-    pub look: Vec3,
-}
-
-impl Gaze {
-    /// A gaze from `eye` along `look`.
-    pub fn new(eye: Vec3, look: Vec3) -> Self {
-        Self { eye, look }
-    }
-
-    /// What is under the crosshair, within `max` metres of the eye.
-    pub fn ray(&self, building: &Building, max: f32) -> Option<Hit> {
-        building.ray(self.eye.to_daiku(), self.look.to_daiku(), max.into())
-    }
-}
-
-impl Default for Gaze {
-    fn default() -> Self {
-        Self::new(Vec3::ZERO, Vec3::NEG_Z)
-    }
-}
-
 /// What a [`Builder`] would build now.
 #[derive(Component, Debug, Default, Clone, Reflect)]
 #[reflect(opaque, Component, Debug, Default, Clone)]
 pub struct Aim {
     piece: Option<Piece>,
     refusal: Option<Refusal>,
+    /// The owner for whom the piece was checked.
+    asker: u64,
 }
 
 impl Aim {
@@ -190,12 +165,14 @@ impl RepeatTimer {
 #[derive(Component)]
 pub(crate) struct OwnGhost(Entity);
 
-pub(crate) fn feet(transform: &Transform, walker: Option<&Walker>) -> daiku::Vec3 {
-    walker.map_or(transform.translation.to_daiku(), |walker| walker.feet())
+/// The owner as whom a player asks a policy.
+pub(crate) fn asker(tools: Option<&BuildTools>, builder: Option<&Builder>) -> u64 {
+    tools.map(|tools| tools.choices.owner).or(builder.map(|builder| builder.owner)).unwrap_or(0)
 }
 
 pub(crate) fn aim(
     mut builders: Query<(Entity, &Builder, &Gaze, &Transform, Option<&Walker>, &mut Aim)>,
+    tools: Query<&BuildTools>,
     buildings: Query<(Ref<Building>, Option<Ref<BuildPolicy>>)>,
     newcomers: Query<(), Or<(Added<Builder>, Changed<InBuilding>)>>,
     mut lifted_policies: RemovedComponents<BuildPolicy>,
@@ -211,16 +188,17 @@ pub(crate) fn aim(
             continue;
         };
         let has_other_policy = is_policy_lifted || policy.as_ref().is_some_and(Ref::is_changed);
-        let has_news = building.is_changed() || has_other_policy || newcomers.contains(player);
+        let asker = asker(tools.get(player).ok(), Some(builder));
+        let has_news = building.is_changed() || has_other_policy || aim.asker != asker || newcomers.contains(player);
         let check = |command: Command| match &policy {
-            Some(policy) => building.check_for(builder.owner, &command, &**policy),
+            Some(policy) => building.check_for(asker, &command, &**policy),
             None => building.check(&command),
         };
         match builder.target(&building, kind, feet(transform, walker), gaze) {
             Ok(piece) if aim.piece == Some(piece) && !has_news => {}
-            Ok(piece) => *aim = Aim { piece: Some(piece), refusal: check(Command::Place(piece)).err() },
+            Ok(piece) => *aim = Aim { piece: Some(piece), refusal: check(Command::Place(piece)).err(), asker },
             Err(refusal) if aim.piece.is_none() && aim.refusal.as_ref() == Some(&refusal) => {}
-            Err(refusal) => *aim = Aim { piece: None, refusal: Some(refusal) },
+            Err(refusal) => *aim = Aim { piece: None, refusal: Some(refusal), asker },
         }
     }
 }

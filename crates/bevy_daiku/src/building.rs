@@ -51,16 +51,20 @@ impl Building {
         self.change(|world| world.apply(command))
     }
 
+    /// Applies a command that makes one thing, and gives that thing's number.
+    fn make(&mut self, command: Command) -> Result<u64, Refusal> {
+        let id = self.next_id();
+        self.apply(command).map(|_| id)
+    }
+
     /// Places a piece.
     pub fn place(&mut self, piece: Piece) -> Result<PieceId, Refusal> {
-        let id = PieceId(self.next_id());
-        self.apply(Command::Place(piece)).map(|_| id)
+        self.make(Command::Place(piece)).map(PieceId)
     }
 
     /// Builds a slab or a free roof, as [`daiku::World::place_figure`] does.
     pub fn place_figure(&mut self, figure: daiku::Figure) -> Result<PieceId, Refusal> {
-        let id = PieceId(self.next_id());
-        self.apply(Command::PlaceFigure { piece: figure.piece(), figure }).map(|_| id)
+        self.make(Command::PlaceFigure { piece: figure.piece(), figure }).map(PieceId)
     }
 
     /// Gives the world a kind of prop.
@@ -70,14 +74,12 @@ impl Building {
 
     /// Cuts an opening in a piece.
     pub fn cut(&mut self, piece: PieceId, opening: Opening) -> Result<OpeningId, Refusal> {
-        let id = OpeningId(self.next_id());
-        self.apply(Command::cut(piece, opening)).map(|_| id)
+        self.make(Command::cut(piece, opening)).map(OpeningId)
     }
 
     /// Adds a plot.
     pub fn add_plot(&mut self, plot: Plot) -> Result<PlotId, Refusal> {
-        let id = PlotId(self.next_id());
-        self.apply(Command::AddPlot(plot)).map(|_| id)
+        self.make(Command::AddPlot(plot)).map(PlotId)
     }
 
     /// Moves a plot. Move a vehicle in `FixedUpdate`, before [`DaikuSystems::Walk`](crate::DaikuSystems::Walk), so that

@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 
 use crate::{
-    builder::Gaze,
     building::{Building, BuildingLookup},
     convert::{ToBevy, ToDaiku},
+    gaze::Gaze,
     walker::Walker,
 };
 

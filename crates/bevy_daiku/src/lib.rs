@@ -40,6 +40,7 @@ mod controls;
 mod convert;
 #[cfg(feature = "render")]
 mod draw;
+mod gaze;
 mod messages;
 #[cfg(feature = "online")]
 mod online;
@@ -62,7 +63,7 @@ pub use {daiku, daiku_tools};
 
 #[cfg(feature = "avian")]
 pub use avian::{AvianColliders, ColliderOfBuilding};
-pub use builder::{Aim, BuildInput, BuildOn, Builder, Gaze, Ghost};
+pub use builder::{Aim, BuildInput, BuildOn, Builder, Ghost};
 pub use building::{Bodies, BuildHistory, Building, InBuilding};
 pub use camera::{FollowCamera, LookInput};
 pub use controls::DefaultControls;
@@ -71,6 +72,7 @@ pub use convert::{ToBevy, ToDaiku};
 pub use draw::PreviewLabel;
 #[cfg(feature = "render")]
 pub use draw::{Arriving, CutOut, CutOutMaterial, Debris, DrawStats, Effects, Finish, Look, Looks, Model, Paint};
+pub use gaze::Gaze;
 pub use messages::{BuildingChanged, BuildingReplaced, Refused, Request};
 #[cfg(feature = "online")]
 pub use online::{Online, OnlineEvent, OnlineWalker, RemotePlayer};

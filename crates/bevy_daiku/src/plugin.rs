@@ -3,10 +3,11 @@
 use bevy::prelude::*;
 
 use crate::{
-    builder::{self, Aim, BuildInput, Builder, Gaze, Ghost},
+    builder::{self, Aim, BuildInput, Builder, Ghost},
     building::{BuildHistory, Building, InBuilding},
     camera::{self, FollowCamera, LookInput},
     controls::{self, DefaultControls},
+    gaze::Gaze,
     messages::{self, BuildingChanged, BuildingReplaced, Refused, Request},
     plots::{self, PlotEntities, PlotOfBuilding},
     requests,

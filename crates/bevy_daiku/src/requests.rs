@@ -5,6 +5,7 @@ use daiku::Command;
 
 use crate::{
     BuildPolicy, BuildTools, Builder,
+    builder::asker,
     building::{BuildHistory, Building, BuildingLookup},
     messages::{Action, Refused, Request},
 };
@@ -34,7 +35,7 @@ pub(crate) fn carry_out(
         let history = histories.get_mut(player).ok().filter(|_| is_recorded).map_or(&mut unkept, Mut::into_inner);
         let history = history.of(building.era());
         let (tools, builder) = owners.get(player).unwrap_or_default();
-        let owner = tools.map(|tools| tools.choices.owner).or(builder.map(|builder| builder.owner)).unwrap_or(0);
+        let owner = asker(tools, builder);
         let result = building.change(|world| match (action, policy.map(Mut::into_inner)) {
             (Action::Apply(command), None) => history.apply(world, Command::clone(command)),
             (Action::Undo, None) => history.undo(world),

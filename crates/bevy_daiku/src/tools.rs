@@ -93,7 +93,7 @@ pub(crate) fn work(
         }
 
         let mut input = ToolInput::cursor(gaze.eye.to_daiku(), gaze.look.to_daiku()).holding(buttons.hold);
-        input.feet = (!tools.is_cursor).then(|| crate::builder::feet(transform, walker));
+        input.feet = (!tools.is_cursor).then(|| crate::gaze::feet(transform, walker));
         (input.reach, input.ceiling) = (tools.reach.into(), tools.ceiling.map(f64::from));
         (input.presses, input.quick, input.seconds) = (presses, buttons.quick, time.delta_secs_f64());
         let outcome = match policy {

@@ -28,6 +28,21 @@ fn requests_and_ghosts_are_put_to_the_policy() {
 }
 
 #[test]
+fn a_ghost_asks_the_policy_as_the_request_will() {
+    let mut game = Game::server();
+    let home = game.home;
+    let mut prices = Prices::new(10);
+    prices.give(7, MaterialId::WOOD, 10);
+    game.world_mut().entity_mut(home).insert(BuildPolicy::new(prices));
+    let player = game.spawn((Builder::default(), BuildTools::cursor(), Transform::from_xyz(3.0, 0.0, 3.0)));
+    for (owner, refusal) in [(4, Some("unaffordable")), (7, None)] {
+        game.the::<BuildTools>(player).choices.owner = owner;
+        game.update();
+        assert_eq!(game.the::<Aim>(player).refusal().map(Refusal::code), refusal);
+    }
+}
+
+#[test]
 fn an_aim_is_allowed_once_the_policy_is_lifted() {
     let mut game = Game::server();
     let home = game.home;
