@@ -73,7 +73,10 @@ test("sessions guess, are refused, walk, shoot and resume, in one world with a n
   expect(ann.step({ velocity: [3, 0, 0] })?.ground?.ground).toBe(true);
   expect(await ann.shoot([1, 0, -6])).toMatchObject({ piece: 1 });
 
-  await kill();
+  const killed = kill();
+  const lost = ann.shoot([1, 0, -6]).catch((why: unknown) => why);
+  await killed;
+  expect(await lost).toMatchObject({ code: "offline" });
   ann.world.place({ kind: "floor", cell: [0, 0, 0] });
   await start(url.slice("ws://".length));
   await ann.answered();

@@ -65,8 +65,6 @@ type RawEvent =
 interface Waiter {
   resolve(hit: number[] | null): void;
   reject(why: Refusal): void;
-  /** Whether it is lost with a connection, as a shot is. */
-  isFleeting: boolean;
 }
 
 const areaRow = (area: Area | undefined): Float64Array =>
@@ -188,7 +186,7 @@ export class Session extends Handle<RawClient> {
 
   /** Shoots from its walker's eye. The server judges that against what this session shows now. */
   async shoot(look: Point): Promise<(Target & { point: Vec3 }) | null> {
-    const hit = await this.#await(this.raw.shoot(...vec3(look, "look")), true);
+    const hit = await this.#await(this.raw.shoot(...vec3(look, "look")));
     return hit && { ...targetAt(row(...hit), 0), point: pointAt(row(...hit), 2) };
   }
 
@@ -216,16 +214,16 @@ export class Session extends Handle<RawClient> {
   }
 
   #asked(ticket: number): Changes {
-    this.#lastRequest = this.#await(ticket, false, false).then(() => {});
+    this.#lastRequest = this.#await(ticket, false).then(() => {});
     // Nobody need wait for it: the refusal is an event too.
     this.#lastRequest.catch(() => {});
     return this.#pump();
   }
 
-  #await(ticket: number, isFleeting: boolean, isSent = true): Promise<number[] | null> {
+  #await(ticket: number, isSent = true): Promise<number[] | null> {
     if (this.#isClosed) return Promise.reject(new Refusal("offline", "the session has ended"));
     const answer = new Promise<number[] | null>((resolve, reject) =>
-      this.#waiters.set(ticket, { resolve, reject, isFleeting }),
+      this.#waiters.set(ticket, { resolve, reject }),
     );
     if (isSent) this.#pump();
     return answer;
@@ -270,7 +268,8 @@ export class Session extends Handle<RawClient> {
       case "dropped":
         this.raw.disconnected();
         this.#socket.retry();
-        this.#reject(event.refusal, (waiter) => waiter.isFleeting);
+        // The client refuses the shots that were on their way.
+        this.#pump();
         return this.#listeners.tell(event);
       case "turned_away":
         this.#close(event.refusal);
@@ -285,17 +284,12 @@ export class Session extends Handle<RawClient> {
     }
   }
 
-  #reject(why: Refusal, which: (waiter: Waiter) => boolean): void {
-    for (const [ticket, waiter] of this.#waiters) {
-      if (which(waiter) && this.#waiters.delete(ticket)) waiter.reject(why);
-    }
-  }
-
   #close(why: Refusal): void {
     this.#isClosed = true;
     this.#replica.leave();
     this.#socket.close();
-    this.#reject(why, () => true);
+    for (const waiter of this.#waiters.values()) waiter.reject(why);
+    this.#waiters.clear();
   }
 }
 

@@ -9,7 +9,7 @@ const ABYSS = 200;
 
 export interface Body {
   /** As it is drawn in this frame. */
-  readonly stance: Pick<Stance, "feet" | "velocity" | "height">;
+  readonly stance: Pick<Stance, "feet" | "eye" | "velocity" | "height">;
   /** Moves it, and gives its heading then, in degrees. A vehicle turns it, and so does a new start. */
   move(input: Input, heading: number, seconds: number): number;
 }
@@ -42,7 +42,7 @@ export class LoneBody implements Body {
 
 /** It steps at the server's rate, and is drawn between its last two steps. */
 export class SharedBody implements Body {
-  stance: Body["stance"] = { feet: [0, 0, 0], velocity: [0, 0, 0], height: 1.6 };
+  stance: Body["stance"] = { feet: [0, 0, 0], eye: [0, 1.5, 0], velocity: [0, 0, 0], height: 1.6 };
   #ticksOwed = 0;
   #lastFeet: Vector3 | undefined;
   #wantsJump = false;
@@ -63,7 +63,8 @@ export class SharedBody implements Body {
     const { walker } = session;
     if (walker) {
       const feet = new Vector3(...walker.feet);
-      this.stance = { ...walker, feet: feet.lerp(this.#lastFeet ?? feet, 1 - this.#ticksOwed).toArray() };
+      const lag = new Vector3().subVectors(this.#lastFeet ?? feet, feet).multiplyScalar(1 - this.#ticksOwed);
+      this.stance = { ...walker, feet: feet.add(lag).toArray(), eye: lag.add(new Vector3(...walker.eye)).toArray() };
     }
     return heading + turned;
   }

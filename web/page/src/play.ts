@@ -134,7 +134,7 @@ export class Play implements Mode {
   #pose(seconds: number): void {
     const { stage, world } = this.shared;
     const { feet, height, velocity } = this.#body.stance;
-    const head = new Vector3(feet[0], feet[1] + height - 0.15, feet[2]);
+    const head = new Vector3(...this.#body.stance.eye);
     const eye = this.#isThirdPerson ? world.boom(head, BOOM.clone().applyEuler(this.#gaze).add(head)) : head.toArray();
     stage.setLens(62, 0.08);
     stage.camera.position.fromArray(eye);
