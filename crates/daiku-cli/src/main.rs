@@ -80,9 +80,9 @@ fn open(file: &Path) -> Result<World, Refusal> {
 
 /// Whether a file starts as a blueprint does. A pipe is not looked into, since that would take its first bytes.
 fn is_blueprint(file: &Path) -> bool {
-    let mut start = [0; 6];
+    let mut start = [0; 16];
     let mut read = || std::io::Read::read_exact(&mut std::fs::File::open(file)?, &mut start);
-    file.is_file() && read().is_ok() && start == *b"DAIKUB"
+    file.is_file() && read().is_ok() && daiku::Blueprint::has_mark(&start)
 }
 
 fn print(text: &[u8]) -> Result<(), Refusal> {

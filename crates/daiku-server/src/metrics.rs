@@ -69,3 +69,19 @@ impl Drop for Counted {
         self.0.dec();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_counted_is_taken_off_again_after_a_panic() {
+        let gauge = Gauge::default();
+        let count_and_panic = || {
+            let _counted = Counted::new(&gauge);
+            std::panic::resume_unwind(Box::new(gauge.get()));
+        };
+        let seen = std::panic::catch_unwind(count_and_panic).unwrap_err();
+        assert_eq!((seen.downcast_ref(), gauge.get()), (Some(&1_i64), 0));
+    }
+}

@@ -27,6 +27,9 @@ pub const WALLS_UNDER_AN_OPENING: usize = 256;
 pub const CORNERS_OF_A_ROOF: usize = 512;
 /// Steps in one flight of stairs.
 pub const STEPS_IN_STAIRS: usize = 1_000;
+/// How far stairs may rise for each metre of their run. Rounding would carry a corner of steeper ones through their
+/// underside.
+pub const RISE_OF_STAIRS: f64 = 1_000.0;
 /// Openings in one stairwell: one for each slab, and for each level of each owner's floors.
 pub const OPENINGS_IN_A_WELL: usize = 32;
 /// How wide a room may be, in metres. A space that is much wider is out of doors.
@@ -51,6 +54,8 @@ pub const POINTS_IN_A_BREACH: usize = 512;
 pub const BREACHES_IN_A_BLAST: usize = 65_536;
 /// Materials in a world.
 pub const MATERIALS: usize = 4_096;
+/// The health of a material or an opening. Past it, single points of damage would be lost to rounding.
+pub const HEALTH: f64 = 1e15;
 /// Triangles, and vertices, in one item of scenery.
 pub const TRIANGLES: usize = 16_000_000;
 /// Plots in a world.
@@ -64,6 +69,8 @@ pub const GROUP_DEPTH: usize = 32;
 pub const BATCH_ROUNDS: usize = 32;
 /// Bytes in a command that [`Command::from_bytes`](crate::Command::from_bytes) reads.
 pub const COMMAND_BYTES: usize = 16 << 20;
+/// A walker's radius, step and comfort, and half its height, in metres.
+pub const WALKER_SIZE: f64 = 100.0;
 /// The longest time step of a walker, in seconds.
 pub const TIME_STEP: f64 = 10.0;
 /// The highest speed of a walker, in metres a second.
@@ -78,6 +85,10 @@ pub const WALK_TIME: f64 = 20_000.0;
 pub const LINE_BYTES: usize = 64 << 20;
 /// Bytes of SVG path data.
 pub const SVG_BYTES: usize = 1 << 20;
+/// The largest number in SVG path data. An arc is split by its radius, and one of 1e60 would take all memory.
+pub const SVG_NUMBER: f64 = 1e7;
+/// The largest radius, length or end of an arc in a drawing.
+pub const DRAWING_NUMBER: f64 = 1e10;
 /// Bytes in an SVG drawing, and in what its XML entities stand for.
 pub const DRAWING_BYTES: usize = 16 << 20;
 /// How deep a drawing's elements may nest, counting those that `use`, clip paths, masks and markers bring in.

@@ -55,8 +55,6 @@ impl Default for Settings {
     }
 }
 
-/// The most health that anything can have. Past it, single points of damage would be lost to rounding.
-const MOST_HEALTH: f64 = 1e15;
 /// The least health that anything can have. Nearer to 0, the ratio of two materials' healths could overflow.
 const LEAST_HEALTH: f64 = 1e-6;
 /// The least that a material can reach, in metres.
@@ -119,7 +117,7 @@ impl Settings {
             in_range("the ground's distance from 0", ground.abs(), 0.0, limits::EXTENT)?;
             *ground = without_negative_zero(*ground);
         }
-        in_range("opening_health", self.opening_health, LEAST_HEALTH, MOST_HEALTH)?;
+        in_range("opening_health", self.opening_health, LEAST_HEALTH, limits::HEALTH)?;
         require!(!self.materials.is_empty(), Invalid, "materials must list at least one material");
         at_most("materials", self.materials.len(), limits::MATERIALS)?;
         let mut names = std::collections::BTreeSet::new();
@@ -127,7 +125,7 @@ impl Settings {
             for &metres in reach.iter().flatten() {
                 in_range(&format!("the reach of {name:?}"), metres, LEAST_REACH, f64::MAX)?;
             }
-            in_range(&format!("the health of {name:?}"), *health, LEAST_HEALTH, MOST_HEALTH)?;
+            in_range(&format!("the health of {name:?}"), *health, LEAST_HEALTH, limits::HEALTH)?;
             require!(names.insert(name.to_lowercase()), Invalid, "two materials are named {name:?}");
         }
         require!(self.rules.max_openings != Some(0), Invalid, "max_openings must be at least 1");

@@ -48,9 +48,7 @@ impl Leaf {
     /// Where it lies in the chunk.
     pub fn pose(&self) -> Pose {
         let eased = self.share * self.share * (3.0 - 2.0 * self.share);
-        let (sin, cos) = (eased * std::f64::consts::FRAC_PI_4).sin_cos();
-        let mut turn = Pose::new(Vec3::ZERO, [self.axis.x * sin, self.axis.y * sin, self.axis.z * sin, cos]);
-        turn.position = self.pivot - turn.transform_vector(self.pivot);
+        let turn = Pose::about(self.pivot, self.axis, 90.0 * eased);
         nested(&self.piece, &nested(&turn, &self.shut))
     }
 }

@@ -16,7 +16,11 @@ fn client(name: &str) -> Client {
 
 impl Fight {
     fn on(network: Loopback) -> Self {
-        let server = Server::new(Record::new(World::default()), None, Options::default()).unwrap();
+        Self::with_options(network, Options::default())
+    }
+
+    fn with_options(network: Loopback, options: Options) -> Self {
+        let server = Server::new(Record::new(World::default()), None, options).unwrap();
         let mut fight = Self { server, clients: ["ann", "bo"].map(client), network, happened: Vec::new() };
         fight.clients.iter_mut().for_each(Client::enter);
         fight.stand(40);
@@ -130,6 +134,29 @@ fn a_teleported_player_is_neither_seen_nor_shot_on_the_way() {
     }
     assert_eq!(fight.where_ann_sees_bo().x, 100.0);
     assert!(!fight.happened.iter().any(|it| matches!(it, Happened::Shot { .. })));
+}
+
+#[test]
+fn a_crouch_makes_nobody_a_taller_target() {
+    let mut options = Options::default();
+    options.walker.crouch_height = 3.0;
+    let mut fight = Fight::with_options(Loopback::new(3), options);
+    fight.server.walker_mut(fight.guest(2)).unwrap().teleport([9.0, 0.0, 0.0]);
+    let mut crouching = Input::default();
+    crouching.crouch = true;
+    for (height, hits) in [(None, 0), (Some(2.3), 0), (Some(1.0), 1)] {
+        if let Some(height) = height {
+            let eye = fight.clients[0].walker().unwrap().eye();
+            fight.clients[0].shoot(Vec3::new(9.0, height, 0.0) - eye).unwrap();
+        }
+        for _ in 0..30 {
+            fight.clients[0].step(Input::default(), 0.0);
+            fight.clients[1].step(crouching, 0.0);
+            fight.happened.extend(fight.network.tick(&mut fight.server, &mut fight.clients));
+        }
+        let is_hit = |it: &&Happened| matches!(it, Happened::Shot { victim: Some(2), .. });
+        assert_eq!(fight.happened.iter().filter(is_hit).count(), hits, "{height:?}");
+    }
 }
 
 #[test]

@@ -216,3 +216,18 @@ fn an_empty_vehicle_that_moved_out_of_sight_is_found_where_it_is() {
         assert_eq!(network.client(0).world().plot(raft).unwrap().pose.position.x, 900.0);
     }
 }
+
+#[test]
+fn an_upward_input_does_not_slow_a_walker_that_falls() {
+    let [level, upward] = [0.0, 50.0].map(|up| {
+        let mut network = Network::new(World::default(), None);
+        let player = enter(&mut network);
+        for _ in 0..30 {
+            network.client(player).step(Input::walk([5.0, up, 0.0]), 0.0);
+            network.tick();
+        }
+        stand(&mut network, 10);
+        true_feet(&mut network, player)
+    });
+    assert!(level.x > 4.0 && level == upward, "{level:?} {upward:?}");
+}

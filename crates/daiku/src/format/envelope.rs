@@ -32,6 +32,11 @@ pub(crate) fn is_ours(bytes: &[u8]) -> bool {
     bytes.starts_with(MARK)
 }
 
+/// Whether a file starts as one with this content does.
+pub(super) fn claims_to_hold(content: Content, bytes: &[u8]) -> bool {
+    is_ours(bytes) && bytes.get(CONTENT_AT) == Some(&(content as u8))
+}
+
 pub(super) fn seal(content: Content, version: u16, body: &[u8]) -> Vec<u8> {
     let length = (body.len() as u64).to_le_bytes();
     let mut bytes = [MARK, &[content as u8][..], &version.to_le_bytes(), &length, body].concat();

@@ -11,7 +11,7 @@ use super::file;
 use crate::geometry::{Geometry, Mesh, Pane};
 use crate::id::PlotId;
 use crate::limits;
-use crate::math::{Bounds, Pose, Vec3};
+use crate::math::{Bounds, Pose};
 use crate::opening::Fill;
 use crate::piece::{Part, Piece};
 use crate::refusal::{Result, at_most};
@@ -89,14 +89,7 @@ impl World {
 
 /// Where a pane stands in its piece's space.
 fn swung(pane: &Pane) -> Pose {
-    if !pane.open {
-        return Pose::IDENTITY;
-    }
-    // The quaternion of a quarter turn holds the sine and cosine of 45 degrees.
-    let sin_45 = std::f64::consts::FRAC_1_SQRT_2;
-    let axis = Vec3::from(pane.axis) * sin_45;
-    let turn = Pose::new(Vec3::ZERO, [axis.x, axis.y, axis.z, sin_45]);
-    Pose { position: Vec3::from(pane.pivot) - turn.transform_vector(pane.pivot), ..turn }
+    if pane.open { Pose::about(pane.pivot, pane.axis, 90.0) } else { Pose::IDENTITY }
 }
 
 /// A JSON array, kept as text: as a tree, a large world's would take gigabytes.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::choices::section;
-use super::envelope::Content;
+use super::envelope::{self, Content};
 use super::rows::Writer;
 use super::sections::{SectionWriter, Sections, senseless};
 use super::{file, sites};
@@ -112,6 +112,11 @@ impl World {
 }
 
 impl Blueprint {
+    /// Whether a file starts as a blueprint does, and not as a save or a script. Its first 16 bytes are enough to tell.
+    pub fn has_mark(bytes: &[u8]) -> bool {
+        envelope::claims_to_hold(Content::Blueprint, bytes)
+    }
+
     /// The blueprint as a file's content.
     pub fn to_bytes(&self) -> Vec<u8> {
         let contents = &self.0;

@@ -57,8 +57,12 @@ impl Catalogue {
     /// Every definition, by name, with the one that the name stands for last.
     pub fn all(&self) -> Vec<&Arc<PropModel>> {
         let mut all: Vec<_> = self.by_key.iter().flat_map(|(_, bucket)| bucket).collect();
-        all.sort_by_cached_key(|&model| (model.prop.name(), self.is_current(model), model.key));
+        self.sort(&mut all);
         all
+    }
+
+    fn sort(&self, models: &mut [&Arc<PropModel>]) {
+        models.sort_by_cached_key(|&model| (model.prop.name(), self.is_current(model), model.key));
     }
 
     /// The definitions that an older catalogue lacks, or that their names did not stand for there, in the order of
@@ -71,7 +75,7 @@ impl Catalogue {
                 news.extend(new.into_iter().flatten().filter(is_new));
             });
         }
-        news.sort_by_cached_key(|&model| (model.prop.name(), self.is_current(model), model.key));
+        self.sort(&mut news);
         news.dedup();
         news.into_iter().map(|model| model.prop.clone()).collect()
     }

@@ -127,3 +127,19 @@ impl Kit<'_> {
         [bounds.lo, bounds.hi].into_iter().try_for_each(|corner| (place.origin() + corner).checked("a point").map(drop))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::World;
+    use crate::storage::View;
+
+    #[test]
+    fn the_core_of_a_wall_that_is_shorter_than_its_inset_stays_inside_it() {
+        let world = World::default();
+        let view = world.store.own_view();
+        let wall = Piece::free_wall([0.0; 3], [0.012, 0.0, 0.0], 2.0);
+        let core = Bounds::of(cores(&wall, &view.kit(), 0.02).into_iter().flatten());
+        assert!(bounds(&wall.site, &view.kit()).holds(&core), "{core:?}");
+    }
+}

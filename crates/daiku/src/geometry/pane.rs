@@ -17,6 +17,10 @@ use crate::shape::sharing;
 const HALF_GLASS: f64 = 0.01;
 const HALF_DOOR: f64 = 0.025;
 
+fn half_thickness(fill: Fill, blanks: &Blanks) -> f64 {
+    (if fill == Fill::Door { HALF_DOOR } else { HALF_GLASS }).min(blanks.half / 2.0)
+}
+
 /// A sheet of glass, or one leaf of a door, as far as it lies on one piece.
 pub(super) struct Leaf<'a> {
     pub hole: Hole<'a>,
@@ -37,7 +41,7 @@ pub(super) fn leaves<'a>(blanks: &'a Blanks, recipe: &'a Recipe) -> Vec<Leaf<'a>
     let at_joints = recipe.portion.as_ref().and_then(|portion| Some(blanks.outlined(portion.pane_outline.as_ref()?)));
     for (index, (facet, blank)) in blanks.facets.iter().zip(&blanks.per_facet).enumerate() {
         for (hole, region) in regions(at_joints.as_ref().unwrap_or(blank), &blanks.holes_in(index, recipe)) {
-            let half = (if hole.fill == Fill::Door { HALF_DOOR } else { HALF_GLASS }).min(blanks.half / 2.0);
+            let half = half_thickness(hole.fill, blanks);
             let (doorway, hinge) = (hole.bounds(), hole.swing.hinge);
             let mut leaf = Leaf { hole, region, axes: facet.axes, planes: &blank.planes, half, doorway, hinge };
             if hole.fill == Fill::Door {
@@ -165,7 +169,7 @@ impl Leaf<'_> {
         let across = Vec3::new(across[0].into(), across[1].into(), 0.0);
         let toward = Vec3::Z * if self.hole.swing.backward { -up } else { up };
         // Set in by half the leaf, so that it lies flat against the jamb when open.
-        let pivot = Vec3::new(u, v, 0.0) + across * HALF_DOOR.min(blanks.half / 2.0);
+        let pivot = Vec3::new(u, v, 0.0) + across * half_thickness(Fill::Door, blanks);
         (self.axes.point(pivot), self.axes.vector(across.cross(toward)))
     }
 }

@@ -30,6 +30,20 @@ impl Pose {
         Self::new(position, Self::IDENTITY.rotation)
     }
 
+    /// A turn about a line through a point, counter-clockwise seen from the tip of its `axis`, which has length 1. With a
+    /// [`Pane`](crate::Pane)'s `pivot` and `axis`, 90° opens a door.
+    ///
+    /// ```
+    /// let turn = daiku::Pose::about([1.0, 0.0, 0.0], [0.0, 1.0, 0.0], 180.0);
+    /// assert_eq!(turn.transform_point([0.0, 5.0, 0.0]), [2.0, 5.0, 0.0].into());
+    /// ```
+    pub fn about(pivot: impl Into<Vec3>, axis: impl Into<Vec3>, degrees: f64) -> Self {
+        let (sin, cos) = sin_cos(degrees / 2.0);
+        let (pivot, Vec3 { x, y, z }) = (pivot.into(), axis.into() * sin);
+        let turn = Self::new(Vec3::ZERO, [x, y, z, cos]);
+        Self { position: pivot - turn.transform_vector(pivot), ..turn }
+    }
+
     /// Turned further on the spot about +Y, counter-clockwise seen from above.
     #[must_use]
     pub fn turned(self, degrees: f64) -> Self {

@@ -31,9 +31,22 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Each with its name, in order.
+    pub(crate) const NAMED: [(&str, Self); 9] = [
+        ("wall", Self::Wall),
+        ("floor", Self::Floor),
+        ("ramp", Self::Ramp),
+        ("roof", Self::Roof),
+        ("free_wall", Self::FreeWall),
+        ("slab", Self::Slab),
+        ("free_roof", Self::FreeRoof),
+        ("stairs", Self::Stairs),
+        ("prop", Self::Prop),
+    ];
+
     /// Its name in scripts and exports, such as `"free_wall"`.
     pub fn name(self) -> &'static str {
-        ["wall", "floor", "ramp", "roof", "free_wall", "slab", "free_roof", "stairs", "prop"][self as usize]
+        Self::NAMED[self as usize].0
     }
 }
 

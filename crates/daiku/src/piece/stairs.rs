@@ -8,9 +8,6 @@ use crate::limits;
 use crate::math::Vec3;
 use crate::refusal::{Result, at_most, in_range, require};
 
-/// The most that stairs may rise for each metre of their run. Rounding moves a corner by up to a step and a half along the
-/// run, which on steeper ones would carry it through their underside.
-const STEEPEST: f64 = 1000.0;
 /// The highest that a step may be unless the game says otherwise, in metres.
 const RISER: f64 = 0.18;
 
@@ -73,6 +70,11 @@ impl Stairs {
         in_range("riser", self.riser(), 0.01, limits::SIZE)?;
         at_most("steps in stairs", self.step_count() as usize, limits::STEPS_IN_STAIRS)?;
         in_range("the stairs' level length", self.run(), 0.001 * f64::from(self.step_count()), limits::SIZE)?;
-        in_range("the stairs' rise over their level length", (head.y - foot.y) / self.run(), 0.0, STEEPEST)
+        in_range(
+            "the stairs' rise over their level length",
+            (head.y - foot.y) / self.run(),
+            0.0,
+            limits::RISE_OF_STAIRS,
+        )
     }
 }

@@ -52,7 +52,7 @@ pub struct Room {
     pub pieces: Vec<PieceId>,
     /// The share of its area that has some piece of its plot above it, from 0 to 1.
     pub covered: f64,
-    /// The openings and edits in those walls, at any height, as far as they lie along it.
+    /// The openings, edits and slabs' own holes in those walls, at any height, as far as they lie along it.
     pub portals: Vec<Portal>,
     /// The height of the highest of its walls' feet.
     pub foot: f64,

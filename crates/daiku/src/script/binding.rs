@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::fields::{self, Fields};
-use super::ops::{self, Action};
+use super::ops::{self, Action, Position};
 use super::{Reply, Runner};
 use crate::refusal::at_most;
 use crate::{Changes, Command, History, Policy, Refusal, Result, Scenery, limits};
@@ -52,7 +52,7 @@ impl Runner {
         let Action::Command(build) = action else {
             return Err(Refusal::Invalid(format!("{name} does not change the world, so it is no command")));
         };
-        let command = build(self, &mut fields, &mut self.world.next_id())?;
+        let command = build(self, &mut fields, Position::first_in(&self.world))?;
         fields.finish().map(|()| command)
     }
 

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::fields::Fields;
+use super::ops::Position;
 use super::spelling::unknown;
 use super::{Answer, Runner};
 use crate::refusal::require;
@@ -27,13 +28,11 @@ impl Runner {
     }
 
     /// Labels the thing that a command is about to make.
-    pub(super) fn label(&mut self, fields: &mut Fields, kind: &'static str, next_id: &mut u64) -> Result<()> {
-        let id = *next_id;
-        *next_id += 1;
-        self.labels.give(fields, (kind, id))
+    pub(super) fn label(&mut self, fields: &mut Fields, kind: &'static str, position: Position) -> Result<()> {
+        self.labels.give(fields, (kind, position.next_id))
     }
 
-    pub(super) fn remove(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+    pub(super) fn remove(&mut self, fields: &mut Fields, _: Position) -> Result<Command> {
         Ok(match fields.one_of(&["piece", "opening", "scenery", "plot"])? {
             "piece" => Command::Remove(self.piece(fields)?),
             "opening" => Command::RemoveOpening(self.opening(fields)?),
@@ -42,7 +41,7 @@ impl Runner {
         })
     }
 
-    pub(super) fn edit(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+    pub(super) fn edit(&mut self, fields: &mut Fields, _: Position) -> Result<Command> {
         // A number that is no tile becomes 0, which the world refuses with the right range.
         let tiles = |numbers: Vec<i32>| numbers.into_iter().map(|n| u8::try_from(n).unwrap_or(0));
         let edit = match fields.one_of(&["tiles", "flight", "raise"])? {
@@ -53,7 +52,7 @@ impl Runner {
         Ok(Command::Edit { piece: self.piece(fields)?, edit })
     }
 
-    pub(super) fn damage(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+    pub(super) fn damage(&mut self, fields: &mut Fields, _: Position) -> Result<Command> {
         let amount = fields.take("amount")?;
         Ok(match fields.one_of(&["piece", "opening"])? {
             "piece" => Command::Damage { piece: self.piece(fields)?, amount },
@@ -61,7 +60,7 @@ impl Runner {
         })
     }
 
-    pub(super) fn repair(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+    pub(super) fn repair(&mut self, fields: &mut Fields, _: Position) -> Result<Command> {
         let amount = fields.or("amount", f64::MAX)?;
         Ok(match fields.one_of(&["piece", "opening"])? {
             "piece" => Command::Repair { piece: self.piece(fields)?, amount },
@@ -69,14 +68,14 @@ impl Runner {
         })
     }
 
-    pub(super) fn set_material(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+    pub(super) fn set_material(&mut self, fields: &mut Fields, _: Position) -> Result<Command> {
         Ok(Command::SetMaterial {
             piece: self.piece(fields)?,
             material: self.material(&fields.take::<String>("material")?)?,
         })
     }
 
-    pub(super) fn tag(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+    pub(super) fn tag(&mut self, fields: &mut Fields, _: Position) -> Result<Command> {
         let data = fields.optional("data")?;
         let style = fields.optional("style")?;
         Ok(match fields.one_of(&["piece", "opening"])? {
@@ -85,7 +84,7 @@ impl Runner {
         })
     }
 
-    pub(super) fn cut(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
+    pub(super) fn cut(&mut self, fields: &mut Fields, position: Position) -> Result<Command> {
         let piece = self.piece(fields)?;
         let mut opening = Opening::new(fields.take("shape")?, fields.take::<Vec3>("at")?);
         opening.owner = fields.optional("owner")?;
@@ -98,11 +97,11 @@ impl Runner {
         fields.set("across", &mut opening.across)?;
         fields.set("remove_covered", &mut opening.remove_covered)?;
         fields.set("when_broken", &mut opening.when_broken)?;
-        self.label(fields, "opening", next_id)?;
+        self.label(fields, "opening", position)?;
         Ok(Command::Cut { piece, opening })
     }
 
-    pub(super) fn relocate(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+    pub(super) fn relocate(&mut self, fields: &mut Fields, _: Position) -> Result<Command> {
         match fields.one_of(&["opening", "scenery", "piece", "corner", "plot"])? {
             "piece" => self.move_piece(fields),
             "corner" => self.move_corner(fields),
@@ -112,7 +111,7 @@ impl Runner {
         }
     }
 
-    pub(super) fn reshape(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+    pub(super) fn reshape(&mut self, fields: &mut Fields, _: Position) -> Result<Command> {
         Ok(Command::ReshapeOpening {
             opening: self.opening(fields)?,
             shape: fields.take("shape")?,
@@ -120,7 +119,7 @@ impl Runner {
         })
     }
 
-    pub(super) fn fill(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+    pub(super) fn fill(&mut self, fields: &mut Fields, _: Position) -> Result<Command> {
         Ok(Command::SetFill { opening: self.opening(fields)?, fill: fields.take("fill")? })
     }
 
@@ -131,7 +130,7 @@ impl Runner {
         })
     }
 
-    pub(super) fn door(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+    pub(super) fn door(&mut self, fields: &mut Fields, _: Position) -> Result<Command> {
         let door = self.named_door(fields)?;
         let open = fields.or("open", true)?;
         Ok(match fields.optional("from")? {
@@ -140,7 +139,7 @@ impl Runner {
         })
     }
 
-    pub(super) fn paste(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
+    pub(super) fn paste(&mut self, fields: &mut Fields, _: Position) -> Result<Command> {
         let blueprint = match fields.one_of(&["blueprint", "file"])? {
             "file" => self.blueprint_file(fields)?,
             _ => {
@@ -148,7 +147,6 @@ impl Runner {
                 self.blueprints.get(&number).cloned().ok_or_else(|| Refusal::missing("blueprint", number))?
             }
         };
-        *next_id += (blueprint.piece_count() + blueprint.opening_count()) as u64;
         let mut paste = Paste::new(blueprint, fields.take("cell")?);
         let turns: i32 = fields.or("turns", 0)?;
         require!((-4..=4).contains(&turns), Invalid, "turns counts quarter turns, from -4 to 4, and cannot be {turns}");
@@ -177,7 +175,7 @@ impl Runner {
             _ => self.apply(&command, player, true),
         };
         if outcome.is_err() && (is_check || online.is_none()) {
-            self.faults.culprit = self.world.first_refused(&command).map(|refused| refused.index);
+            self.blame(&command);
         }
         let changes = outcome?;
         let refused = self.faults.refused(&changes);

@@ -45,7 +45,8 @@ impl<'a> Fields<'a> {
         Ok(Self(kept))
     }
 
-    /// The fields of an object inside a line, in the order of their names. A repeated name has its last value.
+    /// The fields of an object inside a line, in the order of their names. A repeated name has its last value,
+    /// since scripts that were accepted must stay so.
     pub fn of_object(object: Json<'a>) -> Result<Self> {
         let members = object.members()?;
         let mut kept = first_by_name(members.clone(), MOST_FIELDS);

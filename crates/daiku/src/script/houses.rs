@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::fields::Fields;
 use super::inspection::collider;
+use super::ops::Position;
 use super::values::{NANOMETRES, point, tidy};
 use super::{Answer, Runner};
 use crate::refusal::require;
@@ -47,7 +48,7 @@ impl Runner {
         })
     }
 
-    pub(super) fn paint(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+    pub(super) fn paint(&mut self, fields: &mut Fields, _: Position) -> Result<Command> {
         let style =
             fields.nullable_json("style").ok_or_else(|| Refusal::Invalid("the field style is missing".into()))?;
         let style = (!style.is_null()).then(|| style.read("style")).transpose()?;
@@ -88,11 +89,9 @@ impl Runner {
     }
 
     pub(super) fn preview(&mut self, fields: &mut Fields) -> Result<Answer> {
-        let command = self.group(fields, &mut self.world.next_id())?;
+        let command = self.group(fields, Position::first_in(&self.world))?;
         self.labels.end_line(false);
-        let preview = self.world.preview_command(&command).inspect_err(|_| {
-            self.faults.culprit = self.world.first_refused(&command).map(|refused| refused.index);
-        })?;
+        let preview = self.world.preview_command(&command).inspect_err(|_| self.blame(&command))?;
         let pieces = preview.geometries().map(|(id, geometry)| {
             let colliders: Value = geometry.colliders().iter().map(|it| collider(it, &geometry.pose())).collect();
             json!({ "piece": id, "colliders": colliders })

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::Runner;
 use super::fields::Fields;
-use super::ops::{self, Action};
+use super::ops::{self, Action, Position};
 use crate::{Changes, Command, Refusal, Result};
 
 /// What was wrong with the ops inside the present line. Each index is that of an op in the outermost list.
@@ -27,11 +27,12 @@ impl Faults {
 }
 
 impl Runner {
-    pub(super) fn group(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
+    pub(super) fn group(&mut self, fields: &mut Fields, position: Position) -> Result<Command> {
         let mut commands = Vec::new();
+        let mut next = position.inside();
         for (index, inner) in fields.take_objects("ops")?.enumerate() {
             make_room(&mut commands);
-            match self.inner_command(inner, index, next_id) {
+            match self.inner_command(inner, index, &mut next) {
                 Ok(command) => commands.push(command),
                 Err(refusal) => {
                     self.faults.culprit = Some(index);
@@ -42,15 +43,15 @@ impl Runner {
         Ok(Command::Group(commands))
     }
 
-    pub(super) fn batch(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
+    pub(super) fn batch(&mut self, fields: &mut Fields, position: Position) -> Result<Command> {
         let mut commands = Vec::new();
+        let mut next = position.inside();
         for (index, inner) in fields.take_objects("ops")?.enumerate() {
             make_room(&mut commands);
-            let (first_id, labels, unread) = (*next_id, self.labels.pending_count(), self.faults.unread.len());
+            let (labels, unread) = (self.labels.pending_count(), self.faults.unread.len());
             let intents = self.intents.mark();
-            commands.push(self.inner_command(inner, index, next_id).unwrap_or_else(|refusal| {
+            commands.push(self.inner_command(inner, index, &mut next).unwrap_or_else(|refusal| {
                 self.intents.rewind(intents);
-                *next_id = first_id;
                 self.labels.truncate_pending(labels);
                 self.faults.culprit = None;
                 self.faults.unread.truncate(unread);
@@ -62,15 +63,21 @@ impl Runner {
         Ok(Command::Batch(commands))
     }
 
-    /// The command of an op that is inside another.
-    fn inner_command(&mut self, mut fields: Fields, index: usize, next_id: &mut u64) -> Result<Command> {
+    /// Notes which op inside a refused command is to blame, if any.
+    pub(super) fn blame(&mut self, command: &Command) {
+        self.faults.culprit = self.world.first_refused(command).map(|refused| refused.index);
+    }
+
+    /// The command of an op that is inside another. The position goes on past it, unless it is refused.
+    fn inner_command(&mut self, mut fields: Fields, index: usize, position: &mut Position) -> Result<Command> {
         let (name, action) = ops::find(&mut fields)?;
         let Action::Command(build) = action else {
             return Err(Refusal::Invalid(format!("{name} does not change the world, so it cannot be in a group")));
         };
         let first_unread = self.faults.unread.len();
-        let command = build(self, &mut fields, next_id)?;
+        let command = build(self, &mut fields, *position)?;
         fields.finish()?;
+        position.pass(&command);
         for (inner_index, _) in &mut self.faults.unread[first_unread..] {
             *inner_index = index;
         }

@@ -51,7 +51,7 @@ use lines::{Joined, Line, Lines};
 use lists::Faults;
 use online::Connection;
 pub use online::{Join, Remote};
-use ops::Action;
+use ops::{Action, Position};
 
 /// The steps that each player's history keeps, unless `world` says otherwise.
 const HISTORY: usize = 100_000;
@@ -270,7 +270,7 @@ impl Runner {
         match action {
             Action::Other(run) => run(self, &mut fields),
             Action::Command(build) => {
-                let command = build(self, &mut fields, &mut self.world.next_id())?;
+                let command = build(self, &mut fields, Position::first_in(&self.world))?;
                 self.perform(command, &mut fields)
             }
         }

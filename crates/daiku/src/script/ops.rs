@@ -3,12 +3,38 @@
 use super::fields::Fields;
 use super::spelling::{same_word, unknown};
 use super::{Answer, Runner};
-use crate::{Command, Refusal, Result};
+use crate::{Command, Refusal, Result, World};
+
+/// Where an op's command will be run.
+#[derive(Clone, Copy)]
+pub(super) struct Position {
+    /// The id of the first thing that it makes.
+    pub next_id: u64,
+    /// How many groups and batches it lies in.
+    depth: usize,
+}
+
+impl Position {
+    /// That of a line's own op.
+    pub fn first_in(world: &World) -> Self {
+        Self { next_id: world.next_id(), depth: 0 }
+    }
+
+    /// That of the first op in a group or a batch that is here.
+    pub fn inside(self) -> Self {
+        Self { depth: self.depth + 1, ..self }
+    }
+
+    /// Goes on past a command that is here.
+    pub fn pass(&mut self, command: &Command) {
+        self.next_id += command.ids_taken(self.depth);
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Action {
-    /// Builds a command, given the id that the next new thing will get, which it advances.
-    Command(fn(&mut Runner, &mut Fields, &mut u64) -> Result<Command>),
+    /// Builds a command.
+    Command(fn(&mut Runner, &mut Fields, Position) -> Result<Command>),
     Other(fn(&mut Runner, &mut Fields) -> Result<Answer>),
 }
 

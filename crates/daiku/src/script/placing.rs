@@ -2,8 +2,9 @@
 
 use super::Runner;
 use super::fields::Fields;
+use super::ops::Position;
 use crate::refusal::require;
-use crate::{Command, Figure, Kind, Piece, Refusal, Result, Vec3, limits};
+use crate::{Command, Figure, Kind, Piece, Refusal, Result, Vec3};
 
 /// A setting of a piece or a figure, and the method that takes it.
 type Setting<T> = (&'static str, fn(T, f64) -> T);
@@ -78,7 +79,7 @@ impl Runner {
         Ok((piece.with_plot(plot).with_footing(fields.or("footing", 0.0)?), figure))
     }
 
-    pub(super) fn place(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
+    pub(super) fn place(&mut self, fields: &mut Fields, position: Position) -> Result<Command> {
         let (mut piece, figure) = self.piece_at_site(fields)?;
         if let Some(name) = fields.optional::<String>("material")? {
             piece.material = self.material(&name)?;
@@ -89,15 +90,12 @@ impl Runner {
         fields.set("facing", &mut piece.facing)?;
         let well = if piece.site.kind() == Kind::Stairs { fields.optional("well")? } else { None };
         if let Some(&site) = piece.site.prop() {
-            self.intents.sites.insert(*next_id, site);
+            self.intents.sites.insert(position.next_id, site);
         }
-        self.label(fields, "piece", next_id)?;
+        self.label(fields, "piece", position)?;
         Ok(match (figure, well) {
             (Some(figure), _) => Command::PlaceFigure { piece, figure },
-            (None, Some(headroom)) => {
-                *next_id += limits::OPENINGS_IN_A_WELL as u64;
-                Command::PlaceWithWell { piece, headroom }
-            }
+            (None, Some(headroom)) => Command::PlaceWithWell { piece, headroom },
             (None, None) => Command::Place(piece),
         })
     }

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::fields::Fields;
+use super::ops::Position;
 use super::values::{Heights, NANOMETRES, point, tidy};
 use super::{Answer, Runner};
 use crate::refusal::{in_range, require};
@@ -21,14 +22,14 @@ impl Runner {
         fields.has("plot").then(|| self.labels.take(fields, "plot").map(PlotId)).transpose()
     }
 
-    pub(super) fn add_plot(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
+    pub(super) fn add_plot(&mut self, fields: &mut Fields, position: Position) -> Result<Command> {
         let mut plot = Plot::new(pose(fields, Pose::IDENTITY)?);
         plot.cell = fields.optional("cell")?;
         plot.thickness = fields.optional("thickness")?;
         fields.set("vehicle", &mut plot.vehicle)?;
         fields.set("owner", &mut plot.owner)?;
-        self.intents.poses.insert(*next_id, plot.pose);
-        self.label(fields, "plot", next_id)?;
+        self.intents.poses.insert(position.next_id, plot.pose);
+        self.label(fields, "plot", position)?;
         Ok(Command::AddPlot(plot))
     }
 
@@ -47,7 +48,7 @@ impl Runner {
         Ok(pose)
     }
 
-    pub(super) fn scenery(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
+    pub(super) fn scenery(&mut self, fields: &mut Fields, position: Position) -> Result<Command> {
         let scenery = match fields.one_of(&["triangles", "file", "heights"])? {
             "triangles" => Scenery::from_triangles(fields.take::<Vec<[Vec3; 3]>>("triangles")?)?,
             "file" => {
@@ -64,8 +65,8 @@ impl Runner {
         if let Some(key) = fields.optional::<String>("key")? {
             scenery = scenery.with_key(key);
         }
-        self.intents.poses.insert(*next_id, scenery.pose);
-        self.label(fields, "scenery", next_id)?;
+        self.intents.poses.insert(position.next_id, scenery.pose);
+        self.label(fields, "scenery", position)?;
         Ok(Command::AddScenery(scenery))
     }
 
@@ -75,7 +76,7 @@ impl Runner {
         Ok(Command::MoveScenery { scenery, pose: self.moved_pose(fields, scenery.0, now)? })
     }
 
-    pub(super) fn terrain(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+    pub(super) fn terrain(&mut self, fields: &mut Fields, _: Position) -> Result<Command> {
         let scenery = SceneryId(self.labels.take(fields, "scenery")?);
         let from: [i32; 2] = fields.take("from")?;
         require!(from.iter().all(|&c| c >= 0), Invalid, "from is a column and a row, counted from 0, not {from:?}");

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::fields::Fields;
+use super::ops::Position;
 use super::sites::pose;
 use super::spelling::excerpt;
 use super::values;
@@ -37,7 +38,7 @@ fn with_socket(prop: Prop, mut fields: Fields) -> Result<Prop> {
 }
 
 impl Runner {
-    pub(super) fn define(&mut self, fields: &mut Fields, _: &mut u64) -> Result<Command> {
+    pub(super) fn define(&mut self, fields: &mut Fields, _: Position) -> Result<Command> {
         let mut prop = Prop::new(fields.take::<String>("name")?);
         prop = if fields.one_of(&["parts", "file"])? == "parts" {
             fields.take_objects("parts")?.try_fold(prop, with_part).map_err(|refusal| refusal.within("parts"))?
@@ -89,11 +90,9 @@ impl Runner {
         Ok(vec![("target", values::site(&piece, None, &self.world)), ("refusal", json!(refusal))])
     }
 
-    pub(super) fn blast(&mut self, fields: &mut Fields, next_id: &mut u64) -> Result<Command> {
+    pub(super) fn blast(&mut self, fields: &mut Fields, _: Position) -> Result<Command> {
         let blast = Blast::new(fields.take::<Vec3>("at")?, fields.take("radius")?, fields.take("damage")?);
-        let blast = blast.with_carving(fields.or("carve", false)?);
-        *next_id += blast.ids_taken();
-        Ok(Command::Blast(blast))
+        Ok(Command::Blast(blast.with_carving(fields.or("carve", false)?)))
     }
 
     /// Replaces the policy. Nobody then has any stock.

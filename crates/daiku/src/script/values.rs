@@ -118,6 +118,11 @@ impl<T: Word> FromJson for T {
     }
 }
 
+impl Word for Kind {
+    const WHAT: &str = "a kind of piece";
+    const WORDS: &[(&str, Self)] = &Self::NAMED;
+}
+
 macro_rules! words {
     ($kind:ty, $what:literal: $($word:literal $value:ident),*) => {
         impl Word for $kind {
@@ -126,7 +131,6 @@ macro_rules! words {
         }
     };
 }
-words!(Kind, "a kind of piece": "wall" Wall, "floor" Floor, "ramp" Ramp, "roof" Roof, "free_wall" FreeWall, "slab" Slab, "free_roof" FreeRoof, "stairs" Stairs, "prop" Prop);
 words!(Side, "a side": "-x" NegX, "+x" PosX, "-z" NegZ, "+z" PosZ);
 words!(Fill, "a fill": "open" Open, "glass" Glass, "door" Door);
 words!(FillRule, "a fill rule": "evenodd" EvenOdd, "nonzero" NonZero);

@@ -5,8 +5,6 @@ use kurbo::{Affine, BezPath, PathEl, Shape};
 use crate::limits;
 use crate::refusal::{Refusal, Result, at_most, require};
 
-/// The largest number in path data. `kurbo` splits an arc by its radius, and one of 1e60 would take all memory.
-const LARGEST: f64 = 1e7;
 /// The smallest number other than zero. Products of much smaller ones would underflow.
 const SMALLEST: f64 = 1e-30;
 /// How near an arc's curves must be to it, as a share of its radius. At the largest shape this is half a millimetre.
@@ -149,7 +147,12 @@ impl Text<'_> {
             end = digits(skip(end + 1, b"+-"));
         }
         let number: f64 = self.0[..end].parse().map_err(|_| self.expected("a number"))?;
-        require!(number.abs() <= LARGEST, TooLarge, "{number:e} in the svg path is past the limit of {LARGEST:e}");
+        require!(
+            number.abs() <= limits::SVG_NUMBER,
+            TooLarge,
+            "{number:e} in the svg path is past the limit of {:e}",
+            limits::SVG_NUMBER
+        );
         self.0 = &self.0[end..];
         Ok(if number.abs() < SMALLEST { 0.0 } else { number })
     }

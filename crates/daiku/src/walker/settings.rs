@@ -3,9 +3,6 @@ use serde::{Deserialize, Serialize};
 use crate::limits;
 use crate::refusal::{Result, in_range, require};
 
-/// The largest that a walker's radius, height, step or comfort may be, in metres.
-const LARGEST: f64 = 100.0;
-
 /// A walker's size and abilities. The defaults work; change the fields that you need.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -52,20 +49,20 @@ impl WalkerSettings {
 
     #[inline]
     pub(super) fn checked(self) -> Result<Self> {
-        in_range("radius", self.radius, 0.01, LARGEST)?;
-        in_range("height", self.height, 0.0, 2.0 * LARGEST)?;
+        in_range("radius", self.radius, 0.01, limits::WALKER_SIZE)?;
+        in_range("height", self.height, 0.0, 2.0 * limits::WALKER_SIZE)?;
         require!(
             self.height >= 2.0 * self.radius,
             Invalid,
             "height must be at least twice the radius, not {}",
             self.height
         );
-        in_range("crouch_height", self.crouch_height, 0.0, 2.0 * LARGEST)?;
-        in_range("step", self.step, 0.0, LARGEST)?;
+        in_range("crouch_height", self.crouch_height, 0.0, 2.0 * limits::WALKER_SIZE)?;
+        in_range("step", self.step, 0.0, limits::WALKER_SIZE)?;
         require!((0.0..=90.0).contains(&self.slope), Invalid, "slope must be from 0 to 90 degrees, not {}", self.slope);
         in_range("gravity", self.gravity, 0.0, limits::SPEED)?;
         in_range("jump", self.jump, 0.0, limits::SPEED)?;
-        in_range("comfort", self.comfort, 0.0, LARGEST)?;
+        in_range("comfort", self.comfort, 0.0, limits::WALKER_SIZE)?;
         Ok(self)
     }
 }

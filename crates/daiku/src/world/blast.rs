@@ -47,7 +47,7 @@ impl Blast {
         Self { carve, ..self }
     }
 
-    pub(crate) fn ids_taken(&self) -> u64 {
+    pub(super) fn ids_taken(&self) -> u64 {
         if self.carve { limits::BREACHES_IN_A_BLAST as u64 } else { 0 }
     }
 

@@ -262,7 +262,7 @@ impl Command {
     }
 
     /// How many ids it takes, when it lies in so many groups. Those nested too deep to be run take none.
-    pub(super) fn ids_taken(&self, depth: usize) -> u64 {
+    pub(crate) fn ids_taken(&self, depth: usize) -> u64 {
         match self {
             Self::Place(_) | Self::Cut { .. } | Self::AddScenery(_) | Self::AddPlot(_) | Self::PlaceFigure { .. } => 1,
             Self::PlaceWithWell { .. } => 1 + limits::OPENINGS_IN_A_WELL as u64,

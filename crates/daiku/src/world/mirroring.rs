@@ -142,9 +142,10 @@ impl Run<'_> {
 
     fn mirror_plot(&mut self, id: PlotId, plot: Plot) -> Result<()> {
         self.check_id(id.0, "plot")?;
+        require!(id.0 != 0, Invalid, "no plot can have the id 0");
         let plot = plot.checked(self.draft.settings())?;
         let grid = self.draft.plot(id).map(Plot::grid);
-        require!(id.0 != 0 && grid.is_none_or(|grid| grid == plot.grid()), Invalid, "plot {id} has other cells");
+        require!(grid.is_none_or(|grid| grid == plot.grid()), Invalid, "plot {id} has other cells");
         self.draft.set_plot(id, Some(plot));
         at_most("plots", self.draft.plot_count(), limits::PLOTS)
     }

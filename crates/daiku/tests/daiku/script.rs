@@ -301,3 +301,17 @@ fn a_refused_preview_says_which_op_is_to_blame() {
     let reply = &replies(json!({"op": "preview", "ops": [floor, floor]}).to_string())[0];
     assert_eq!((&reply["error"], &reply["index"]), (&json!("occupied"), &json!(1)));
 }
+
+#[test]
+fn a_label_names_its_own_piece_after_ops_that_set_ids_aside_or_are_left_out() {
+    let floor = |x: i32| json!({"op": "place", "kind": "floor", "cell": [x, 0, 0], "as": format!("f{x}")});
+    let too_deep = (0..daiku::limits::GROUP_DEPTH).fold(floor(7), |op, _| json!({"op": "group", "ops": [op]}));
+    let blast = json!({"op": "blast", "at": [90, 0, 0], "radius": 1, "damage": 1, "carve": true});
+    let unread = json!({"op": "group", "ops": [floor(8), {"op": "place"}]});
+    let batch = json!({"op": "batch", "ops": [blast, floor(0), unread, floor(1), too_deep, floor(2)]});
+    let inspections = (0..3).map(|x| json!({"op": "inspect", "piece": format!("f{x}")}).to_string());
+    let replies = replies([batch.to_string()].into_iter().chain(inspections).collect::<Vec<_>>().join("\n"));
+    for x in 0..3 {
+        assert_eq!(replies[1 + x]["site"]["cell"], json!([x, 0, 0]), "{replies:?}");
+    }
+}

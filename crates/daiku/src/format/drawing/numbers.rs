@@ -5,10 +5,9 @@ use std::str::FromStr;
 use roxmltree::Node;
 use svgtypes::{Length, LengthUnit, NumberListParser, PathParser, PathSegment, SimplifyingPathParser};
 
+use crate::limits;
 use crate::refusal::{Result, require};
 
-/// The largest radius, length or end of an arc.
-const LARGEST: f64 = 1e10;
 /// How much wider than high an arc's ellipse may be. One that is too small for its ends is scaled up, whole.
 const MOST_ECCENTRIC: f64 = 1e4;
 /// An arc with a radius under this is a straight line.
@@ -39,7 +38,12 @@ pub(super) fn segments(element: Node, enough: usize) -> Result<usize> {
 }
 
 fn check(number: f64) -> Result<()> {
-    require!(number.abs() <= LARGEST, TooLarge, "{number:e} in the drawing is past the limit of {LARGEST:e}");
+    require!(
+        number.abs() <= limits::DRAWING_NUMBER,
+        TooLarge,
+        "{number:e} in the drawing is past the limit of {:e}",
+        limits::DRAWING_NUMBER
+    );
     Ok(())
 }
 
@@ -95,7 +99,7 @@ pub(super) fn check_percentages(root: Node) -> Result<()> {
     let is_bounded = |side: Length| match side.unit {
         LengthUnit::Em | LengthUnit::Ex => false,
         LengthUnit::Percent => side.number.abs() <= 100.0,
-        _ => side.number.abs() <= LARGEST,
+        _ => side.number.abs() <= limits::DRAWING_NUMBER,
     };
     let all_bounded = viewports.flat_map(|element| lengths(&["width", "height"], element)).all(is_bounded);
     require!(all_bounded, Invalid, "a radius is a percentage of a viewport with no plain size: give it in plain units");
