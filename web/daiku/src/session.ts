@@ -222,9 +222,7 @@ export class Session extends Handle<RawClient> {
 
   #await(ticket: number, isSent = true): Promise<number[] | null> {
     if (this.#isClosed) return Promise.reject(new Refusal("offline", "the session has ended"));
-    const answer = new Promise<number[] | null>((resolve, reject) =>
-      this.#waiters.set(ticket, { resolve, reject }),
-    );
+    const answer = new Promise<number[] | null>((resolve, reject) => this.#waiters.set(ticket, { resolve, reject }));
     if (isSent) this.#pump();
     return answer;
   }
