@@ -8,6 +8,7 @@ use crate::{building::Building, convert::ToDaiku, walker::Walker};
 /// The ray under a player's crosshair. A [`FollowCamera`](crate::FollowCamera) sets it; without one, the game does.
 #[derive(Component, Debug, Clone, Copy, PartialEq, Reflect)]
 #[reflect(Component, Debug, Default, Clone, PartialEq)]
+#[type_path = "bevy_daiku::builder"] // Saved scenes know it by this path.
 #[non_exhaustive]
 pub struct Gaze {
     /// Where the ray starts.

@@ -136,3 +136,8 @@ fn components_are_reflected() {
         assert!(component.and_then(|it| it.reflect(game.world().entity(player))).is_some(), "{name}");
     }
 }
+
+#[test]
+fn a_gaze_keeps_the_path_by_which_saved_scenes_know_it() {
+    assert_eq!(<Gaze as TypePath>::type_path(), "bevy_daiku::builder::Gaze");
+}
